@@ -1,0 +1,112 @@
+# OSC 133 and OSC 7 marks: where prompts and commands start and end, and the
+# current folder. Themes replace prompts and hooks at will, so each hook here
+# puts back whatever the others have lost.
+
+typeset -g _neural_prompt_start=$'%{\e]133;A\a%}'
+typeset -g _neural_prompt_end=$'%{\e]133;B\a%}'
+typeset -g _neural_command_end=$'%{\e]133;D;%?\a%}'
+typeset -gi _neural_command_running
+
+# Sets REPLY to $1 with its bytes percent-encoded.
+_neural_percent_encode() {
+  emulate -L zsh -o extended_glob -o no_multibyte
+  local MATCH MBEGIN MEND
+  REPLY=${1//(#m)[^A-Za-z0-9._~\/-]/%${(l:2::0:)$(( [##16] #MATCH & 255 ))}}
+}
+
+_neural_unmark_prompt() {
+  PROMPT=${${PROMPT//"$_neural_prompt_start"}//"$_neural_prompt_end"}
+}
+
+# The marks live inside the prompt so that they are drawn again whenever it is.
+_neural_mark_prompt() {
+  _neural_unmark_prompt
+  # Without this option the %{ %} around each mark would be printed.
+  [[ -o prompt_percent ]] || return 0
+  emulate -L zsh -o extended_glob
+  # A lone % at the end shows nothing, but would swallow the one that follows.
+  [[ $PROMPT == (|*[^%])(%%)#% ]] && PROMPT=${PROMPT[1,-2]}
+  PROMPT=$_neural_prompt_start$PROMPT$_neural_prompt_end
+}
+
+_neural_before_command() {
+  emulate -L zsh
+  # Commands that save, extend or export the prompt should see it as it was written.
+  _neural_unmark_prompt
+  _neural_run_hooks_last
+
+  # Zsh prints its partial-line marker before any hook runs. The end mark rides in
+  # front of it, which keeps the marker out of the command's output.
+  typeset -g PROMPT_EOL_MARK=$_neural_command_end${${PROMPT_EOL_MARK-%B%S%#%s%b}//"$_neural_command_end"}
+  _neural_command_running=1
+
+  local REPLY
+  _neural_percent_encode "${${1:-$3}[1,200]}"
+  builtin print -rn -- $'\e[0 q\e]133;C'${REPLY:+;cmdline_url=$REPLY}$'\a'
+}
+
+# Sends the end mark, with the status $1, unless the partial-line marker carried it.
+_neural_finish_command() {
+  (( _neural_command_running )) || return 0
+  _neural_command_running=0
+  if [[ ${PROMPT_EOL_MARK-} != *"$_neural_command_end"* || ! -o prompt_sp || ! -o prompt_cr ]]; then
+    builtin print -rn -- $'\e]133;D;'$1$'\a'
+  fi
+  (( ${+PROMPT_EOL_MARK} )) && PROMPT_EOL_MARK=${PROMPT_EOL_MARK//"$_neural_command_end"}
+  return 0
+}
+
+_neural_before_prompt() {
+  _neural_finish_command $?
+  _neural_keep_own_history
+  _neural_run_hooks_last
+  _neural_mark_prompt
+  _neural_report_edit_mode
+
+  local REPLY
+  _neural_percent_encode "$PWD"
+  builtin print -rn -- $'\e]7;file://'"${HOST-}$REPLY"$'\a'
+  [[ -o prompt_percent ]] || builtin print -n '\e]133;A\a'
+  typeset -g _neural_prompt_prepared=1
+}
+
+# Runs once the prompt is on screen, when no precmd hook can change it any more.
+_neural_line_started() {
+  local exit_code=$?
+  (( ${+widgets[_neural_earlier_line_init]} )) && zle _neural_earlier_line_init
+  _neural_report_edit_mode
+  # Continuation lines and `vared` are not prompts for a command.
+  [[ $CONTEXT == start ]] || return 0
+
+  local drawn=$PROMPT
+  if [[ -n ${_neural_prompt_prepared-} ]]; then
+    _neural_mark_prompt
+  else
+    # Our precmd hook was removed, or an error in another one cut it off.
+    _neural_finish_command $exit_code
+    _neural_before_prompt
+  fi
+  _neural_prompt_prepared=
+  [[ $PROMPT == "$drawn" ]] || zle .reset-prompt
+  [[ -o prompt_percent ]] || builtin print -n '\e]133;B\a'
+  return 0
+}
+
+# Last, so that ours see the prompt that the other hooks built.
+_neural_run_hooks_last() {
+  emulate -L zsh
+  typeset -ga precmd_functions preexec_functions
+  precmd_functions=(${precmd_functions:#_neural_before_prompt} _neural_before_prompt)
+  preexec_functions=(${preexec_functions:#_neural_before_command} _neural_before_command)
+}
+
+_neural_install_marks() {
+  emulate -L zsh
+  _neural_run_hooks_last
+  # Chained by hand: add-zle-hook-widget calls itself without end once a plugin
+  # has wrapped its dispatcher.
+  (( ${+_neural_line_init_chained} )) && return
+  typeset -g _neural_line_init_chained=1
+  (( ${+widgets[zle-line-init]} )) && zle -A zle-line-init _neural_earlier_line_init
+  zle -N zle-line-init _neural_line_started
+}
