@@ -5,7 +5,7 @@
 typeset -g _neural_prompt_start=$'%{\e]133;A\a%}'
 typeset -g _neural_prompt_end=$'%{\e]133;B\a%}'
 typeset -g _neural_command_end=$'%{\e]133;D;%?\a%}'
-typeset -gi _neural_command_running
+typeset -gi _neural_command_running _neural_line_init_count _neural_line_init_depth
 
 # Sets REPLY to $1 with its bytes percent-encoded.
 _neural_percent_encode() {
@@ -15,6 +15,7 @@ _neural_percent_encode() {
 }
 
 _neural_unmark_prompt() {
+  emulate -L zsh
   PROMPT=${${PROMPT//"$_neural_prompt_start"}//"$_neural_prompt_end"}
 }
 
@@ -33,7 +34,7 @@ _neural_before_command() {
   emulate -L zsh
   # Commands that save, extend or export the prompt should see it as it was written.
   _neural_unmark_prompt
-  _neural_run_hooks_last
+  _neural_install_hooks
 
   # Zsh prints its partial-line marker before any hook runs. The end mark rides in
   # front of it, which keeps the marker out of the command's output.
@@ -59,7 +60,7 @@ _neural_finish_command() {
 _neural_before_prompt() {
   _neural_finish_command $?
   _neural_keep_own_history
-  _neural_run_hooks_last
+  _neural_install_hooks
   _neural_mark_prompt
   _neural_report_edit_mode
 
@@ -73,7 +74,13 @@ _neural_before_prompt() {
 # Runs once the prompt is on screen, when no precmd hook can change it any more.
 _neural_line_started() {
   local exit_code=$?
-  (( ${+widgets[_neural_earlier_line_init]} )) && zle _neural_earlier_line_init
+  # The widget that ours displaced may have wrapped ours. Called back like that,
+  # run the one displaced before it, and nothing else.
+  local earlier=$(( _neural_line_init_count - _neural_line_init_depth ))
+  local -i _neural_line_init_depth=$(( _neural_line_init_depth + 1 ))
+  (( earlier > 0 )) && zle _neural_line_init_$earlier
+  (( _neural_line_init_depth == 1 )) || return 0
+
   _neural_report_edit_mode
   # Continuation lines and `vared` are not prompts for a command.
   [[ $CONTEXT == start ]] || return 0
@@ -92,21 +99,18 @@ _neural_line_started() {
   return 0
 }
 
-# Last, so that ours see the prompt that the other hooks built.
-_neural_run_hooks_last() {
+# Ours go last, so that they see the prompt that the other hooks built.
+_neural_install_hooks() {
   emulate -L zsh
   typeset -ga precmd_functions preexec_functions
   precmd_functions=(${precmd_functions:#_neural_before_prompt} _neural_before_prompt)
   preexec_functions=(${preexec_functions:#_neural_before_command} _neural_before_command)
-}
 
-_neural_install_marks() {
-  emulate -L zsh
-  _neural_run_hooks_last
   # Chained by hand: add-zle-hook-widget calls itself without end once a plugin
   # has wrapped its dispatcher.
-  (( ${+_neural_line_init_chained} )) && return
-  typeset -g _neural_line_init_chained=1
-  (( ${+widgets[zle-line-init]} )) && zle -A zle-line-init _neural_earlier_line_init
+  case ${widgets[zle-line-init]-} in
+    (user:_neural_line_started) return ;;
+    (?*) zle -A zle-line-init _neural_line_init_$(( ++_neural_line_init_count )) ;;
+  esac
   zle -N zle-line-init _neural_line_started
 }
