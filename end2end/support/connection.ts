@@ -42,7 +42,9 @@ export class Connection {
 
   protected constructor(person: Person, path: string, protocols: string[], route: Route) {
     const url = (route.via?.origin ?? person.server.address).replace('http', 'ws') + path;
-    const headers = presentHeaders({ ...person.headers, Origin: person.server.origin, ...route.headers });
+    const { host, origin } = new URL(person.server.origin);
+    // Host names the server, so that a relay works whether or not it is the public origin.
+    const headers = presentHeaders({ ...person.headers, Host: host, Origin: origin, ...route.headers });
     this.socket = new WebSocket(url, protocols, { headers, perMessageDeflate: false });
     this.opened = new Promise((resolve, reject) => {
       this.socket.on('open', resolve).on('error', reject);
