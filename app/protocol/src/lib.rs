@@ -1,0 +1,28 @@
+//! The types that the server and its clients share. `docs/api.md` describes them on the wire.
+
+mod error;
+mod events;
+mod frame;
+mod grid;
+pub mod limits;
+mod palette;
+mod people;
+mod socket;
+mod terminal;
+
+pub use error::{ApiError, ErrorCode};
+pub use events::{EVENTS_PATH, PageEvent};
+pub use frame::{Frame, FrameKind};
+pub use grid::GridSize;
+pub use palette::{Palette, Rgb, Theme};
+pub use people::{Role, Session, User};
+pub use socket::{
+    ClientMessage, SOCKET_PATH, SUBPROTOCOL, ServerMessage, TICKET_SUBPROTOCOL_PREFIX, close_code,
+};
+pub use terminal::{
+    Activity, AgentMode, FinishedCommand, Scope, Status, TerminalInfo, TerminalList, Ticket,
+};
+
+/// The reply of a call that has nothing to report.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Done {}

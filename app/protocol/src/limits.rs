@@ -1,0 +1,16 @@
+//! Limits that both ends observe.
+
+use std::time::Duration;
+
+/// Terminal bytes in one binary frame, in either direction.
+pub const FRAME_BYTES: usize = 64 * 1024;
+/// Input waiting for one terminal's program to read it.
+pub const QUEUED_INPUT_BYTES: usize = 8 * 1024 * 1024;
+/// Lines kept above the screen.
+pub const SCROLLBACK_LINES: usize = 10_000;
+/// Characters in a terminal's title.
+pub const TITLE_CHARS: usize = 80;
+/// Bytes in the body of a server function call.
+pub const BODY_BYTES: usize = 1024 * 1024;
+/// From a socket's upgrade to its first `ack`.
+pub const HANDSHAKE: Duration = Duration::from_secs(10);

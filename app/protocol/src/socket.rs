@@ -1,0 +1,101 @@
+//! Text messages on a terminal's socket.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ApiError, GridSize, Theme};
+
+pub const SOCKET_PATH: &str = "/api/v1/socket";
+pub const SUBPROTOCOL: &str = "terminal.v1";
+/// A ticket travels as a second subprotocol, which keeps it out of URLs and access logs.
+pub const TICKET_SUBPROTOCOL_PREFIX: &str = "ticket.";
+
+/// Why the server closed a socket.
+pub mod close_code {
+    pub const TOO_LARGE: u16 = 1009;
+    pub const RESTARTING: u16 = 1012;
+    pub const ACCESS_REVOKED: u16 = 4403;
+    pub const TERMINAL_REMOVED: u16 = 4404;
+    pub const HANDSHAKE_LATE: u16 = 4408;
+    /// A newer connection has the same `client_id`.
+    pub const REPLACED: u16 = 4409;
+    pub const TOO_MANY_VIEWERS: u16 = 4429;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ClientMessage {
+    Hello {
+        #[serde(flatten)]
+        size: GridSize,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        after: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        client_id: Option<String>,
+        #[serde(default)]
+        theme: Theme,
+    },
+    /// The count of binary frames parsed on this connection.
+    Ack {
+        frames: u64,
+    },
+    Resize(GridSize),
+    /// The leader's theme is the one that programs are told about.
+    Theme {
+        theme: Theme,
+    },
+    Lead,
+    Clear,
+    Ping,
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ServerMessage {
+    Ready {
+        #[serde(flatten)]
+        size: GridSize,
+        leader: bool,
+    },
+    /// Applies once the frames before it are parsed.
+    Layout(GridSize),
+    Leader {
+        leader: bool,
+    },
+    Exit {
+        exit_code: Option<i32>,
+    },
+    Pong,
+    Error(ApiError),
+    #[serde(other)]
+    Unknown,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(json: &str) -> ClientMessage {
+        serde_json::from_str(json).unwrap()
+    }
+
+    #[test]
+    fn sizes_are_clamped() {
+        let message = parse(r#"{"type":"resize","cols":100000,"rows":-3}"#);
+        assert_eq!(message, ClientMessage::Resize(GridSize::clamped(500, 2)));
+    }
+
+    #[test]
+    fn unknown_types_and_fields_are_tolerated() {
+        assert_eq!(parse(r#"{"type":"dance","steps":3}"#), ClientMessage::Unknown);
+        assert_eq!(parse(r#"{"type":"ping","at":3}"#), ClientMessage::Ping);
+    }
+
+    #[test]
+    fn ready_is_flat() {
+        let ready = ServerMessage::Ready { size: GridSize::default(), leader: true };
+        let json = serde_json::to_string(&ready).unwrap();
+        assert_eq!(json, r#"{"type":"ready","cols":80,"rows":24,"leader":true}"#);
+    }
+}

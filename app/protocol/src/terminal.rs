@@ -1,0 +1,77 @@
+//! Terminals as the server functions describe them.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    Personal,
+    Team,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Running,
+    Exited,
+    #[serde(other)]
+    Starting,
+}
+
+/// How much of a terminal an agent may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AgentMode {
+    Shared,
+    StatusOnly,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TerminalInfo {
+    pub id: String,
+    pub title: String,
+    pub scope: Scope,
+    pub status: Status,
+    pub exit_code: Option<i32>,
+    pub cols: u16,
+    pub rows: u16,
+    pub agent_mode: AgentMode,
+    #[serde(flatten)]
+    pub activity: Activity,
+}
+
+/// What a terminal's shell is doing, mostly from the marks that it prints.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Activity {
+    /// A command is in the foreground.
+    pub busy: bool,
+    pub command: Option<String>,
+    pub cwd: Option<String>,
+    /// How many times the bell has rung.
+    pub bells: u32,
+    pub last_command: Option<FinishedCommand>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FinishedCommand {
+    /// Counts this terminal's commands from 1.
+    pub number: u32,
+    pub command: Option<String>,
+    pub exit_code: Option<i32>,
+    pub duration_ms: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TerminalList {
+    /// Oldest first.
+    pub terminals: Vec<TerminalInfo>,
+    /// The one that the caller last created, focused or typed in, on any device.
+    pub last_used_id: Option<String>,
+    /// New at each server start.
+    pub boot_id: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ticket {
+    pub ticket: String,
+}
