@@ -1,0 +1,91 @@
+//! Putting characters into cells.
+
+use super::Emulator;
+use crate::cell::Cell;
+use crate::modes::Modes;
+use crate::width::width;
+
+impl Emulator {
+    #[inline]
+    pub(super) fn print_character(&mut self, character: char) {
+        let Self { active: buffer, pen, charsets, .. } = self;
+        let (x, cols) = (buffer.x, buffer.cols);
+        let cells = &mut buffer.row().cells;
+        // Nearly all output is ASCII added to the end of a row.
+        if character < '\x7f' && x == cells.len() && x < cols && charsets.is_ascii() {
+            cells.push(pen.cell(character, 1));
+            buffer.x += 1;
+            self.printed_width = 1;
+        } else {
+            self.print_anywhere(character);
+        }
+    }
+
+    #[inline(never)]
+    fn print_anywhere(&mut self, character: char) {
+        // xterm.js shows nothing for DEL, a soft hyphen or a byte order mark.
+        if matches!(character, '\x7f' | '\u{ad}' | '\u{feff}') {
+            return;
+        }
+        let character = self.charsets.translate(character);
+        let width = width(character);
+        if width == 0 && self.printed_width > 0 {
+            let column = self.active.x - usize::from(self.printed_width);
+            return self.active.row().cells[column].add_mark(character);
+        }
+
+        let remnant = self.pen.remnant();
+        let (x, cols) = (self.active.x, self.active.cols);
+        self.active.row().break_wide_before(x, &remnant);
+        self.printed_width = 0;
+        if x + usize::from(width) > cols {
+            if self.modes.contains(Modes::WRAP) {
+                self.wrap(&remnant);
+            } else {
+                self.active.x = cols - 1;
+            }
+        }
+        let x = self.active.x;
+        let end = x + usize::from(width.max(1));
+        if end > cols {
+            return;
+        }
+
+        let row = self.active.row();
+        if self.modes.contains(Modes::INSERT) {
+            row.insert(x, width.into(), cols, &remnant);
+        }
+        row.set(x, self.pen.cell(character, width));
+        if width == 2 {
+            row.set(x + 1, self.pen.cell('\0', 0));
+        }
+        row.drop_right_half(end, &remnant);
+        self.active.x = end;
+        self.printed_width = width;
+    }
+
+    fn wrap(&mut self, remnant: &Cell) {
+        let buffer = &mut self.active;
+        let x = buffer.x;
+        if x < buffer.cols {
+            buffer.row().set(x, remnant.clone());
+        }
+        buffer.x = 0;
+        buffer.advance_row(&self.pen.erased());
+        buffer.row().wrapped = true;
+    }
+
+    /// The cell before the cursor, if printing it was the last thing that happened.
+    pub fn last_printed(&self) -> Option<&Cell> {
+        let width = usize::from(self.printed_width);
+        (width > 0).then(|| self.active.rows[self.active.y].get(self.active.x - width))
+    }
+
+    pub(super) fn repeat_last_printed(&mut self, count: usize) {
+        let Some(cell) = self.last_printed().cloned() else { return };
+        for _ in 0..count {
+            self.print_character(cell.character);
+            cell.marks().chars().for_each(|mark| self.print_character(mark));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! A terminal screen that ends up in the state xterm.js would, answers queries, and can write
+//! itself out as a snapshot. It is pure: no I/O and no clock.
+//!
+//! Where xterm.js departs from a real VT, this follows xterm.js, because a viewer restored from a
+//! snapshot must equal one that never left. `end2end/tests/exactness` holds the two together.
+
+mod buffer;
+mod cell;
+mod charset;
+mod colors;
+mod decoder;
+mod emulator;
+mod modes;
+mod paint;
+mod reflow;
+mod row;
+mod scrollback;
+mod snapshot;
+mod style;
+mod tabs;
+mod width;
+mod width_table;
+
+use protocol::{GridSize, Theme};
+
+use decoder::Decoder;
+use emulator::Emulator;
+pub use snapshot::Snapshot;
+
+/// Something in the output that matters beyond the cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// The answer to a query, for the program's input.
+    Reply(Vec<u8>),
+    Bell,
+    /// OSC 133 A.
+    Prompt,
+    /// OSC 133 C, with the command line if the shell gave it.
+    CommandStarted(Option<String>),
+    /// OSC 133 D, with the exit code if the shell gave it.
+    CommandFinished(Option<i32>),
+    /// OSC 7.
+    Folder(String),
+    /// Repeat counts so large that they would freeze a browser: send a snapshot instead.
+    TooCostlyToReplay,
+}
+
+/// The state of one terminal.
+pub struct Screen {
+    decoder: Decoder,
+    emulator: Emulator,
+}
+
+impl Screen {
+    pub fn new(size: GridSize) -> Self {
+        Self { decoder: Decoder::default(), emulator: Emulator::new(size) }
+    }
+
+    /// Applies output, which may be cut anywhere.
+    pub fn feed(&mut self, bytes: &[u8]) -> impl Iterator<Item = Event> + '_ {
+        self.decoder.feed(&mut self.emulator, bytes);
+        self.emulator.settle_repeat_debt(bytes.len());
+        self.emulator.events.drain(..)
+    }
+
+    pub fn size(&self) -> GridSize {
+        self.emulator.size
+    }
+
+    /// Changes the grid and rewraps the main screen and the scrollback.
+    pub fn resize(&mut self, size: GridSize) {
+        self.emulator.resize(size);
+    }
+
+    /// Sets the colours that queries are answered with.
+    pub fn set_theme(&mut self, theme: Theme) {
+        self.emulator.colors.theme = theme;
+    }
+
+    /// Drops the scrollback and, on the main screen, all but the line that holds the cursor.
+    pub fn clear(&mut self) {
+        self.emulator.clear();
+    }
+
+    /// Describes this state, with as many of the newest scrollback lines as fit the given bytes.
+    pub fn snapshot(&self, scrollback_bytes: usize) -> Snapshot {
+        snapshot::take(&self.emulator, self.decoder.unfinished(), scrollback_bytes)
+    }
+
+    /// The text of each row of the screen, without trailing blanks.
+    pub fn lines(&self) -> Vec<String> {
+        self.emulator.active.rows.iter().map(row::Row::text).collect()
+    }
+}
