@@ -1,0 +1,88 @@
+//! What the shell is doing, as told by its marks.
+
+use std::time::Instant;
+
+use protocol::{Activity, FinishedCommand};
+use screen::Event;
+
+/// Longer command lines are cut: they only label tabs and notifications.
+const COMMAND_CHARS: usize = 200;
+
+#[derive(Default)]
+pub struct Tracker {
+    activity: Activity,
+    started: Option<Instant>,
+}
+
+impl Tracker {
+    pub fn activity(&self) -> &Activity {
+        &self.activity
+    }
+
+    /// Returns whether the activity changed.
+    pub fn observe(&mut self, event: Event, now: Instant) -> bool {
+        match event {
+            Event::Bell => self.activity.bells = self.activity.bells.wrapping_add(1),
+            Event::Folder(path) => self.activity.cwd = Some(path),
+            Event::CommandStarted(line) => {
+                self.started = Some(now);
+                self.activity.command = line.map(|line| label(&line));
+            }
+            Event::CommandFinished(exit_code) => self.finish(exit_code, now),
+            // A prompt with no end mark before it: `exec zsh`, or a shell inside the shell.
+            Event::Prompt => self.abandon_command(),
+            Event::Reply(_) | Event::TooCostlyToReplay => return false,
+        }
+        self.activity.busy = self.started.is_some();
+        true
+    }
+
+    pub fn abandon_command(&mut self) {
+        (self.started, self.activity.command, self.activity.busy) = (None, None, false);
+    }
+
+    fn finish(&mut self, exit_code: Option<i32>, now: Instant) {
+        let Some(started) = self.started.take() else { return };
+        let previous = self.activity.last_command.as_ref().map_or(0, |last| last.number);
+        self.activity.last_command = Some(FinishedCommand {
+            number: previous.wrapping_add(1),
+            command: self.activity.command.take(),
+            exit_code,
+            duration_ms: (now - started).as_millis() as u64,
+        });
+    }
+}
+
+fn label(line: &str) -> String {
+    line.trim().chars().take(COMMAND_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_command_is_busy_until_its_end_mark() {
+        let (mut tracker, start) = (Tracker::default(), Instant::now());
+        tracker.observe(Event::CommandStarted(Some("make\nall".into())), start);
+        assert!(tracker.activity().busy);
+
+        tracker.observe(Event::CommandFinished(Some(2)), start + Duration::from_secs(3));
+        let command = Some("make all".into());
+        let finished =
+            FinishedCommand { number: 1, command, exit_code: Some(2), duration_ms: 3000 };
+        assert_eq!(
+            *tracker.activity(),
+            Activity { last_command: Some(finished), ..Activity::default() }
+        );
+    }
+
+    #[test]
+    fn an_end_mark_without_a_start_finishes_nothing() {
+        let mut tracker = Tracker::default();
+        tracker.observe(Event::CommandFinished(Some(7)), Instant::now());
+        assert_eq!(tracker.activity().last_command, None);
+    }
+}

@@ -1,0 +1,205 @@
+//! What one viewer is sent next: output from its own cursor, or a snapshot when it is new or
+//! behind. Pure logic: the caller passes the time and does the waiting.
+
+mod lag;
+#[cfg(test)]
+mod tests;
+mod transfer;
+mod window;
+
+use std::time::{Duration, Instant};
+
+use protocol::{Frame, FrameKind, GridSize, ServerMessage};
+
+use crate::output::Output;
+use lag::Lag;
+use transfer::Transfer;
+use window::Window;
+
+/// The pace of snapshots in a flood: smooth to the eye and cheap for both ends.
+const FLOOD_INTERVAL: Duration = Duration::from_millis(33);
+/// After a flood, a viewer gets as much scrollback as its link carries in this time.
+const SCROLLBACK_TIME: Duration = Duration::from_secs(1);
+/// Under load, output is gathered for this long into fewer frames.
+const GATHER: Duration = Duration::from_millis(2);
+/// A frame this large, or this many unacknowledged frames, means load. An echo is neither.
+const LOAD_BYTES: usize = 1024;
+const LOAD_FRAMES: usize = 4;
+
+/// One message for a viewer's socket.
+#[derive(Debug)]
+pub enum Outgoing {
+    /// An encoded [`Frame`].
+    Frame(Vec<u8>),
+    Message(ServerMessage),
+}
+
+/// Nothing can be sent before an ack, a change to the terminal, or one of these.
+#[derive(Debug)]
+pub struct Wait {
+    pub for_output: bool,
+    pub until: Option<Instant>,
+}
+
+const FOR_ACK: Wait = Wait { for_output: false, until: None };
+
+pub struct Delivery {
+    window: Window,
+    lag: Lag,
+    /// The sequence that the viewer's emulator will be at once it has parsed all that was sent.
+    cursor: u64,
+    changes_seen: u64,
+    size: GridSize,
+    /// The scrollback bytes allowed in a snapshot that is due.
+    snapshot_due: Option<usize>,
+    transfer: Option<Transfer>,
+    /// The scrollback bytes allowed in the last snapshot, if that left lines out.
+    short_of_scrollback: Option<usize>,
+    last_snapshot: Option<Instant>,
+    gather_until: Option<Instant>,
+    /// The handshake needs a first frame, even an empty one.
+    has_sent_frame: bool,
+    has_sent_exit: bool,
+}
+
+impl Delivery {
+    pub fn new(output: &Output, after: Option<u64>) -> Self {
+        let resumed = after.filter(|after| output.can_resume(*after));
+        Self {
+            window: Window::default(),
+            lag: Lag::default(),
+            cursor: resumed.unwrap_or(0),
+            changes_seen: output.change_count(),
+            size: output.screen.size(),
+            snapshot_due: resumed.is_none().then_some(usize::MAX),
+            transfer: None,
+            short_of_scrollback: None,
+            last_snapshot: None,
+            gather_until: None,
+            has_sent_frame: false,
+            has_sent_exit: false,
+        }
+    }
+
+    pub fn ack(&mut self, frames: u64, now: Instant) -> bool {
+        self.window.ack(frames, now)
+    }
+
+    /// The viewer has typed, and wants to see the result at once.
+    pub fn expect_echo(&mut self, is_interrupt: bool) {
+        self.gather_until = None;
+        if is_interrupt {
+            self.lag.note_interrupt();
+        }
+    }
+
+    pub fn next(&mut self, output: &Output, now: Instant) -> Result<Outgoing, Wait> {
+        if self.window.is_full() {
+            return Err(FOR_ACK);
+        }
+        let flood_ends = self.lag.flood_ends(output.log.end(), &self.window, now);
+        if self.snapshot_due.is_none() {
+            self.snapshot_due = self.needed_snapshot(output, flood_ends.is_some(), now);
+        }
+        if let Some(scrollback_bytes) = self.snapshot_due {
+            self.wait_for_snapshot_turn(now)?;
+            if self.size != output.screen.size() {
+                return Ok(self.layout(output.screen.size()));
+            }
+            self.start_snapshot(output, scrollback_bytes, now);
+        }
+        if let Some(transfer) = &mut self.transfer {
+            let frame = transfer.next_frame(self.window.frame_bytes());
+            self.transfer.take_if(|transfer| transfer.is_done());
+            return Ok(self.send(frame, now));
+        }
+        if let Some(outgoing) = self.next_from_log(output, now)? {
+            return Ok(outgoing);
+        }
+
+        // More scrollback may follow once the flood is over and the last frames are measured.
+        let is_unsettled = self.short_of_scrollback.is_some()
+            && (flood_ends.is_some() || self.window.frames_in_flight() > 0);
+        if output.exit_code.is_some() && !self.has_sent_exit && !is_unsettled {
+            self.has_sent_exit = true;
+            return Ok(Outgoing::Message(ServerMessage::Exit { exit_code: output.exit_code }));
+        }
+        Err(Wait { for_output: true, until: flood_ends })
+    }
+
+    /// The scrollback bytes of a snapshot, if the viewer needs one.
+    fn needed_snapshot(&mut self, output: &Output, in_flood: bool, now: Instant) -> Option<usize> {
+        if self.transfer.as_ref().is_some_and(|transfer| !transfer.can_be_abandoned) {
+            return None;
+        }
+        let backlog = output.log.end() - self.cursor;
+        if !output.can_continue(self.cursor, self.changes_seen)
+            || self.lag.is_too_far_behind(backlog, &self.window, now)
+            || self
+                .transfer
+                .as_ref()
+                .is_some_and(|transfer| transfer.is_too_slow(&self.window, now))
+        {
+            return Some(0);
+        }
+        // A stall makes a link look slow, so a short scrollback is sent again if it proves faster.
+        let allowed_before =
+            self.short_of_scrollback.filter(|_| !in_flood && self.transfer.is_none())?;
+        let allowed = self.window.carries(SCROLLBACK_TIME).unwrap_or(usize::MAX);
+        (allowed / 2 > allowed_before).then_some(allowed)
+    }
+
+    /// A snapshot that queued behind other frames would be out of date on arrival.
+    fn wait_for_snapshot_turn(&self, now: Instant) -> Result<(), Wait> {
+        if self.window.frames_in_flight() > 0 {
+            return Err(FOR_ACK);
+        }
+        match self.last_snapshot.map(|last| last + FLOOD_INTERVAL) {
+            Some(turn) if now < turn => Err(Wait { for_output: false, until: Some(turn) }),
+            _ => Ok(()),
+        }
+    }
+
+    fn start_snapshot(&mut self, output: &Output, scrollback_bytes: usize, now: Instant) {
+        let snapshot = output.screen.snapshot(scrollback_bytes);
+        self.cursor = output.log.end() - snapshot.rewind as u64;
+        self.changes_seen = output.change_count();
+        self.short_of_scrollback = (!snapshot.is_complete).then_some(scrollback_bytes);
+        self.transfer = Some(Transfer::new(snapshot.bytes, self.cursor, scrollback_bytes > 0, now));
+        (self.snapshot_due, self.last_snapshot) = (None, Some(now));
+        if scrollback_bytes == 0 {
+            self.lag.note_skip(output.log.end(), now);
+        }
+    }
+
+    fn next_from_log(&mut self, output: &Output, now: Instant) -> Result<Option<Outgoing>, Wait> {
+        let resize = output.next_resize(self.changes_seen);
+        let available = resize.map_or(output.log.end(), |(sequence, _)| sequence) - self.cursor;
+        if available == 0 && self.has_sent_frame {
+            self.changes_seen += u64::from(resize.is_some());
+            return Ok(resize.map(|(_, size)| self.layout(size)));
+        }
+        let length = self.window.frame_bytes().min(available as usize);
+        if length < self.window.frame_bytes() && self.gather_until.is_some_and(|until| now < until)
+        {
+            return Err(Wait { for_output: false, until: self.gather_until });
+        }
+        let is_loaded = length >= LOAD_BYTES || self.window.frames_in_flight() >= LOAD_FRAMES;
+        self.gather_until = is_loaded.then(|| now + GATHER);
+        let range = self.cursor..self.cursor + length as u64;
+        self.cursor = range.end;
+        let frame = Frame::encode(FrameKind::Output, self.cursor, &output.log.read(range));
+        Ok(Some(self.send(frame, now)))
+    }
+
+    fn layout(&mut self, size: GridSize) -> Outgoing {
+        self.size = size;
+        Outgoing::Message(ServerMessage::Layout(size))
+    }
+
+    fn send(&mut self, frame: Vec<u8>, now: Instant) -> Outgoing {
+        self.window.record_sent(frame.len(), now);
+        self.has_sent_frame = true;
+        Outgoing::Frame(frame)
+    }
+}

@@ -1,0 +1,181 @@
+//! Input on its way to a PTY that may not be reading.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use memchr::memmem::rfind;
+use protocol::limits::QUEUED_INPUT_BYTES;
+
+pub const INTERRUPT: &[u8] = b"\x03";
+const PASTE_START: &[u8] = b"\x1b[200~";
+const PASTE_END: &[u8] = b"\x1b[201~";
+/// Replies waiting for a program that asks and never reads. More are dropped.
+const REPLY_BYTES: usize = 64 * 1024;
+/// Frames closer together than this belong to one paste.
+const PASTE_GAP: Duration = Duration::from_millis(500);
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InputError {
+    #[error(
+        "The program has 8 MiB of input that it has not read, so the rest was not sent. Ctrl+C discards what is waiting."
+    )]
+    QueueFull,
+    #[error("The shell has exited.")]
+    Exited,
+}
+
+/// Follows a byte stream to know whether it is inside a bracketed paste.
+#[derive(Clone, Default)]
+struct PasteTracker {
+    is_open: bool,
+    /// Enough to find a marker that is split between two calls.
+    tail: Vec<u8>,
+}
+
+impl PasteTracker {
+    fn follow(&mut self, bytes: &[u8]) {
+        let window = [&self.tail, bytes].concat();
+        let (start, end) = (rfind(&window, PASTE_START), rfind(&window, PASTE_END));
+        if start != end {
+            self.is_open = start > end;
+        }
+        self.tail = window[window.len().saturating_sub(PASTE_START.len() - 1)..].to_vec();
+    }
+}
+
+/// Remembers that one sender's paste was cut short, so that its later frames are refused too.
+/// Accepting them once there is room again would run a paste with a hole in it.
+#[derive(Default)]
+pub struct Sender {
+    last_refused: Option<Instant>,
+}
+
+#[derive(Default)]
+pub struct InputQueue {
+    /// Go first, because the program is waiting for them.
+    replies: VecDeque<u8>,
+    typed: VecDeque<u8>,
+    accepted: PasteTracker,
+    written: PasteTracker,
+}
+
+impl InputQueue {
+    pub fn is_empty(&self) -> bool {
+        self.replies.is_empty() && self.typed.is_empty()
+    }
+
+    pub fn push_reply(&mut self, reply: &[u8]) {
+        if self.replies.len() + reply.len() <= REPLY_BYTES {
+            self.replies.extend(reply);
+        }
+    }
+
+    pub fn push(
+        &mut self,
+        bytes: &[u8],
+        from: &mut Sender,
+        now: Instant,
+    ) -> Result<(), InputError> {
+        let continues_refused = from.last_refused.take().is_some_and(|at| now - at < PASTE_GAP);
+        if bytes == INTERRUPT {
+            self.typed = VecDeque::new();
+            self.accepted = self.written.clone();
+            self.close_paste();
+        } else if continues_refused || self.typed.len() + bytes.len() > QUEUED_INPUT_BYTES {
+            from.last_refused = (!bytes.ends_with(PASTE_END)).then_some(now);
+            self.close_paste();
+            return Err(InputError::QueueFull);
+        }
+        self.accept(bytes);
+        Ok(())
+    }
+
+    fn accept(&mut self, bytes: &[u8]) {
+        self.accepted.follow(bytes);
+        self.typed.extend(bytes);
+    }
+
+    fn close_paste(&mut self) {
+        if self.accepted.is_open {
+            self.accept(PASTE_END);
+        }
+    }
+
+    /// Offers bytes to `write`, which returns how many it took, until it takes none.
+    pub fn drain_into(&mut self, mut write: impl FnMut(&[u8]) -> usize) {
+        while !self.is_empty() {
+            let is_reply = !self.replies.is_empty();
+            let queue = if is_reply { &mut self.replies } else { &mut self.typed };
+            let front = queue.as_slices().0;
+            let count = write(front);
+            if count == 0 {
+                return;
+            }
+            if !is_reply {
+                self.written.follow(&front[..count]);
+            }
+            queue.drain(..count);
+        }
+        // Gives back the memory of a large paste.
+        self.typed.shrink_to(1024);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn take(queue: &mut InputQueue, limit: usize) -> Vec<u8> {
+        let mut taken = Vec::new();
+        queue.drain_into(|bytes| {
+            let count = bytes.len().min(limit - taken.len()).min(4096);
+            taken.extend_from_slice(&bytes[..count]);
+            count
+        });
+        taken
+    }
+
+    fn push(queue: &mut InputQueue, bytes: &[u8]) {
+        queue.push(bytes, &mut Sender::default(), Instant::now()).unwrap();
+    }
+
+    #[test]
+    fn replies_go_ahead_of_typed_input() {
+        let mut queue = InputQueue::default();
+        push(&mut queue, b"typed");
+        queue.push_reply(b"reply ");
+        assert_eq!(take(&mut queue, 99), b"reply typed");
+    }
+
+    #[test]
+    fn an_interrupt_discards_the_queue_and_closes_a_paste_that_the_program_saw_open() {
+        let mut queue = InputQueue::default();
+        push(&mut queue, b"\x1b[200~one two\x1b[201~");
+        take(&mut queue, 3);
+        take(&mut queue, 6);
+        push(&mut queue, INTERRUPT);
+        assert_eq!(take(&mut queue, 99), b"\x1b[201~\x03");
+    }
+
+    #[test]
+    fn an_interrupt_does_not_close_a_paste_that_the_program_never_saw() {
+        let mut queue = InputQueue::default();
+        push(&mut queue, b"\x1b[200~one");
+        push(&mut queue, INTERRUPT);
+        assert_eq!(take(&mut queue, 99), INTERRUPT);
+    }
+
+    #[test]
+    fn the_rest_of_an_overflowing_paste_is_refused_even_once_there_is_room() {
+        let (mut queue, mut sender, now) =
+            (InputQueue::default(), Sender::default(), Instant::now());
+        push(&mut queue, PASTE_START);
+        push(&mut queue, &vec![b'x'; QUEUED_INPUT_BYTES - PASTE_START.len()]);
+        assert_eq!(queue.push(b"more", &mut sender, now), Err(InputError::QueueFull));
+        assert!(take(&mut queue, usize::MAX).ends_with(b"x\x1b[201~"));
+
+        assert_eq!(queue.push(b"the rest", &mut sender, now), Err(InputError::QueueFull));
+        assert_eq!(queue.push(b"a key", &mut sender, now + PASTE_GAP), Ok(()));
+        assert_eq!(take(&mut queue, 99), b"a key");
+    }
+}

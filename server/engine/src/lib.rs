@@ -1,0 +1,20 @@
+//! Terminals that outlive their viewers: a PTY, its output log and screen, the people watching,
+//! and their input. It knows nothing of HTTP or accounts.
+
+mod activity;
+mod delivery;
+mod input;
+mod log;
+mod output;
+mod process;
+mod pump;
+mod seats;
+mod terminal;
+mod viewer;
+
+pub use delivery::Outgoing;
+pub use input::InputError;
+pub use process::{Command, SpawnError};
+pub use seats::{Hello, TooManyViewers};
+pub use terminal::{Summary, Terminal};
+pub use viewer::Viewer;

@@ -1,0 +1,95 @@
+//! Everything that viewers are served from: the log, the screen, and changes made between bytes.
+
+use std::collections::VecDeque;
+
+use protocol::GridSize;
+use screen::{Event, Screen};
+
+use crate::log::Log;
+
+/// A viewer that has missed more changes than this gets a snapshot.
+const REMEMBERED_CHANGES: usize = 64;
+
+/// A change to the screen that is not in the byte stream.
+#[derive(Clone, Copy)]
+pub enum Change {
+    Resize(GridSize),
+    /// Only a snapshot takes a viewer past this point.
+    Break,
+}
+
+pub struct Output {
+    pub log: Log,
+    pub screen: Screen,
+    /// Each with the sequence at which it happened.
+    changes: VecDeque<(u64, Change)>,
+    change_count: u64,
+    /// Set once the last byte is in the log.
+    pub exit_code: Option<i32>,
+}
+
+impl Output {
+    pub fn new(size: GridSize) -> Self {
+        let (log, screen) = (Log::default(), Screen::new(size));
+        Self { log, screen, changes: VecDeque::new(), change_count: 0, exit_code: None }
+    }
+
+    pub fn append(&mut self, bytes: &[u8], mut on_event: impl FnMut(Event)) {
+        self.log.append(bytes);
+        let mut is_too_costly = false;
+        for event in self.screen.feed(bytes) {
+            is_too_costly |= event == Event::TooCostlyToReplay;
+            on_event(event);
+        }
+        if is_too_costly {
+            self.record(Change::Break);
+        }
+    }
+
+    pub fn resize(&mut self, size: GridSize) {
+        self.screen.resize(size);
+        self.record(Change::Resize(size));
+    }
+
+    pub fn clear(&mut self) {
+        self.screen.clear();
+        self.record(Change::Break);
+    }
+
+    fn record(&mut self, change: Change) {
+        if self.changes.len() == REMEMBERED_CHANGES {
+            self.changes.pop_front();
+        }
+        self.changes.push_back((self.log.end(), change));
+        self.change_count += 1;
+    }
+
+    pub fn change_count(&self) -> u64 {
+        self.change_count
+    }
+
+    /// Whether the log can carry on an emulator that stopped at `after`.
+    pub fn can_resume(&self, after: u64) -> bool {
+        (self.log.start()..=self.log.end()).contains(&after)
+            && self.changes.back().is_none_or(|(sequence, _)| *sequence < after)
+    }
+
+    /// Whether the log and its resizes can carry on a viewer that has seen `seen` changes.
+    pub fn can_continue(&self, cursor: u64, seen: u64) -> bool {
+        cursor >= self.log.start()
+            && self.change_count - seen <= self.changes.len() as u64
+            && self.unseen(seen).all(|(_, change)| matches!(change, Change::Resize(_)))
+    }
+
+    /// The first resize after the `seen` changes, and the sequence at which it applies.
+    pub fn next_resize(&self, seen: u64) -> Option<(u64, GridSize)> {
+        match self.unseen(seen).next()? {
+            (sequence, Change::Resize(size)) => Some((*sequence, *size)),
+            (_, Change::Break) => None,
+        }
+    }
+
+    fn unseen(&self, seen: u64) -> impl Iterator<Item = &(u64, Change)> {
+        self.changes.range(self.changes.len().saturating_sub((self.change_count - seen) as usize)..)
+    }
+}

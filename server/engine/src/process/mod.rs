@@ -1,0 +1,35 @@
+//! The operating system's side of a terminal. Linux only.
+
+mod pty;
+mod reaper;
+mod session;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+pub use pty::{Pty, spawn};
+pub use reaper::Exit;
+pub use session::end_session;
+
+/// A program to run, with its whole environment.
+#[derive(Clone, Debug)]
+pub struct Command {
+    pub program: PathBuf,
+    pub arguments: Vec<OsString>,
+    pub environment: Vec<(OsString, OsString)>,
+    pub folder: PathBuf,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SpawnError {
+    #[error("The folder {} does not exist.", .0.display())]
+    MissingFolder(PathBuf),
+    #[error("The shell could not be started: {0}")]
+    Failed(String),
+}
+
+impl SpawnError {
+    fn failed(cause: impl ToString) -> Self {
+        Self::Failed(cause.to_string())
+    }
+}

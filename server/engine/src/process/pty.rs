@@ -1,0 +1,125 @@
+//! A PTY's master side, driven by the runtime's reactor instead of a thread.
+
+use std::io;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+
+use portable_pty::{CommandBuilder, MasterPty, PtySize, native_pty_system};
+use protocol::GridSize;
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+use rustix::process::Pid;
+use rustix::termios::{self, InputModes, LocalModes, OptionalActions, QueueSelector, Winsize};
+use tokio::io::Interest;
+use tokio::io::unix::AsyncFd;
+
+use super::reaper::{self, Exit};
+use super::{Command, SpawnError};
+
+pub struct Pty {
+    master: AsyncFd<OwnedFd>,
+    slave_path: Option<PathBuf>,
+    shell: Pid,
+}
+
+/// Starts `command` as the leader of a new session on a new PTY.
+pub fn spawn(command: &Command, size: GridSize) -> Result<(Pty, Exit), SpawnError> {
+    // portable-pty would quietly start in the home folder instead.
+    if !command.folder.is_dir() {
+        return Err(SpawnError::MissingFolder(command.folder.clone()));
+    }
+    let mut builder = CommandBuilder::new(&command.program);
+    builder.args(&command.arguments);
+    builder.cwd(&command.folder);
+    builder.env_clear();
+    command.environment.iter().for_each(|(name, value)| builder.env(name, value));
+
+    let size = PtySize { cols: size.cols(), rows: size.rows(), ..PtySize::default() };
+    let pair = native_pty_system().openpty(size).map_err(SpawnError::failed)?;
+    let master = nonblocking(&*pair.master).map_err(SpawnError::failed)?;
+    let (shell, exit) = reaper::adopt(|| {
+        let child = pair.slave.spawn_command(builder).map_err(SpawnError::failed)?;
+        let pid = child.process_id().and_then(|id| Pid::from_raw(id as i32));
+        pid.ok_or_else(|| SpawnError::failed("it has no process id"))
+    })?;
+    Ok((Pty { master, slave_path: pair.master.tty_name(), shell }, exit))
+}
+
+/// portable-pty's own reader blocks, and its writer types Enter and Ctrl+D when it is dropped.
+#[allow(unsafe_code)]
+fn nonblocking(master: &dyn MasterPty) -> io::Result<AsyncFd<OwnedFd>> {
+    let raw = master.as_raw_fd().ok_or(io::ErrorKind::Unsupported)?;
+    // SAFETY: `master` owns the descriptor and outlives this borrow.
+    let descriptor = unsafe { BorrowedFd::borrow_raw(raw) }.try_clone_to_owned()?;
+    rustix::io::ioctl_fionbio(&descriptor, true)?;
+
+    // Without this, Backspace in `cat` or `read` removes one byte of a character.
+    let mut settings = termios::tcgetattr(&descriptor)?;
+    settings.input_modes |= InputModes::IUTF8;
+    termios::tcsetattr(&descriptor, OptionalActions::Now, &settings)?;
+    // SAFETY: an `OwnedFd` keeps one descriptor open for as long as it lives.
+    Ok(unsafe { AsyncFd::register(descriptor) }?)
+}
+
+impl Pty {
+    /// The shell's process id, which is also its session's.
+    pub fn shell(&self) -> Pid {
+        self.shell
+    }
+
+    /// `None` once no process holds the other side, which Linux reports as an error.
+    pub async fn read(&self, buffer: &mut [u8]) -> Option<usize> {
+        let read = |master: &OwnedFd| Ok(rustix::io::read(master, &mut *buffer)?);
+        self.master.async_io(Interest::READABLE, read).await.ok().filter(|count| *count > 0)
+    }
+
+    /// Returns how many bytes are dealt with. Input that nothing can read any more is.
+    pub fn write(&self, bytes: &[u8]) -> usize {
+        match rustix::io::write(&self.master, bytes) {
+            Ok(count) => count,
+            Err(Errno::AGAIN | Errno::INTR) => 0,
+            Err(_) => bytes.len(),
+        }
+    }
+
+    /// Calls `write` each time the PTY has room, until it returns true.
+    pub async fn write_until(&self, mut write: impl FnMut() -> bool) {
+        while let Ok(mut ready) = self.master.writable().await {
+            // A hang-up stays ready for good, and waiting on it would spin.
+            if write() || ready.ready().is_write_closed() {
+                return;
+            }
+            ready.clear_ready();
+        }
+    }
+
+    pub fn resize(&self, size: GridSize) {
+        let size = Winsize { ws_row: size.rows(), ws_col: size.cols(), ws_xpixel: 0, ws_ypixel: 0 };
+        if let Err(error) = termios::tcsetwinsize(&self.master, size) {
+            tracing::warn!(%error, "could not resize a PTY");
+        }
+    }
+
+    /// The kernel discards unread input when it sees Ctrl+C, but cannot see it behind a full
+    /// buffer. This discards that input first.
+    pub fn make_way_for_interrupt(&self) {
+        let discards = termios::tcgetattr(&self.master).is_ok_and(|settings| {
+            settings.local_modes & (LocalModes::ISIG | LocalModes::NOFLSH) == LocalModes::ISIG
+        });
+        let Some(path) = self.slave_path.as_ref().filter(|_| discards) else { return };
+        let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let flushed = rustix::fs::open(path, flags, Mode::empty())
+            .and_then(|slave| termios::tcflush(slave, QueueSelector::IFlush));
+        if let Err(error) = flushed {
+            tracing::debug!(%error, "could not discard a PTY's input");
+        }
+    }
+
+    pub fn has_foreground_job(&self) -> bool {
+        termios::tcgetpgrp(&self.master).is_ok_and(|group| group != self.shell)
+    }
+
+    pub fn shell_folder(&self) -> Option<PathBuf> {
+        std::fs::read_link(format!("/proc/{}/cwd", self.shell.as_raw_nonzero())).ok()
+    }
+}

@@ -1,0 +1,47 @@
+//! Ending every process that a terminal started. Each job has its own process group, so only the
+//! session covers them all.
+
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+use tokio::time::{Instant, sleep};
+
+/// Time for editors to write their recovery files.
+const HANG_UP_GRACE: Duration = Duration::from_secs(1);
+/// A process that outlasts this is another user's, or is stuck in the kernel.
+const KILL_PATIENCE: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(20);
+
+pub async fn end_session(session: Pid) {
+    // A stopped job only sees the hang-up once it runs.
+    let mut remaining = signal_members(session, &[Signal::HUP, Signal::CONT]);
+    for (signals, patience) in [(&[][..], HANG_UP_GRACE), (&[Signal::KILL], KILL_PATIENCE)] {
+        let deadline = Instant::now() + patience;
+        while remaining > 0 && Instant::now() < deadline {
+            sleep(POLL).await;
+            remaining = signal_members(session, signals);
+        }
+    }
+    if remaining > 0 {
+        tracing::warn!(remaining, "some of a terminal's processes could not be killed");
+    }
+}
+
+/// Returns how many members the session has.
+fn signal_members(session: Pid, signals: &[Signal]) -> usize {
+    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+        .filter(|pid| session_of(*pid) == Some(session))
+        // A process may be gone by now, or belong to root.
+        .inspect(|pid| signals.iter().for_each(|signal| _ = kill_process(*pid, *signal)))
+        .count()
+}
+
+/// rustix's `getsid` assumes a non-zero result, which kernel threads do not give.
+fn session_of(pid: Pid) -> Option<Pid> {
+    let stat = std::fs::read(format!("/proc/{}/stat", pid.as_raw_nonzero())).ok()?;
+    // The name may hold anything. After it come the state, parent, group and session.
+    let after_name = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
+    Pid::from_raw(after_name.split_whitespace().nth(3)?.parse::<i32>().ok()?.max(0))
+}

@@ -1,0 +1,82 @@
+//! The task that drains a PTY, feeds it blocked input, and cleans up after its shell.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::time::timeout;
+
+use crate::process::{Exit, Pty, end_session};
+use crate::terminal::Terminal;
+
+/// The kernel hands over no more than this at a time.
+const READ_BYTES: usize = 4096;
+/// A few bytes can repaint a whole screen, so the clock is checked this often.
+const SLICE_BYTES: usize = 512;
+/// How long a flood keeps a thread before other terminals get their turn.
+const TURN: Duration = Duration::from_millis(1);
+/// A background job can hold the PTY open after the shell is gone.
+const DRAIN_AFTER_EXIT: Duration = Duration::from_millis(500);
+/// For a shell that outlives SIGKILL, stuck in the kernel: what a shell reports for that signal.
+const KILLED: i32 = 137;
+
+pub async fn run(terminal: Arc<Terminal>, pty: Arc<Pty>, mut exit: Exit) {
+    let shell = pty.shell();
+    let exit_code = {
+        let mut reading = std::pin::pin!(read_output(&terminal, &pty));
+        let mut is_drained = false;
+        let exited = async {
+            tokio::select! {
+                code = &mut exit => return code.ok(),
+                () = terminal.end_requested.notified() => end_session(shell).await,
+                () = write_blocked_input(&terminal, &pty) => {}
+            }
+            timeout(DRAIN_AFTER_EXIT, &mut exit).await.ok()?.ok()
+        };
+        let mut exited = std::pin::pin!(exited);
+        let exit_code = loop {
+            tokio::select! {
+                code = &mut exited => break code,
+                () = &mut reading, if !is_drained => is_drained = true,
+            }
+        };
+        if !is_drained {
+            let _ = timeout(DRAIN_AFTER_EXIT, reading).await;
+        }
+        exit_code
+    };
+    drop(pty);
+    terminal.mark_exited(exit_code.unwrap_or(KILLED));
+    end_session(shell).await;
+    terminal.is_gone.send_replace(true);
+}
+
+/// Returns once no process holds the PTY.
+async fn read_output(terminal: &Terminal, pty: &Pty) {
+    let mut buffer = [0; READ_BYTES];
+    let mut worked = Duration::ZERO;
+    while let Some(count) = pty.read(&mut buffer).await {
+        let mut now = Instant::now();
+        for slice in buffer[..count].chunks(SLICE_BYTES) {
+            terminal.take_output(slice, now);
+            let started = std::mem::replace(&mut now, Instant::now());
+            worked += now - started;
+            if worked >= TURN {
+                tokio::task::yield_now().await;
+                (worked, now) = (Duration::ZERO, Instant::now());
+            }
+        }
+    }
+}
+
+/// Never returns.
+async fn write_blocked_input(terminal: &Terminal, pty: &Pty) {
+    loop {
+        terminal.input_blocked.notified().await;
+        pty.write_until(|| {
+            let mut state = terminal.state.lock();
+            state.input.drain_into(|bytes| pty.write(bytes));
+            state.input.is_empty()
+        })
+        .await;
+    }
+}

@@ -1,0 +1,135 @@
+//! Who is connected to a terminal, and which of them leads its layout.
+
+use std::sync::Arc;
+
+use protocol::{GridSize, Theme};
+use tokio::sync::Notify;
+
+const MAX_VIEWERS: usize = 64;
+
+#[derive(Debug, thiserror::Error)]
+#[error("This terminal already has {MAX_VIEWERS} viewers.")]
+pub struct TooManyViewers;
+
+/// What a connection says about itself.
+#[derive(Clone, Debug, Default)]
+pub struct Hello {
+    pub size: GridSize,
+    pub theme: Theme,
+    /// The last sequence that its emulator has.
+    pub after: Option<u64>,
+    /// Names the client, uniquely across users. A connection replaces one with the same name.
+    pub client: Option<String>,
+}
+
+pub type SeatId = u64;
+
+pub struct Seat {
+    id: SeatId,
+    pub hello: Hello,
+    wake: Arc<Notify>,
+    /// A viewer that waits for an ack or a timer is not woken by each read of a flood.
+    pub wants_output: bool,
+}
+
+#[derive(Default)]
+pub struct Seats {
+    /// Oldest first.
+    seats: Vec<Seat>,
+    leader: Option<SeatId>,
+    next_id: SeatId,
+}
+
+impl Seats {
+    pub fn join(&mut self, hello: Hello, wake: Arc<Notify>) -> Result<SeatId, TooManyViewers> {
+        self.next_id += 1;
+        let id = self.next_id;
+        let is_same_client =
+            |seat: &Seat| hello.client.is_some() && seat.hello.client == hello.client;
+        let earlier = self.seats.iter().position(is_same_client);
+        let seat = Seat { id, hello, wake, wants_output: false };
+        match earlier {
+            Some(index) => {
+                let replaced = std::mem::replace(&mut self.seats[index], seat);
+                replaced.wake.notify_one();
+                self.leader = self.leader.filter(|leader| *leader != replaced.id);
+            }
+            None if self.seats.len() == MAX_VIEWERS => return Err(TooManyViewers),
+            None => self.seats.push(seat),
+        }
+        self.leader.get_or_insert(id);
+        Ok(id)
+    }
+
+    pub fn leave(&mut self, id: SeatId) {
+        self.seats.retain(|seat| seat.id != id);
+        if self.is_leader(id) {
+            self.leader = self.seats.first().map(|oldest| oldest.id);
+        }
+    }
+
+    /// `None` once the seat has been replaced.
+    pub fn get(&mut self, id: SeatId) -> Option<&mut Seat> {
+        self.seats.iter_mut().find(|seat| seat.id == id)
+    }
+
+    pub fn lead(&mut self, id: SeatId) {
+        if self.get(id).is_some() {
+            self.leader = Some(id);
+        }
+    }
+
+    pub fn is_leader(&self, id: SeatId) -> bool {
+        self.leader == Some(id)
+    }
+
+    pub fn leader(&self) -> Option<&Hello> {
+        self.seats.iter().find(|seat| self.is_leader(seat.id)).map(|seat| &seat.hello)
+    }
+
+    pub fn wake_all(&self) {
+        self.seats.iter().for_each(|seat| seat.wake.notify_one());
+    }
+
+    pub fn wake_for_output(&mut self) {
+        for seat in &mut self.seats {
+            if std::mem::take(&mut seat.wants_output) {
+                seat.wake.notify_one();
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn join(seats: &mut Seats, client: Option<&str>) -> Result<SeatId, TooManyViewers> {
+        seats.join(Hello { client: client.map(Into::into), ..Hello::default() }, Arc::default())
+    }
+
+    #[test]
+    fn leadership_passes_to_the_oldest_remaining() {
+        let mut seats = Seats::default();
+        let [first, second, third] = [(); 3].map(|()| join(&mut seats, None).unwrap());
+        assert!(seats.is_leader(first));
+        seats.lead(third);
+        seats.leave(first);
+        assert!(seats.is_leader(third));
+        seats.leave(third);
+        assert!(seats.is_leader(second));
+    }
+
+    #[test]
+    fn a_client_replaces_itself_even_in_a_full_room_and_keeps_the_lead() {
+        let mut seats = Seats::default();
+        let old = join(&mut seats, Some("laptop")).unwrap();
+        (1..MAX_VIEWERS).for_each(|_| assert!(join(&mut seats, None).is_ok()));
+        assert!(join(&mut seats, None).is_err());
+
+        let new = join(&mut seats, Some("laptop")).unwrap();
+        assert!(seats.get(old).is_none());
+        seats.leave(old);
+        assert!(seats.is_leader(new));
+    }
+}

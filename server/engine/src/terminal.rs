@@ -1,0 +1,175 @@
+//! One terminal: the state that its pump and its viewers share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use protocol::{Activity, GridSize};
+use screen::Event;
+use tokio::sync::{Notify, watch};
+
+use crate::activity::Tracker;
+use crate::input::{INTERRUPT, InputError, InputQueue, Sender};
+use crate::output::Output;
+use crate::process::{self, Command, Pty, SpawnError};
+use crate::pump;
+use crate::seats::Seats;
+
+/// A terminal at a glance.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub size: GridSize,
+    /// `None` while it runs. Death by a signal is 128 plus its number.
+    pub exit_code: Option<i32>,
+    pub activity: Activity,
+}
+
+pub struct Terminal {
+    pub(crate) state: Mutex<State>,
+    /// Tells the pump that the PTY would not take all of the input.
+    pub(crate) input_blocked: Notify,
+    pub(crate) end_requested: Notify,
+    pub(crate) is_gone: watch::Sender<bool>,
+    on_change: Box<dyn Fn() + Send + Sync>,
+}
+
+pub(crate) struct State {
+    pub output: Output,
+    pub input: InputQueue,
+    pub seats: Seats,
+    activity: Tracker,
+    /// `None` after the exit, so that an ended terminal holds no descriptor.
+    pty: Option<Arc<Pty>>,
+}
+
+impl Terminal {
+    /// Starts `command` on a new PTY. It blocks while forking, and needs a Tokio runtime.
+    ///
+    /// `on_change` is called whenever the [`Summary`] may have changed. It must not call back.
+    pub fn spawn(
+        command: &Command,
+        size: GridSize,
+        on_change: impl Fn() + Send + Sync + 'static,
+    ) -> Result<Arc<Self>, SpawnError> {
+        let (pty, exit) = process::spawn(command, size)?;
+        let pty = Arc::new(pty);
+        let terminal = Arc::new(Self {
+            state: Mutex::new(State {
+                output: Output::new(size),
+                input: InputQueue::default(),
+                seats: Seats::default(),
+                activity: Tracker::default(),
+                pty: Some(pty.clone()),
+            }),
+            input_blocked: Notify::new(),
+            end_requested: Notify::new(),
+            is_gone: watch::Sender::new(false),
+            on_change: Box::new(on_change),
+        });
+        tokio::spawn(pump::run(terminal.clone(), pty, exit));
+        Ok(terminal)
+    }
+
+    /// `None` while the shell runs.
+    pub fn exit_code(&self) -> Option<i32> {
+        self.state.lock().output.exit_code
+    }
+
+    pub fn summary(&self) -> Summary {
+        let state = self.state.lock();
+        let mut activity = state.activity.activity().clone();
+        activity.busy |= state.pty.as_ref().is_some_and(|pty| pty.has_foreground_job());
+        Summary { size: state.output.screen.size(), exit_code: state.output.exit_code, activity }
+    }
+
+    /// The folder that the shell is in. Its mark is out of date once a command has started.
+    pub fn folder(&self) -> Option<PathBuf> {
+        let Activity { cwd, busy, .. } = self.summary().activity;
+        let marked = cwd.filter(|_| !busy).map(PathBuf::from);
+        let actual = self.state.lock().pty.as_ref().and_then(|pty| pty.shell_folder());
+        marked.into_iter().chain(actual).find(|folder| folder.is_dir())
+    }
+
+    /// Hangs up, then kills, every process in the terminal's session, and waits for that.
+    pub async fn end(&self) {
+        self.end_requested.notify_one();
+        self.gone().await;
+    }
+
+    /// Waits until the shell has exited and its session is empty.
+    pub async fn gone(&self) {
+        // The sender is a field of `self`, so the channel cannot close.
+        let _ = self.is_gone.subscribe().wait_for(|is_gone| *is_gone).await;
+    }
+
+    pub(crate) fn take_output(&self, bytes: &[u8], now: Instant) {
+        let mut state = self.state.lock();
+        let State { output, input, activity, .. } = &mut *state;
+        let (mut has_changed, mut has_replied) = (false, false);
+        output.append(bytes, |event| match event {
+            Event::Reply(reply) => {
+                input.push_reply(&reply);
+                has_replied = true;
+            }
+            event => has_changed |= activity.observe(event, now),
+        });
+        state.seats.wake_for_output();
+        if has_replied {
+            self.flush_input(&mut state);
+        }
+        if has_changed {
+            (self.on_change)();
+        }
+    }
+
+    pub(crate) fn take_input(&self, bytes: &[u8], from: &mut Sender) -> Result<(), InputError> {
+        let mut state = self.state.lock();
+        let pty = state.pty.as_ref().ok_or(InputError::Exited)?;
+        if bytes == INTERRUPT {
+            pty.make_way_for_interrupt();
+        }
+        let accepted = state.input.push(bytes, from, Instant::now());
+        self.flush_input(&mut state);
+        accepted
+    }
+
+    /// Writes from the caller's task, so that a key does not wait for the pump.
+    fn flush_input(&self, state: &mut State) {
+        if let Some(pty) = &state.pty {
+            state.input.drain_into(|bytes| pty.write(bytes));
+        }
+        if !state.input.is_empty() {
+            self.input_blocked.notify_one();
+        }
+    }
+
+    /// Changes the seats, then gives the PTY the size and colours of whoever leads.
+    pub(crate) fn update_seats<T>(
+        &self,
+        state: &mut State,
+        update: impl FnOnce(&mut Seats) -> T,
+    ) -> T {
+        let result = update(&mut state.seats);
+        if let Some(leader) = state.seats.leader() {
+            state.output.screen.set_theme(leader.theme);
+            if leader.size != state.output.screen.size() {
+                state.output.resize(leader.size);
+                state.pty.iter().for_each(|pty| pty.resize(leader.size));
+                (self.on_change)();
+            }
+        }
+        state.seats.wake_all();
+        result
+    }
+
+    pub(crate) fn mark_exited(&self, exit_code: i32) {
+        let mut state = self.state.lock();
+        state.output.exit_code = Some(exit_code);
+        state.pty = None;
+        state.input = InputQueue::default();
+        state.activity.abandon_command();
+        state.seats.wake_all();
+        (self.on_change)();
+    }
+}
