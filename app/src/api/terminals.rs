@@ -1,0 +1,90 @@
+//! `terminals/*`.
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use protocol::{AgentMode, Done, Scope, TerminalInfo, TerminalList, Ticket};
+
+use super::CallError;
+#[cfg(feature = "ssr")]
+use {
+    super::{Caller, context},
+    protocol::{ApiError, GridSize},
+};
+
+#[cfg(feature = "ssr")]
+pub struct NewTerminal {
+    pub scope: Scope,
+    pub title: Option<String>,
+    pub channel_id: Option<String>,
+    pub size: GridSize,
+    /// Start in this terminal's folder.
+    pub cwd_of: Option<String>,
+}
+
+#[cfg(feature = "ssr")]
+#[async_trait::async_trait]
+pub trait TerminalService: Send + Sync {
+    fn list(&self, caller: &Caller) -> TerminalList;
+    async fn create(&self, caller: &Caller, new: NewTerminal) -> Result<TerminalInfo, ApiError>;
+    fn ticket(&self, caller: &Caller, id: &str) -> Result<Ticket, ApiError>;
+    fn focus(&self, caller: &Caller, id: &str) -> Result<(), ApiError>;
+    fn rename(&self, caller: &Caller, id: &str, title: &str) -> Result<(), ApiError>;
+    fn set_agent_mode(&self, caller: &Caller, id: &str, mode: AgentMode) -> Result<(), ApiError>;
+    async fn end(&self, caller: &Caller, id: &str) -> Result<(), ApiError>;
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/list", input = Json)]
+pub async fn list() -> Result<TerminalList, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.list(&caller))
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/create", input = Json)]
+pub async fn create(
+    scope: Scope,
+    title: Option<String>,
+    channel_id: Option<String>,
+    cols: Option<i64>,
+    rows: Option<i64>,
+    cwd_of: Option<String>,
+) -> Result<TerminalInfo, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    let usual = GridSize::default();
+    let size =
+        GridSize::clamped(cols.unwrap_or(usual.cols().into()), rows.unwrap_or(usual.rows().into()));
+    Ok(terminals.create(&caller, NewTerminal { scope, title, channel_id, size, cwd_of }).await?)
+}
+
+#[server(name = IssueTicket, prefix = "/api/v1", endpoint = "terminals/ticket", input = Json)]
+pub async fn ticket(terminal_id: String) -> Result<Ticket, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.ticket(&caller, &terminal_id)?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/focus", input = Json)]
+pub async fn focus(terminal_id: String) -> Result<Done, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    terminals.focus(&caller, &terminal_id)?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/rename", input = Json)]
+pub async fn rename(terminal_id: String, title: String) -> Result<Done, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    terminals.rename(&caller, &terminal_id, &title)?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/set_agent_mode", input = Json)]
+pub async fn set_agent_mode(terminal_id: String, mode: AgentMode) -> Result<Done, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    terminals.set_agent_mode(&caller, &terminal_id, mode)?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/end", input = Json)]
+pub async fn end(terminal_id: String) -> Result<Done, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    terminals.end(&caller, &terminal_id).await?;
+    Ok(Done {})
+}

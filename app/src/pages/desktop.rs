@@ -1,0 +1,56 @@
+//! What loads the desktop, and what shows until it has.
+
+use leptos::prelude::*;
+use protocol::Session;
+
+use super::Frame;
+
+/// xterm-js-rs imports these by their old bare names.
+const MODULES: [(&str, &str); 5] = [
+    ("xterm", "xterm.js"),
+    ("xterm-addon-search", "addon-search.js"),
+    ("xterm-addon-unicode11", "addon-unicode11.js"),
+    ("xterm-addon-web-links", "addon-web-links.js"),
+    ("xterm-addon-webgl", "addon-webgl.js"),
+];
+const FONT: &str = "files/jetbrains-mono-latin-wght-normal.woff2";
+
+#[component]
+pub fn Scripts(frame: Frame) -> impl IntoView {
+    let Frame { assets, nonce } = frame;
+    let url = |file: &str| format!("{assets}/{file}");
+    let imports: serde_json::Map<_, _> =
+        MODULES.iter().map(|(name, file)| (name.to_string(), url(file).into())).collect();
+    let import_map = serde_json::json!({ "imports": imports }).to_string();
+    let start = format!(
+        "import('{}').then(frontend => frontend.default({{ module_or_path: '{}' }})).catch(error => {{\
+         document.getElementById('loading').dataset.failed = ''; throw error; }});",
+        url("frontend.js"),
+        url("frontend.wasm"),
+    );
+    let preloads = MODULES.map(|(_, file)| file).into_iter().chain(["frontend.js"]);
+    view! {
+        <script type="importmap" nonce=nonce.clone() inner_html=import_map></script>
+        <link rel="preload" href=url("frontend.wasm") r#as="fetch" crossorigin="" />
+        <link rel="preload" href=url(FONT) r#as="font" crossorigin="" />
+        {preloads.map(|file| view! { <link rel="modulepreload" href=url(file) /> }).collect_view()}
+        <script type="module" nonce=nonce inner_html=start></script>
+    }
+}
+
+#[component]
+pub fn Loading(session: Session) -> impl IntoView {
+    view! {
+        <main id="loading" class="splash" data-session=serde_json::to_string(&session).ok()>
+            <div class="splash-card">
+                <div class="logo"></div>
+                <p class="while-loading" role="status">"Starting Neural Terminal…"</p>
+                <div class="if-failed" role="alert">
+                    <h1>"The page did not load"</h1>
+                    <p>"Check your connection and reload. Your shells are still running."</p>
+                </div>
+                <noscript><p>"Neural Terminal needs JavaScript."</p></noscript>
+            </div>
+        </main>
+    }
+}

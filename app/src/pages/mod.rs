@@ -1,0 +1,83 @@
+//! The HTML that the server renders.
+
+mod desktop;
+mod sign_in;
+
+use leptos::prelude::*;
+use protocol::Session;
+
+pub enum Page {
+    Desktop(Session),
+    /// A link that is still good. A form spends it, so that fetching the page does not.
+    SignIn {
+        name: String,
+        token: String,
+        submits_itself: bool,
+    },
+    LinkRefused,
+    SignedOut,
+    Problem {
+        title: &'static str,
+        detail: String,
+    },
+}
+
+/// What differs from one response to the next, beside the page.
+#[derive(Clone)]
+pub struct Frame {
+    /// The path of the folder of assets.
+    pub assets: String,
+    pub nonce: String,
+}
+
+pub fn render(page: Page, frame: Frame) -> String {
+    Owner::new().with(|| view! { <Document page frame /> }.to_html())
+}
+
+#[component]
+fn Document(page: Page, frame: Frame) -> impl IntoView {
+    let Frame { assets, nonce } = frame.clone();
+    let scripts = matches!(page, Page::Desktop(_)).then(|| view! { <desktop::Scripts frame /> });
+    let icon = format!("{assets}/icon.svg");
+    let body = match page {
+        Page::Desktop(session) => view! { <desktop::Loading session /> }.into_any(),
+        Page::SignIn { name, token, submits_itself } => {
+            view! { <sign_in::Welcome name token nonce=submits_itself.then_some(nonce) /> }
+                .into_any()
+        }
+        Page::LinkRefused => view! { <sign_in::LinkRefused /> }.into_any(),
+        Page::SignedOut => view! { <sign_in::SignedOut /> }.into_any(),
+        Page::Problem { title, detail } => view! { <Card title><p>{detail}</p></Card> }.into_any(),
+    };
+    view! {
+        <!DOCTYPE html>
+        <html lang="en">
+            <head>
+                <meta charset="utf-8" />
+                <meta
+                    name="viewport"
+                    content="width=device-width, initial-scale=1, viewport-fit=cover, interactive-widget=resizes-content"
+                />
+                <meta name="color-scheme" content="dark light" />
+                <title>"Neural Terminal"</title>
+                <link rel="icon" href=icon />
+                <link rel="stylesheet" href=format!("{assets}/style.css") />
+                {scripts}
+            </head>
+            <body>{body}</body>
+        </html>
+    }
+}
+
+#[component]
+fn Card(#[prop(into)] title: String, children: Children) -> impl IntoView {
+    view! {
+        <main class="splash">
+            <div class="splash-card">
+                <div class="logo"></div>
+                <h1>{title}</h1>
+                {children()}
+            </div>
+        </main>
+    }
+}

@@ -1,0 +1,53 @@
+//! Gathers everything that the browser loads and embeds it in the binary, precompressed.
+
+mod embed;
+mod npm;
+#[cfg(feature = "embed")]
+mod wasm;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+/// Contents by the name that they are served under.
+type Files = BTreeMap<String, Vec<u8>>;
+
+fn main() -> Result<()> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let is_release = env::var("PROFILE")? == "release";
+
+    let mut files = read_folder(&root.join("public"))?;
+    let packages = npm::install(&root.join("frontend"), &out.join("npm"))?;
+    files.extend(packages.files()?);
+
+    // One stylesheet, so that the page needs one request. Later rules win.
+    let mut own = read_folder(&root.join("style"))?;
+    let foundations = ["tokens.css", "base.css"].map(|name| own.remove(name).unwrap_or_default());
+    let sheets = [packages.stylesheet()?].into_iter().chain(foundations).chain(own.into_values());
+    files.insert("style.css".into(), sheets.flatten().collect());
+
+    #[cfg(feature = "embed")]
+    files.extend(wasm::build(&root, &out, is_release)?);
+    embed::write(&files, &out, is_release)
+}
+
+fn watch(path: &Path) {
+    println!("cargo::rerun-if-changed={}", path.display());
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn read_folder(folder: &Path) -> Result<Files> {
+    watch(folder);
+    let mut files = Files::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        files.insert(entry.file_name().to_string_lossy().into_owned(), read(&entry.path())?);
+    }
+    Ok(files)
+}

@@ -1,0 +1,43 @@
+//! Commands that work on the database while the server runs.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use protocol::{Role, User};
+use rusqlite::Connection;
+
+use crate::store::{self, links, users};
+
+/// Prints a sign-in link for the person with this name or id, or for the first administrator.
+pub fn link(data_dir: &Path, wanted: Option<&str>) -> Result<()> {
+    let (db, origin) = open(data_dir)?;
+    let is_wanted = |user: &User| match wanted.map(str::trim) {
+        Some(wanted) => user.id == wanted || user.name.to_lowercase() == wanted.to_lowercase(),
+        None => user.role == Role::Admin,
+    };
+    let users = users::all(&db)?.into_iter().map(|row| row.user);
+    let matches: Vec<_> = users.filter(|user| !user.disabled && is_wanted(user)).collect();
+    let user = match (&matches[..], wanted) {
+        ([user], _) | ([user, ..], None) => user,
+        ([], _) => bail!("no active person is called {}", wanted.unwrap_or("an administrator")),
+        (several, Some(name)) => {
+            let ids: Vec<_> = several.iter().map(|user| user.id.as_str()).collect();
+            bail!("several people are called {name}; give one of these ids: {}", ids.join(", "))
+        }
+    };
+    println!("{}", links::issue(&db, &origin, &user.id, links::LIFETIME, store::now())?);
+    Ok(())
+}
+
+/// The database, and the origin that links point to.
+fn open(data_dir: &Path) -> Result<(Connection, String)> {
+    ensure!(
+        data_dir.join(store::DATABASE).exists(),
+        "{} holds no database: start the server first, or give the --data-dir that it uses",
+        data_dir.display()
+    );
+    let db = store::open(data_dir)?;
+    let origin =
+        links::origin(&db)?.context("the server runs with --auth proxy, which has no links")?;
+    Ok((db, origin))
+}

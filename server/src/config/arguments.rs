@@ -1,0 +1,145 @@
+//! The command line, and the environment variables behind it.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use tracing::level_filters::LevelFilter;
+use url::Url;
+
+/// Real shells in the browser that outlive the tab. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "neural-terminal", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    /// The address to listen on; port 0 picks one
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:18790", value_parser = address)]
+    pub listen: SocketAddr,
+
+    /// The address that people type, such as https://terminal.example.com; required off loopback
+    #[arg(long, value_name = "URL", value_parser = origin)]
+    pub public_origin: Option<Url>,
+
+    /// Where the database and history files are kept [default: the XDG state folder]
+    #[arg(long, global = true, value_name = "FOLDER", value_parser = path)]
+    data_dir: Option<PathBuf>,
+
+    /// The folder that shells start in
+    #[arg(long, value_name = "FOLDER", default_value = ".", value_parser = path)]
+    workspace_root: PathBuf,
+
+    /// A shell's name or path, or a command line to run as it is [default: zsh, else bash]
+    #[arg(long, value_parser = trimmed::<String>)]
+    pub shell: Option<String>,
+
+    /// More variables for shells to inherit, separated by commas
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = trimmed::<String>)]
+    pub pass_env: Vec<String>,
+
+    /// accounts: one-use sign-in links. proxy: headers from a trusted proxy
+    #[arg(long, value_name = "MODE", default_value = "accounts", value_parser = choice::<AuthMode>)]
+    pub auth: AuthMode,
+
+    /// Running personal terminals for each person
+    #[arg(long, value_name = "COUNT", default_value = "32", value_parser = trimmed::<usize>)]
+    pub max_personal_terminals: usize,
+
+    /// Running terminals in all
+    #[arg(long, value_name = "COUNT", default_value = "512", value_parser = trimmed::<usize>)]
+    pub max_terminals: usize,
+
+    /// off, error, warn, info or debug
+    #[arg(long, value_name = "LEVEL", default_value = "info", value_parser = trimmed::<LevelFilter>)]
+    pub log_level: LevelFilter,
+
+    /// text or json
+    #[arg(long, value_name = "FORMAT", default_value = "text", value_parser = choice::<LogFormat>)]
+    pub log_format: LogFormat,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print a new one-use sign-in link
+    Link {
+        /// The name or id of the person to sign in [default: the first administrator]
+        user: Option<String>,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum AuthMode {
+    Accounts,
+    Proxy,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+impl Arguments {
+    /// Reads the command line, with a `NEURAL_LABS_` variable behind each flag. Exits on an error.
+    pub fn from_process() -> Self {
+        let command = Self::command().mut_args(|argument| {
+            let name = format!("NEURAL_LABS_{}", argument.get_id().as_str().to_uppercase());
+            // Compose files and unit files often define a variable and leave it empty.
+            let is_blank = std::env::var(&name).is_ok_and(|value| value.trim().is_empty());
+            if is_blank { argument } else { argument.env(name).hide_env_values(true) }
+        });
+        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
+    pub fn data_dir(&self) -> Result<PathBuf> {
+        let usual = || Some(dirs::state_dir()?.join("neural-terminal"));
+        let folder = self.data_dir.clone().or_else(usual);
+        Ok(std::path::absolute(folder.context("there is no home folder, so set --data-dir")?)?)
+    }
+
+    pub fn workspace_root(&self) -> Result<PathBuf> {
+        let problem =
+            || format!("cannot use {} as --workspace-root", self.workspace_root.display());
+        let folder = self.workspace_root.canonicalize().with_context(problem)?;
+        ensure!(folder.is_dir(), "{}: it is not a folder", problem());
+        Ok(folder)
+    }
+}
+
+fn trimmed<T: FromStr>(text: &str) -> Result<T, T::Err> {
+    text.trim().parse()
+}
+
+fn choice<T: ValueEnum>(text: &str) -> Result<T, String> {
+    T::from_str(text.trim(), true).map_err(|_| {
+        let values = T::value_variants().iter().filter_map(T::to_possible_value);
+        let names: Vec<_> = values.map(|value| value.get_name().to_owned()).collect();
+        format!("use {}", names.join(" or "))
+    })
+}
+
+/// No shell expands `~` in an environment file or after `=`.
+fn path(text: &str) -> Result<PathBuf> {
+    let path = PathBuf::from(text.trim());
+    match path.strip_prefix("~") {
+        Ok(rest) => Ok(dirs::home_dir().context("there is no home folder for ~")?.join(rest)),
+        Err(_) => Ok(path),
+    }
+}
+
+fn address(text: &str) -> Result<SocketAddr> {
+    let addresses = text.trim().to_socket_addrs().ok();
+    let address = addresses.and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    address.context("use HOST:PORT, such as 127.0.0.1:18790")
+}
+
+fn origin(text: &str) -> Result<Url> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.context("use a URL that starts with http:// or https://")?;
+    let is_bare = url.as_str().trim_end_matches('/') == url.origin().ascii_serialization();
+    ensure!(is_bare, "give only the scheme, host and port; serving under a path is not supported");
+    Ok(url)
+}

@@ -1,0 +1,46 @@
+//! Settings: flags, environment variables and secrets. `docs/configuration.md` lists them.
+
+mod arguments;
+mod origins;
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub use arguments::{Arguments, AuthMode, Command, LogFormat};
+pub use origins::Origins;
+
+const PROXY_SECRET: &str = "NEURAL_LABS_PROXY_SECRET";
+const PROXY_SECRET_CHARS: usize = 32;
+
+/// How a request proves who sent it.
+pub enum SignIn {
+    Accounts,
+    Proxy { secret: String },
+}
+
+impl SignIn {
+    pub fn new(mode: AuthMode) -> Result<Self> {
+        if mode == AuthMode::Accounts {
+            return Ok(Self::Accounts);
+        }
+        let secret = secret(PROXY_SECRET)?.unwrap_or_default();
+        ensure!(
+            secret.chars().count() >= PROXY_SECRET_CHARS,
+            "--auth proxy needs {PROXY_SECRET} (or {PROXY_SECRET}_FILE) with at least \
+             {PROXY_SECRET_CHARS} characters; `openssl rand -hex 32` makes one"
+        );
+        Ok(Self::Proxy { secret })
+    }
+}
+
+/// A secret from the variable `name`, or from the file that `name_FILE` gives.
+fn secret(name: &str) -> Result<Option<String>> {
+    let present = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+    let variable = |name: &str| std::env::var(name).ok().and_then(present);
+    match (variable(name), variable(&format!("{name}_FILE"))) {
+        (Some(_), Some(_)) => bail!("both {name} and {name}_FILE are set; keep one"),
+        (value, None) => Ok(value),
+        (None, Some(path)) => std::fs::read_to_string(&path)
+            .map(present)
+            .with_context(|| format!("cannot read {name}_FILE, {path}")),
+    }
+}

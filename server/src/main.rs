@@ -1,0 +1,40 @@
+//! `neural-terminal`: real shells in the browser.
+
+mod commands;
+mod config;
+mod people;
+mod secret;
+mod serve;
+mod shell;
+mod store;
+mod terminals;
+mod text;
+mod web;
+
+use std::process::ExitCode;
+
+use config::{Arguments, Command};
+
+/// The store and forking are the only blocking work, and each takes one lock.
+const BLOCKING_THREADS: usize = 4;
+
+fn main() -> ExitCode {
+    match run(Arguments::from_process()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("neural-terminal: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> anyhow::Result<()> {
+    match &arguments.command {
+        Some(Command::Link { user }) => commands::link(&arguments.data_dir()?, user.as_deref()),
+        None => tokio::runtime::Builder::new_multi_thread()
+            .max_blocking_threads(BLOCKING_THREADS)
+            .enable_all()
+            .build()?
+            .block_on(serve::serve(arguments)),
+    }
+}

@@ -1,0 +1,99 @@
+//! Signing in and out, with links or through a proxy.
+
+use app::api::Caller;
+use protocol::limits::TITLE_CHARS;
+use protocol::{ApiError, ErrorCode, Role};
+
+use super::{Directory, People};
+use crate::store::{devices, links, now, users};
+
+/// A page load refreshes a device's sign-in at most this often, in seconds.
+const TOUCH_INTERVAL: i64 = 10 * 60;
+
+impl People {
+    /// Makes sure that there is an administrator, and returns a link for them if they need one.
+    pub async fn start_with_accounts(
+        &self,
+        origin: String,
+        always_link: bool,
+    ) -> Result<Option<String>, ApiError> {
+        self.change(move |db| {
+            links::set_origin(db, Some(&origin))?;
+            let directory = Directory::load(db)?;
+            let users = directory.users.iter().map(|row| &row.user);
+            let admins: Vec<_> =
+                users.filter(|user| user.role == Role::Admin && !user.disabled).collect();
+            let is_signed_in = directory.devices.iter().any(|device| {
+                device.is_live(now()) && admins.iter().any(|admin| admin.id == device.user_id)
+            });
+            let admin = match admins.first() {
+                Some(_) if is_signed_in && !always_link => return Ok(None),
+                Some(admin) => admin.id.clone(),
+                None => users::add(db, "Admin", Role::Admin, now())?,
+            };
+            Ok(Some(links::issue(db, &origin, &admin, links::LIFETIME, now())?))
+        })
+        .await
+    }
+
+    pub async fn start_behind_proxy(&self) -> Result<(), ApiError> {
+        self.store.call(|db| Ok(links::set_origin(db, None)?)).await
+    }
+
+    /// The name of the person whom a link would sign in.
+    pub async fn link_holder(&self, token: String) -> Result<Option<String>, ApiError> {
+        self.store.call(move |db| Ok(links::holder(db, &token, now())?.map(|(_, name)| name))).await
+    }
+
+    /// Spends a link and returns the new device's cookie.
+    pub async fn redeem(&self, token: String, user_agent: String) -> Result<String, ApiError> {
+        self.change(move |db| {
+            let refusal = || ErrorCode::NotSignedIn.with("This link has been used or has expired.");
+            let user_id = links::redeem(db, &token, now())?.ok_or_else(refusal)?;
+            tracing::info!(user = user_id, "signed in");
+            Ok(devices::add(db, &user_id, &user_agent, now())?)
+        })
+        .await
+    }
+
+    pub fn caller_with_cookie(&self, cookie: &str) -> Option<Caller> {
+        let directory = self.directory();
+        let device = directory.device_with_cookie(cookie)?;
+        let caller = Caller { user_id: device.user_id.clone(), device_id: Some(device.id.clone()) };
+        directory.signed_in(&caller, now()).is_some().then_some(caller)
+    }
+
+    /// Keeps a device that is in use signed in.
+    pub async fn touch(&self, device_id: String) {
+        let last_seen = self.directory().device(&device_id).map(|device| device.last_seen_at);
+        if last_seen.is_some_and(|last_seen| now() - last_seen > TOUCH_INTERVAL) {
+            // The store logs a failure, and a full disk should not keep anyone from their shells.
+            let _ = self.change(move |db| Ok(devices::touch(db, &device_id, now())?)).await;
+        }
+    }
+
+    pub async fn sign_out(&self, device_id: String) -> Result<(), ApiError> {
+        self.change(move |db| Ok(devices::remove(db, &device_id)?)).await
+    }
+
+    /// Approves someone whom the proxy vouches for, unless they are disabled.
+    pub async fn caller_from_proxy(
+        &self,
+        id: &str,
+        email: Option<&str>,
+        is_admin: bool,
+    ) -> Result<Caller, ApiError> {
+        if self.directory().row(id).is_none_or(|row| row.is_proxy_admin != is_admin) {
+            let mailbox =
+                email.and_then(|email| email.split('@').next()).filter(|name| !name.is_empty());
+            let name: String = mailbox.unwrap_or(id).chars().take(TITLE_CHARS).collect();
+            let id = id.to_owned();
+            self.change(move |db| Ok(users::record_from_proxy(db, &id, &name, is_admin, now())?))
+                .await?;
+        }
+        match self.directory().active(id) {
+            Some(_) => Ok(Caller { user_id: id.into(), device_id: None }),
+            None => Err(ErrorCode::NotAllowed.with("An administrator has disabled your account.")),
+        }
+    }
+}

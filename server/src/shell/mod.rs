@@ -1,0 +1,97 @@
+//! Which shell terminals run, and how it is started.
+
+mod environment;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use engine::Command;
+
+use crate::secret;
+use crate::store::data_dir::create_private;
+
+/// The maintained profile. It is written to the data folder, never over anyone's dotfiles.
+const PROFILE: [(&str, &str); 6] = [
+    (".zshenv", include_str!("../../profile/zshenv")),
+    (".zshrc", include_str!("../../profile/zshrc")),
+    ("keys.zsh", include_str!("../../profile/keys.zsh")),
+    ("prompt.zsh", include_str!("../../profile/prompt.zsh")),
+    ("marks.zsh", include_str!("../../profile/marks.zsh")),
+    ("bashrc", include_str!("../../profile/bashrc")),
+];
+
+pub struct Shell {
+    program: PathBuf,
+    arguments: Vec<OsString>,
+    environment: Vec<(OsString, OsString)>,
+    history_folder: PathBuf,
+}
+
+impl Shell {
+    /// Finds the shell that `--shell` names, and installs the profile.
+    pub fn prepare(setting: Option<&str>, pass_env: &[String], data_dir: &Path) -> Result<Self> {
+        let (program, mut arguments) = find(setting)?;
+        let mut environment = environment::inherited(pass_env);
+        environment.push(("SHELL".into(), program.clone().into()));
+
+        let (profile, history_folder) = (data_dir.join("profile"), data_dir.join("history"));
+        create_private(&history_folder)
+            .and_then(|()| create_private(&profile))
+            .and_then(|()| {
+                PROFILE.iter().try_for_each(|(name, text)| fs::write(profile.join(name), text))
+            })
+            .with_context(|| format!("cannot write the shell profile to {}", profile.display()))?;
+        // A command line is run as it was given.
+        match program.file_name().and_then(|name| name.to_str()).filter(|_| arguments.is_empty()) {
+            Some("zsh") => {
+                environment.push(("ZDOTDIR".into(), profile.into()));
+                arguments = vec!["-i".into()];
+            }
+            Some("bash") => {
+                arguments = vec!["--rcfile".into(), profile.join("bashrc").into(), "-i".into()]
+            }
+            _ => {}
+        }
+        Ok(Self { program, arguments, environment, history_folder })
+    }
+
+    pub fn program(&self) -> &Path {
+        &self.program
+    }
+
+    /// One history file for each `owner` and shell. Ids from a proxy can hold anything.
+    pub fn history_file(&self, owner: &str) -> PathBuf {
+        let name = self.history_folder.join(&secret::digest(owner)[..32]);
+        name.with_added_extension(self.program.file_name().unwrap_or_default())
+    }
+
+    pub fn command(&self, folder: PathBuf, history_file: &Path) -> Command {
+        let mut environment = self.environment.clone();
+        environment.push(("NEURAL_TERMINAL_HISTORY".into(), history_file.into()));
+        // A shell takes the spelling of its folder, symbolic links and all, from this.
+        environment.push(("PWD".into(), folder.clone().into()));
+        Command {
+            program: self.program.clone(),
+            arguments: self.arguments.clone(),
+            environment,
+            folder,
+        }
+    }
+}
+
+fn find(setting: Option<&str>) -> Result<(PathBuf, Vec<OsString>)> {
+    let Some(setting) = setting else {
+        let program = which::which("zsh").or_else(|_| which::which("bash")).ok();
+        return Ok((program.context("neither zsh nor bash is on PATH; set --shell")?, Vec::new()));
+    };
+    if let Ok(program) = which::which(setting) {
+        return Ok((program, Vec::new()));
+    }
+    let words = shlex::split(setting).context("--shell has a quote that is not closed")?;
+    let program = words.first().and_then(|name| which::which(name).ok());
+    let program =
+        program.with_context(|| format!("--shell {setting} is not an executable program"))?;
+    Ok((program, words[1..].iter().map(Into::into).collect()))
+}

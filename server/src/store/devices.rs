@@ -1,0 +1,55 @@
+//! Signed-in browsers.
+
+use rusqlite::{Connection, Result, params};
+
+use super::Timestamp;
+use crate::secret;
+
+/// A browser that has not loaded the page for this long is signed out.
+pub const LIFETIME: Timestamp = 30 * 24 * 60 * 60;
+const USER_AGENT_CHARS: usize = 300;
+
+#[derive(Clone, Debug)]
+pub struct DeviceRow {
+    pub id: String,
+    pub cookie_digest: String,
+    pub user_id: String,
+    pub last_seen_at: Timestamp,
+}
+
+impl DeviceRow {
+    pub fn is_live(&self, now: Timestamp) -> bool {
+        now < self.last_seen_at + LIFETIME
+    }
+}
+
+pub fn all(db: &Connection) -> Result<Vec<DeviceRow>> {
+    db.prepare("SELECT id, cookie_digest, user_id, last_seen_at FROM devices ORDER BY rowid")?
+        .query_map([], |row| {
+            Ok(DeviceRow {
+                id: row.get(0)?,
+                cookie_digest: row.get(1)?,
+                user_id: row.get(2)?,
+                last_seen_at: row.get(3)?,
+            })
+        })?
+        .collect()
+}
+
+/// Returns the value of the new device's cookie.
+pub fn add(db: &Connection, user_id: &str, user_agent: &str, now: Timestamp) -> Result<String> {
+    db.execute("DELETE FROM devices WHERE last_seen_at <= ?", [now - LIFETIME])?;
+    let cookie = secret::random();
+    let user_agent: String = user_agent.chars().take(USER_AGENT_CHARS).collect();
+    let row = params![secret::random(), secret::digest(&cookie), user_id, user_agent, now];
+    db.execute("INSERT INTO devices VALUES (?, ?, ?, ?, ?)", row)?;
+    Ok(cookie)
+}
+
+pub fn touch(db: &Connection, id: &str, now: Timestamp) -> Result<()> {
+    db.execute("UPDATE devices SET last_seen_at = ? WHERE id = ?", params![now, id]).map(drop)
+}
+
+pub fn remove(db: &Connection, id: &str) -> Result<()> {
+    db.execute("DELETE FROM devices WHERE id = ?", [id]).map(drop)
+}

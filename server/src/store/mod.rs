@@ -1,0 +1,96 @@
+//! The SQLite database. Terminal output never goes here.
+
+pub mod data_dir;
+pub mod devices;
+pub mod links;
+pub mod users;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use anyhow::{Context, ensure};
+use parking_lot::Mutex;
+use protocol::{ApiError, ErrorCode};
+use rusqlite::{Connection, TransactionBehavior};
+use rusqlite_migration::{M, Migrations};
+
+pub const DATABASE: &str = "neural-terminal.db";
+/// Released migrations are never edited: a change to the schema is a new one.
+const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("../../migrations/1-people.sql"))];
+
+/// Seconds since the Unix epoch.
+pub type Timestamp = i64;
+
+pub fn now() -> Timestamp {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs() as Timestamp)
+}
+
+/// Opens or creates the database, and brings its schema up to date.
+pub fn open(data_dir: &Path) -> anyhow::Result<Connection> {
+    let path = data_dir.join(DATABASE);
+    let open = || -> anyhow::Result<_> {
+        let mut connection = Connection::open(&path)?;
+        let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        ensure!(version as usize <= MIGRATIONS.len(), "a newer Neural Terminal wrote it; upgrade");
+        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")?;
+        Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
+        connection.pragma_update(None, "foreign_keys", true)?;
+        // The command line writes too, and a lock that is taken late cannot be waited for.
+        connection.set_transaction_behavior(TransactionBehavior::Immediate);
+        Ok(connection)
+    };
+    open().with_context(|| format!("cannot open {}", path.display()))
+}
+
+/// Why work on the store stopped.
+#[derive(Debug)]
+pub enum Failure {
+    Refused(ApiError),
+    Database(rusqlite::Error),
+}
+
+impl From<ApiError> for Failure {
+    fn from(error: ApiError) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl From<rusqlite::Error> for Failure {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Database(error)
+    }
+}
+
+/// The server's one connection, used off the runtime's threads.
+#[derive(Clone)]
+pub struct Store(Arc<Mutex<Connection>>);
+
+impl Store {
+    pub fn new(connection: Connection) -> Self {
+        Self(Arc::new(Mutex::new(connection)))
+    }
+
+    /// `work` runs to its end even if the caller stops waiting.
+    pub async fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, ApiError> {
+        let connection = self.0.clone();
+        let cause = match tokio::task::spawn_blocking(move || work(&mut connection.lock())).await {
+            Ok(Ok(value)) => return Ok(value),
+            Ok(Err(Failure::Refused(error))) => return Err(error),
+            Ok(Err(Failure::Database(error))) => error.to_string(),
+            Err(error) => error.to_string(),
+        };
+        tracing::error!(cause, "the database failed");
+        Err(ErrorCode::Internal.with(format!("The database failed: {cause}.")))
+    }
+}
+
+#[cfg(test)]
+pub fn in_memory() -> Connection {
+    let mut connection = Connection::open_in_memory().unwrap();
+    Migrations::from_slice(MIGRATIONS).to_latest(&mut connection).unwrap();
+    connection
+}

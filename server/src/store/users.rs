@@ -1,0 +1,52 @@
+//! The `users` table.
+
+use protocol::{Role, User};
+use rusqlite::{Connection, Result, params};
+
+use super::Timestamp;
+
+#[derive(Clone, Debug)]
+pub struct UserRow {
+    pub user: User,
+    pub is_proxy_admin: bool,
+}
+
+/// Oldest first.
+pub fn all(db: &Connection) -> Result<Vec<UserRow>> {
+    db.prepare(
+        "SELECT id, name, is_admin OR is_proxy_admin, is_disabled, is_proxy_admin
+         FROM users ORDER BY rowid",
+    )?
+    .query_map([], |row| {
+        let role = if row.get(2)? { Role::Admin } else { Role::Member };
+        let user = User { id: row.get(0)?, name: row.get(1)?, role, disabled: row.get(3)? };
+        Ok(UserRow { user, is_proxy_admin: row.get(4)? })
+    })?
+    .collect()
+}
+
+/// Returns the new person's id.
+pub fn add(db: &Connection, name: &str, role: Role, now: Timestamp) -> Result<String> {
+    let id = crate::secret::random();
+    db.execute(
+        "INSERT INTO users (id, name, is_admin, created_at) VALUES (?, ?, ?, ?)",
+        params![id, name, role == Role::Admin, now],
+    )?;
+    Ok(id)
+}
+
+/// Adds someone whom the proxy vouches for, or updates what it says of their role.
+pub fn record_from_proxy(
+    db: &Connection,
+    id: &str,
+    name: &str,
+    is_admin: bool,
+    now: Timestamp,
+) -> Result<()> {
+    db.execute(
+        "INSERT INTO users (id, name, is_proxy_admin, created_at) VALUES (?1, ?2, ?3, ?4)
+         ON CONFLICT (id) DO UPDATE SET is_proxy_admin = ?3",
+        params![id, name, is_admin, now],
+    )
+    .map(drop)
+}

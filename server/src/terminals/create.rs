@@ -1,0 +1,79 @@
+//! Starting a terminal.
+
+use std::sync::Arc;
+
+use app::api::Caller;
+use app::api::terminals::NewTerminal;
+use engine::Terminal;
+use protocol::{ApiError, ErrorCode, Scope};
+
+use super::Terminals;
+use super::access::{Ownership, Right};
+use super::entry::Entry;
+use crate::text;
+
+impl Terminals {
+    pub(super) async fn start(
+        &self,
+        caller: &Caller,
+        new: NewTerminal,
+    ) -> Result<Arc<Entry>, ApiError> {
+        if new.scope != Scope::Personal || new.channel_id.is_some() {
+            return Err(ErrorCode::BadInput.with("Only personal terminals can be created."));
+        }
+        let ownership = Ownership { creator_id: caller.user_id.clone() };
+        let title = new.title.filter(|title| !title.trim().is_empty());
+        let title = title.map(|title| text::label("title", &title)).transpose()?;
+        // The other terminal may have just been closed, which is no reason to refuse a new one.
+        let beside = new.cwd_of.and_then(|id| self.find(caller, &id, Right::Join).ok());
+        let folder = beside.and_then(|entry| entry.terminal.folder());
+        let folder = folder.unwrap_or_else(|| self.settings.workspace_root.clone());
+        let shell = &self.settings.shell;
+        let command =
+            shell.command(folder, &shell.history_file(&format!("user {}", caller.user_id)));
+
+        let creating = self.creating.clone().lock_owned().await;
+        self.check_limits(&ownership)?;
+        let title = title.unwrap_or_else(|| self.unused_title(caller));
+        let registry = self.registry.clone();
+        // This task lists the shell that it starts even if the caller has gone.
+        let started = tokio::task::spawn_blocking(move || {
+            let changes = registry.changes.clone();
+            let terminal = Terminal::spawn(&command, new.size, move || changes.send_replace(()))?;
+            let entry = Arc::new(Entry::new(ownership, title, terminal));
+            tracing::info!(
+                terminal = entry.id,
+                user = entry.ownership.creator_id,
+                "terminal started"
+            );
+            registry.add(entry.clone());
+            drop(creating);
+            anyhow::Ok(entry)
+        });
+        started.await.unwrap_or_else(|panic| Err(panic.into())).map_err(|error| {
+            tracing::error!(%error, "could not start a terminal");
+            ErrorCode::Internal.with(error.to_string())
+        })
+    }
+
+    fn check_limits(&self, ownership: &Ownership) -> Result<(), ApiError> {
+        let mut running = self.registry.all();
+        running.retain(|entry| entry.is_running());
+        let own = running.iter().filter(|entry| entry.ownership.creator_id == ownership.creator_id);
+        let refusal = if own.count() >= self.settings.max_personal {
+            format!("You already have {} terminals. Close one first.", self.settings.max_personal)
+        } else if running.len() >= self.settings.max_total {
+            format!("The workspace already has its {} terminals.", self.settings.max_total)
+        } else {
+            return Ok(());
+        };
+        Err(ErrorCode::OverLimit.with(refusal))
+    }
+
+    fn unused_title(&self, caller: &Caller) -> String {
+        let taken: Vec<_> =
+            self.visible_to(caller).iter().map(|entry| entry.title.lock().clone()).collect();
+        let mut titles = (1..=taken.len() + 1).map(|number| format!("Terminal {number}"));
+        titles.find(|title| !taken.contains(title)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,68 @@
+//! A terminal with what the server knows about it beyond the engine.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use engine::Terminal;
+use parking_lot::Mutex;
+use protocol::{AgentMode, Scope, Status, TerminalInfo};
+use tokio_util::sync::CancellationToken;
+
+use super::access::Ownership;
+use crate::secret;
+
+pub struct Entry {
+    pub id: String,
+    pub ownership: Ownership,
+    pub terminal: Arc<Terminal>,
+    pub title: Mutex<String>,
+    pub agent_mode: Mutex<AgentMode>,
+    pub exited_at: OnceLock<Instant>,
+    /// Cancelled when the terminal leaves the list.
+    pub removed: CancellationToken,
+    /// When each person last created, focused or typed in it.
+    last_used: Mutex<HashMap<String, Instant>>,
+}
+
+impl Entry {
+    pub fn new(ownership: Ownership, title: String, terminal: Arc<Terminal>) -> Self {
+        Self {
+            id: secret::random(),
+            last_used: Mutex::new(HashMap::from([(ownership.creator_id.clone(), Instant::now())])),
+            ownership,
+            terminal,
+            title: Mutex::new(title),
+            agent_mode: Mutex::new(AgentMode::Shared),
+            exited_at: OnceLock::new(),
+            removed: CancellationToken::new(),
+        }
+    }
+
+    pub fn note_use(&self, user_id: &str) {
+        self.last_used.lock().insert(user_id.into(), Instant::now());
+    }
+
+    pub fn last_used_by(&self, user_id: &str) -> Option<Instant> {
+        self.last_used.lock().get(user_id).copied()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.terminal.exit_code().is_none()
+    }
+
+    pub fn info(&self) -> TerminalInfo {
+        let summary = self.terminal.summary();
+        TerminalInfo {
+            id: self.id.clone(),
+            title: self.title.lock().clone(),
+            scope: Scope::Personal,
+            status: if summary.exit_code.is_some() { Status::Exited } else { Status::Running },
+            exit_code: summary.exit_code,
+            cols: summary.size.cols(),
+            rows: summary.size.rows(),
+            agent_mode: *self.agent_mode.lock(),
+            activity: summary.activity,
+        }
+    }
+}

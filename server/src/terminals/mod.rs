@@ -1,0 +1,140 @@
+//! Terminals as people see them: listed, named, counted and guarded.
+
+mod access;
+mod create;
+mod entry;
+mod registry;
+pub mod socket;
+mod tickets;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use app::api::Caller;
+use app::api::terminals::{NewTerminal, TerminalService};
+use parking_lot::Mutex;
+use protocol::{AgentMode, ApiError, ErrorCode, TerminalInfo, TerminalList, Ticket};
+use tokio::sync::watch;
+
+use crate::people::People;
+use crate::shell::Shell;
+use crate::{secret, text};
+use access::{Right, right};
+use entry::Entry;
+use registry::Registry;
+use tickets::Tickets;
+
+pub struct Settings {
+    pub shell: Shell,
+    pub workspace_root: PathBuf,
+    pub max_personal: usize,
+    pub max_total: usize,
+}
+
+pub struct Terminals {
+    settings: Settings,
+    people: Arc<People>,
+    registry: Arc<Registry>,
+    tickets: Mutex<Tickets>,
+    /// Held from counting terminals to adding one.
+    creating: Arc<tokio::sync::Mutex<()>>,
+    boot_id: String,
+}
+
+impl Terminals {
+    pub fn new(settings: Settings, people: Arc<People>) -> Self {
+        Self {
+            settings,
+            people,
+            registry: Arc::default(),
+            tickets: Mutex::default(),
+            creating: Arc::default(),
+            boot_id: secret::random(),
+        }
+    }
+
+    /// Signalled when anything in a list may have changed.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.registry.changes.subscribe()
+    }
+
+    pub async fn shut_down(&self) {
+        let _no_more = self.creating.lock().await;
+        self.registry.shut_down().await;
+    }
+
+    fn find(&self, caller: &Caller, id: &str, needed: Right) -> Result<Arc<Entry>, ApiError> {
+        let directory = self.people.directory();
+        let held = |entry: Arc<Entry>| {
+            Some((right(&directory, &caller.user_id, &entry.ownership)?, entry))
+        };
+        match self.registry.get(id).and_then(held) {
+            Some((held, entry)) if held >= needed => Ok(entry),
+            Some(_) => {
+                Err(ErrorCode::NotAllowed.with("Only its creator or an administrator can do that."))
+            }
+            None => Err(ErrorCode::NotFound.with("There is no such terminal.")),
+        }
+    }
+
+    fn visible_to(&self, caller: &Caller) -> Vec<Arc<Entry>> {
+        let directory = self.people.directory();
+        let mut entries = self.registry.all();
+        entries.retain(|entry| right(&directory, &caller.user_id, &entry.ownership).is_some());
+        entries
+    }
+
+    fn redeem(&self, caller: &Caller, ticket: &str) -> Result<Arc<Entry>, ApiError> {
+        let id = self.tickets.lock().redeem(ticket, &caller.user_id, Instant::now());
+        let refusal = || ErrorCode::NotAllowed.with("The ticket is spent, expired or not yours.");
+        self.find(caller, &id.ok_or_else(refusal)?, Right::Join)
+    }
+}
+
+#[async_trait::async_trait]
+impl TerminalService for Terminals {
+    fn list(&self, caller: &Caller) -> TerminalList {
+        let entries = self.visible_to(caller);
+        let uses =
+            entries.iter().filter_map(|entry| Some((entry.last_used_by(&caller.user_id)?, entry)));
+        TerminalList {
+            terminals: entries.iter().map(|entry| entry.info()).collect(),
+            last_used_id: uses.max_by_key(|(at, _)| *at).map(|(_, entry)| entry.id.clone()),
+            boot_id: self.boot_id.clone(),
+        }
+    }
+
+    async fn create(&self, caller: &Caller, new: NewTerminal) -> Result<TerminalInfo, ApiError> {
+        Ok(self.start(caller, new).await?.info())
+    }
+
+    fn ticket(&self, caller: &Caller, id: &str) -> Result<Ticket, ApiError> {
+        self.find(caller, id, Right::Join)?;
+        Ok(Ticket { ticket: self.tickets.lock().issue(&caller.user_id, id, Instant::now())? })
+    }
+
+    fn focus(&self, caller: &Caller, id: &str) -> Result<(), ApiError> {
+        self.find(caller, id, Right::Join)?.note_use(&caller.user_id);
+        Ok(())
+    }
+
+    fn rename(&self, caller: &Caller, id: &str, title: &str) -> Result<(), ApiError> {
+        *self.find(caller, id, Right::Manage)?.title.lock() = text::label("title", title)?;
+        self.registry.note_change();
+        Ok(())
+    }
+
+    fn set_agent_mode(&self, caller: &Caller, id: &str, mode: AgentMode) -> Result<(), ApiError> {
+        *self.find(caller, id, Right::Manage)?.agent_mode.lock() = mode;
+        self.registry.note_change();
+        Ok(())
+    }
+
+    async fn end(&self, caller: &Caller, id: &str) -> Result<(), ApiError> {
+        let entry = self.find(caller, id, Right::Manage)?;
+        self.registry.remove(&entry);
+        entry.terminal.gone().await;
+        Ok(())
+    }
+}

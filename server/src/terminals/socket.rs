@@ -1,0 +1,176 @@
+//! A terminal's WebSocket: the handshake, then a viewer's frames out and its input in.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use app::api::Caller;
+use axum::extract::State;
+use axum::extract::ws::Message;
+use axum::http::HeaderMap;
+use axum::http::header::SEC_WEBSOCKET_PROTOCOL;
+use axum::response::Response;
+use engine::{Hello, InputError, Outgoing, Viewer};
+use protocol::limits::{FRAME_BYTES, HANDSHAKE};
+use protocol::{
+    ApiError, ClientMessage, ErrorCode, SUBPROTOCOL, ServerMessage, TICKET_SUBPROTOCOL_PREFIX,
+    close_code,
+};
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
+
+use super::access::right;
+use super::entry::Entry;
+use crate::web::socket::{Close, Connection, Incoming, Upgrade, text};
+use crate::web::{App, Person, Refusal};
+
+/// How long a removed terminal's viewer has to take its last frames.
+const FAREWELL: Duration = Duration::from_secs(1);
+const CLIENT_ID_BYTES: usize = 128;
+
+pub async fn upgrade(
+    State(app): State<Arc<App>>,
+    Person(caller): Person,
+    headers: HeaderMap,
+    upgrade: Upgrade,
+) -> Result<Response, Refusal> {
+    let offers =
+        headers.get_all(SEC_WEBSOCKET_PROTOCOL).iter().filter_map(|value| value.to_str().ok());
+    let offers: Vec<_> = offers.flat_map(|value| value.split(',')).map(str::trim).collect();
+    let ticket = offers.iter().find_map(|offer| offer.strip_prefix(TICKET_SUBPROTOCOL_PREFIX));
+    let ticket = ticket.filter(|_| offers.contains(&SUBPROTOCOL)).ok_or_else(|| {
+        let wanted = format!("{SUBPROTOCOL} and {TICKET_SUBPROTOCOL_PREFIX}TICKET");
+        ErrorCode::BadInput.with(format!("Offer the subprotocols {wanted}."))
+    })?;
+    let entry = app.terminals.redeem(&caller, ticket)?;
+    Ok(upgrade.serve(app.clone(), Some(SUBPROTOCOL), move |connection| async move {
+        let (handshake_done, exit_sent) = (Notify::new(), Notify::new());
+        let session = Session { caller, entry, connection, handshake_done, exit_sent };
+        session.run(&app).await
+    }))
+}
+
+struct Session {
+    caller: Caller,
+    entry: Arc<Entry>,
+    connection: Arc<Connection>,
+    handshake_done: Notify,
+    exit_sent: Notify,
+}
+
+impl Session {
+    async fn run(&self, app: &App) -> Close {
+        let may_join =
+            |directory: &_| right(directory, &self.caller.user_id, &self.entry.ownership).is_some();
+        let removed = async {
+            self.entry.removed.cancelled().await;
+            self.entry.terminal.gone().await;
+            let _ = timeout(FAREWELL, self.exit_sent.notified()).await;
+        };
+        let handshake_late = async {
+            tokio::select! {
+                () = self.handshake_done.notified() => std::future::pending().await,
+                () = sleep(HANDSHAKE) => {}
+            }
+        };
+        tokio::select! {
+            biased;
+            () = app.people.access_lost(&self.caller, may_join) => Close::ACCESS_REVOKED,
+            Err(close) = self.converse() => close,
+            () = removed => Close::new(close_code::TERMINAL_REMOVED, "The terminal was closed."),
+            () = handshake_late => Close::new(close_code::HANDSHAKE_LATE, "Send hello, then an ack, within 10 seconds."),
+        }
+    }
+
+    async fn converse(&self) -> Result<std::convert::Infallible, Close> {
+        let hello = self.hello().await?;
+        let viewer = Viewer::attach(self.entry.terminal.clone(), hello).map_err(|full| {
+            self.refuse(ErrorCode::OverLimit.with(full.to_string()));
+            Close::new(close_code::TOO_MANY_VIEWERS, "This terminal has too many viewers.")
+        })?;
+        let receive = async {
+            loop {
+                let handled = match self.connection.receive().await? {
+                    Incoming::Binary(bytes) => self.input(&viewer, &bytes),
+                    Incoming::Message(message) => self.handle(&viewer, message),
+                };
+                handled.unwrap_or_else(|error| self.refuse(error));
+            }
+        };
+        tokio::select! {
+            biased;
+            closed = receive => closed,
+            closed = self.deliver(&viewer) => closed,
+        }
+    }
+
+    async fn hello(&self) -> Result<Hello, Close> {
+        loop {
+            match self.connection.receive().await? {
+                Incoming::Message(ClientMessage::Hello { client_id: Some(id), .. })
+                    if id.len() > CLIENT_ID_BYTES =>
+                {
+                    let limit = format!("A client_id can have at most {CLIENT_ID_BYTES} bytes.");
+                    self.refuse(ErrorCode::BadInput.with(limit));
+                }
+                Incoming::Message(ClientMessage::Hello { size, after, client_id, theme }) => {
+                    let client = client_id.map(|id| format!("{}\n{id}", self.caller.user_id));
+                    return Ok(Hello { size, theme, after, client });
+                }
+                _ => self.refuse(ErrorCode::WrongState.with("Send hello first.")),
+            }
+        }
+    }
+
+    async fn deliver(&self, viewer: &Viewer) -> Result<std::convert::Infallible, Close> {
+        while let Some(outgoing) = viewer.next().await {
+            let is_exit = matches!(outgoing, Outgoing::Message(ServerMessage::Exit { .. }));
+            let message = match outgoing {
+                Outgoing::Frame(frame) => Message::Binary(frame.into()),
+                Outgoing::Message(message) => text(&message),
+            };
+            self.connection.send(message).await?;
+            if is_exit {
+                self.exit_sent.notify_one();
+            }
+        }
+        Err(Close::new(close_code::REPLACED, "A newer connection has this client_id."))
+    }
+
+    fn input(&self, viewer: &Viewer, bytes: &[u8]) -> Result<(), ApiError> {
+        if bytes.len() > FRAME_BYTES {
+            return Err(ErrorCode::TooLarge.with("An input frame can have at most 64 KiB."));
+        }
+        viewer.input(bytes).map_err(|error| match error {
+            InputError::QueueFull => ErrorCode::OverLimit.with(error.to_string()),
+            InputError::Exited => ErrorCode::WrongState.with(error.to_string()),
+        })?;
+        self.entry.note_use(&self.caller.user_id);
+        Ok(())
+    }
+
+    fn handle(&self, viewer: &Viewer, message: ClientMessage) -> Result<(), ApiError> {
+        match message {
+            ClientMessage::Ack { frames } if viewer.ack(frames) => {
+                if frames > 0 {
+                    self.handshake_done.notify_one();
+                }
+            }
+            ClientMessage::Ack { .. } => {
+                return Err(ErrorCode::BadInput.with("The ack counts frames that were not sent."));
+            }
+            ClientMessage::Hello { .. } => {
+                return Err(ErrorCode::WrongState.with("Send hello only once."));
+            }
+            ClientMessage::Resize(size) => viewer.resize(size),
+            ClientMessage::Theme { theme } => viewer.set_theme(theme),
+            ClientMessage::Lead => viewer.lead(),
+            ClientMessage::Clear => viewer.clear(),
+            ClientMessage::Ping | ClientMessage::Unknown => {}
+        }
+        Ok(())
+    }
+
+    fn refuse(&self, error: ApiError) {
+        self.connection.post(&ServerMessage::Error(error));
+    }
+}

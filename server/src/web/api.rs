@@ -1,0 +1,60 @@
+//! Runs Leptos server functions with the contract's checks and true statuses. On its own, Leptos
+//! answers every error with 500 and redirects callers that accept HTML.
+
+use std::sync::Arc;
+
+use app::api::terminals::TerminalService;
+use axum::body::{Body, to_bytes};
+use axum::extract::{Request, State};
+use axum::http::{Method, header};
+use axum::response::{IntoResponse, Response};
+use leptos::prelude::provide_context;
+use leptos::server_fn::axum::server_fn_paths;
+use protocol::limits::BODY_BYTES;
+use protocol::{ApiError, ErrorCode};
+
+use super::{App, Person, Refusal};
+
+pub async fn call(
+    State(app): State<Arc<App>>,
+    Person(caller): Person,
+    request: Request,
+) -> Result<Response, Refusal> {
+    if !server_fn_paths().any(|(path, _)| path == request.uri().path()) {
+        return Err(ErrorCode::NotFound.with("There is no such server function.").into());
+    }
+    if request.method() != Method::POST {
+        return Err(ErrorCode::WrongMethod.with("Server functions are called with POST.").into());
+    }
+    let (mut parts, body) = request.into_parts();
+    parts.headers.remove(header::ACCEPT);
+    let request = Request::from_parts(parts, json_object(body).await?);
+
+    let provide = move || {
+        provide_context(caller.clone());
+        provide_context::<Arc<dyn TerminalService>>(app.terminals.clone());
+    };
+    let response =
+        leptos_axum::handle_server_fns_with_context(provide, request).await.into_response();
+    if response.status().is_success() {
+        return Ok(response);
+    }
+    let body = to_bytes(response.into_body(), BODY_BYTES).await.unwrap_or_default();
+    let unreadable = |_| ErrorCode::Internal.with("The server function failed.");
+    Err(Refusal(serde_json::from_slice(&body).unwrap_or_else(unreadable)))
+}
+
+/// An empty body counts as an empty object.
+async fn json_object(body: Body) -> Result<Body, ApiError> {
+    let too_large = |_| ErrorCode::TooLarge.with("A request body can have at most 1 MiB.");
+    let bytes = to_bytes(body, BODY_BYTES).await.map_err(too_large)?;
+    if bytes.is_empty() {
+        return Ok("{}".into());
+    }
+    match serde_json::from_slice::<serde_json::Map<_, _>>(&bytes) {
+        Ok(_) => Ok(bytes.into()),
+        Err(error) => {
+            Err(ErrorCode::BadInput.with(format!("The body is not a JSON object: {error}.")))
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Who sent a request: by cookie, or by a proxy's headers.
+
+use std::sync::Arc;
+
+use app::api::Caller;
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, header};
+use cookie::time::Duration;
+use cookie::{Cookie, SameSite};
+use protocol::{ApiError, ErrorCode};
+use subtle::ConstantTimeEq;
+
+use super::{App, Refusal, guard};
+use crate::config::SignIn;
+use crate::store::devices;
+
+const PROXY_HEADER_BYTES: usize = 256;
+
+/// A signed-in person, acting from one of our own pages.
+pub struct Person(pub Caller);
+
+impl FromRequestParts<Arc<App>> for Person {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refusal> {
+        let caller = identify(app, &parts.headers).await?;
+        guard::require_origin(app, &parts.headers)?;
+        Ok(Self(caller))
+    }
+}
+
+pub async fn identify(app: &App, headers: &HeaderMap) -> Result<Caller, ApiError> {
+    let SignIn::Proxy { secret } = &app.sign_in else {
+        let caller = cookie(app, headers).and_then(|cookie| app.people.caller_with_cookie(&cookie));
+        return caller.ok_or_else(|| ErrorCode::NotSignedIn.with("You are not signed in."));
+    };
+    let offered = headers.get("x-neural-labs-proxy-secret").map(|value| value.as_bytes());
+    if !bool::from(offered.unwrap_or_default().ct_eq(secret.as_bytes())) {
+        let problem = "X-Neural-Labs-Proxy-Secret is missing or wrong. Connect through the proxy.";
+        return Err(ErrorCode::NotSignedIn.with(problem));
+    }
+    let id = proxy_header(headers, "x-forwarded-user").ok_or_else(|| {
+        ErrorCode::NotSignedIn.with("The proxy must send one X-Forwarded-User of 1 to 256 bytes.")
+    })?;
+    let role = proxy_header(headers, "x-neural-labs-role");
+    let is_admin = role.is_some_and(|role| role.eq_ignore_ascii_case("admin"));
+    app.people.caller_from_proxy(id, proxy_header(headers, "x-neural-labs-email"), is_admin).await
+}
+
+/// A repeated header counts as absent: one of the two is not the proxy's.
+fn proxy_header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    let [value] = headers.get_all(name).iter().collect::<Vec<_>>()[..] else { return None };
+    let text = str::from_utf8(value.as_bytes()).ok()?.trim();
+    Some(text).filter(|text| {
+        (1..=PROXY_HEADER_BYTES).contains(&text.len()) && !text.contains(char::is_control)
+    })
+}
+
+fn cookie_name(app: &App) -> &'static str {
+    if app.origins.is_https() { "__Host-neural_session" } else { "neural_session" }
+}
+
+pub fn cookie(app: &App, headers: &HeaderMap) -> Option<String> {
+    let lines =
+        headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+    let mut cookies = lines.flat_map(Cookie::split_parse).flatten();
+    cookies.find(|cookie| cookie.name() == cookie_name(app)).map(|cookie| cookie.value().into())
+}
+
+/// A `Set-Cookie` header. With no value it removes the cookie.
+pub fn set_cookie(app: &App, value: Option<String>) -> [(header::HeaderName, String); 1] {
+    let lifetime = Duration::seconds(if value.is_some() { devices::LIFETIME } else { 0 });
+    let cookie = Cookie::build((cookie_name(app), value.unwrap_or_default()))
+        .path("/")
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(app.origins.is_https())
+        .max_age(lifetime);
+    [(header::SET_COOKIE, cookie.to_string())]
+}

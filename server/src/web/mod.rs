@@ -1,0 +1,74 @@
+//! HTTP: the routes, and what stands in front of all of them.
+
+mod api;
+mod assets;
+mod events;
+mod guard;
+mod identity;
+mod pages;
+mod sign_in;
+pub mod socket;
+
+use std::sync::Arc;
+
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, get, post};
+use axum::{Json, Router, middleware};
+use protocol::{ApiError, EVENTS_PATH, SOCKET_PATH};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::config::{Origins, SignIn};
+use crate::people::People;
+use crate::store::links;
+use crate::terminals::{self, Terminals};
+pub use identity::Person;
+
+/// What every request can reach.
+pub struct App {
+    pub origins: Origins,
+    pub sign_in: SignIn,
+    pub people: Arc<People>,
+    pub terminals: Arc<Terminals>,
+    pub shutdown: CancellationToken,
+    pub sockets: TaskTracker,
+}
+
+pub fn router(app: Arc<App>) -> Router {
+    Router::new()
+        .route("/", get(pages::desktop))
+        .route("/t/{id}", get(pages::desktop))
+        .route("/assets/{hash}/{*name}", get(assets::serve))
+        .route(links::PATH, get(sign_in::offer).post(sign_in::redeem))
+        .route("/sign-out", post(sign_in::sign_out))
+        .route(SOCKET_PATH, get(terminals::socket::upgrade))
+        .route(EVENTS_PATH, get(events::upgrade))
+        .route("/api/{*name}", any(api::call))
+        .fallback(pages::not_found)
+        .layer(middleware::from_fn_with_state(app.clone(), guard::check))
+        // Health checks come by any name, such as a pod's address.
+        .route("/healthz", get("ok\n"))
+        .with_state(app)
+}
+
+/// An [`ApiError`] as a response.
+pub struct Refusal(pub ApiError);
+
+impl Refusal {
+    fn status(&self) -> StatusCode {
+        StatusCode::from_u16(self.0.code.status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+    }
+}
+
+impl From<ApiError> for Refusal {
+    fn from(error: ApiError) -> Self {
+        Self(error)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.status(), Json(self.0)).into_response()
+    }
+}

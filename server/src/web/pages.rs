@@ -1,0 +1,51 @@
+//! HTML responses, each under a Content Security Policy with a fresh nonce.
+
+use std::sync::Arc;
+
+use app::pages::{Frame, Page, render};
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use protocol::{ApiError, ErrorCode, Session};
+
+use super::{App, Refusal, assets, identity};
+use crate::config::SignIn;
+use crate::secret;
+
+pub fn respond(status: StatusCode, page: Page) -> Response {
+    let nonce = secret::random();
+    // xterm.js sets its geometry in style attributes.
+    let policy = format!(
+        "default-src 'none'; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; \
+         style-src 'self' 'nonce-{nonce}'; style-src-attr 'unsafe-inline'; font-src 'self'; \
+         img-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'; \
+         base-uri 'none'; frame-ancestors 'none'"
+    );
+    let html = render(page, Frame { assets: assets::folder(), nonce });
+    (status, [(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
+}
+
+pub fn problem(title: &'static str, error: ApiError) -> Response {
+    let refusal = Refusal(error);
+    respond(refusal.status(), Page::Problem { title, detail: refusal.0.message })
+}
+
+pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Response {
+    let has_account = matches!(app.sign_in, SignIn::Accounts);
+    let caller = match identity::identify(&app, &headers).await {
+        Ok(caller) => caller,
+        Err(_) if has_account => return respond(StatusCode::UNAUTHORIZED, Page::SignedOut),
+        Err(error) => return problem("You cannot use this workspace", error),
+    };
+    let Some(user) = app.people.directory().active(&caller.user_id).cloned() else {
+        return respond(StatusCode::UNAUTHORIZED, Page::SignedOut);
+    };
+    let page = respond(StatusCode::OK, Page::Desktop(Session { user, has_account }));
+    let Some(device_id) = caller.device_id else { return page };
+    app.people.touch(device_id).await;
+    (identity::set_cookie(&app, identity::cookie(&app, &headers)), page).into_response()
+}
+
+pub async fn not_found() -> Response {
+    problem("Page not found", ErrorCode::NotFound.with("There is nothing at this address."))
+}

@@ -1,0 +1,190 @@
+//! What both WebSockets share: limits, heartbeats, pings, malformed text and closing.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Bytes;
+use axum::extract::FromRequestParts;
+use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
+use axum::http::request::Parts;
+use axum::response::Response;
+use futures::stream::{SplitSink, SplitStream};
+use futures::{SinkExt, StreamExt};
+use protocol::{ClientMessage, ErrorCode, ServerMessage, close_code};
+use serde::Serialize;
+use tokio::sync::{Mutex, mpsc};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+
+use super::{App, Refusal};
+
+const PING_INTERVAL: Duration = Duration::from_secs(10);
+const SILENCE: Duration = Duration::from_secs(30);
+const CLOSING: Duration = Duration::from_secs(1);
+/// Larger than any valid message, so that one just over a limit gets an error and not a close.
+const MESSAGE_BYTES: usize = 1024 * 1024;
+/// The default is 128 KiB for each socket, and it is zeroed before every read.
+const READ_BUFFER_BYTES: usize = 8 * 1024;
+/// Small messages waiting behind a full socket. More are dropped: that client is not reading.
+const OUTBOX_MESSAGES: usize = 256;
+
+/// Why a connection ends.
+pub struct Close {
+    code: u16,
+    reason: &'static str,
+}
+
+impl Close {
+    pub const GONE: Self = Self::new(1001, "The connection went silent.");
+    pub const ACCESS_REVOKED: Self =
+        Self::new(close_code::ACCESS_REVOKED, "You no longer have access.");
+    const RESTARTING: Self = Self::new(close_code::RESTARTING, "The server is restarting.");
+    const TOO_LARGE: Self = Self::new(close_code::TOO_LARGE, "A message can have at most 1 MiB.");
+    const MALFORMED: Self = Self::new(1002, "The frame is not valid WebSocket.");
+
+    pub const fn new(code: u16, reason: &'static str) -> Self {
+        Self { code, reason }
+    }
+}
+
+pub fn text(message: &impl Serialize) -> Message {
+    Message::text(serde_json::to_string(message).unwrap_or_default())
+}
+
+/// A request to open a WebSocket.
+pub struct Upgrade(WebSocketUpgrade);
+
+impl<S: Send + Sync> FromRequestParts<S> for Upgrade {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
+        let upgrade = WebSocketUpgrade::from_request_parts(parts, state).await;
+        upgrade.map(Self).map_err(|problem| ErrorCode::BadInput.with(problem.body_text()).into())
+    }
+}
+
+impl Upgrade {
+    /// Accepts the socket, and keeps it until `converse` returns, it goes silent or the server stops.
+    pub fn serve<F: Future<Output = Close> + Send>(
+        self,
+        app: Arc<App>,
+        subprotocol: Option<&'static str>,
+        converse: impl FnOnce(Arc<Connection>) -> F + Send + 'static,
+    ) -> Response {
+        let upgrade = self.0.protocols(subprotocol).read_buffer_size(READ_BUFFER_BYTES);
+        let upgrade = upgrade.max_message_size(MESSAGE_BYTES).max_frame_size(MESSAGE_BYTES);
+        upgrade.on_upgrade(async move |socket| {
+            let _counted = app.sockets.token();
+            let (sink, stream) = socket.split();
+            let (outbox, mut posted) = mpsc::channel(OUTBOX_MESSAGES);
+            let last_heard = Instant::now().into();
+            let connection = Arc::new(Connection {
+                sink: sink.into(),
+                stream: stream.into(),
+                outbox,
+                last_heard,
+            });
+            let close = tokio::select! {
+                biased;
+                () = app.shutdown.cancelled() => Close::RESTARTING,
+                close = converse(connection.clone()) => close,
+                Err(close) = connection.forward(&mut posted) => close,
+                close = connection.heartbeat() => close,
+            };
+            let _ = timeout(CLOSING, connection.close(&mut posted, close)).await;
+        })
+    }
+}
+
+pub enum Incoming {
+    Binary(Bytes),
+    Message(ClientMessage),
+}
+
+pub struct Connection {
+    sink: Mutex<SplitSink<WebSocket, Message>>,
+    stream: Mutex<SplitStream<WebSocket>>,
+    outbox: mpsc::Sender<Message>,
+    last_heard: parking_lot::Mutex<Instant>,
+}
+
+impl Connection {
+    /// Waits for room in the socket.
+    pub async fn send(&self, message: Message) -> Result<(), Close> {
+        self.sink.lock().await.send(message).await.map_err(|_| Close::GONE)
+    }
+
+    /// Never waits, so that reading is not held up by writing.
+    pub fn post(&self, message: &impl Serialize) {
+        let _ = self.outbox.try_send(text(message));
+    }
+
+    /// The next message that is not a ping, of an unknown type, or malformed.
+    pub async fn receive(&self) -> Result<Incoming, Close> {
+        let mut stream = self.stream.lock().await;
+        loop {
+            let message = stream.next().await.ok_or(Close::GONE)?.map_err(|error| {
+                // axum does not expose the error's type.
+                if error.to_string().contains("too long") {
+                    Close::TOO_LARGE
+                } else {
+                    Close::MALFORMED
+                }
+            })?;
+            *self.last_heard.lock() = Instant::now();
+            let json = match message {
+                Message::Binary(bytes) => return Ok(Incoming::Binary(bytes)),
+                Message::Text(json) => json,
+                Message::Close(_) | Message::Ping(_) | Message::Pong(_) => continue,
+            };
+            match serde_json::from_str(&json) {
+                Ok(ClientMessage::Ping) => self.post(&ServerMessage::Pong),
+                Ok(ClientMessage::Unknown) => {}
+                Ok(message) => return Ok(Incoming::Message(message)),
+                Err(error) => {
+                    let problem = format!("The message is not valid: {:.200}.", error.to_string());
+                    self.post(&ServerMessage::Error(ErrorCode::BadInput.with(problem)));
+                }
+            }
+        }
+    }
+
+    async fn forward(&self, posted: &mut mpsc::Receiver<Message>) -> Result<Infallible, Close> {
+        loop {
+            self.send(posted.recv().await.ok_or(Close::GONE)?).await?;
+        }
+    }
+
+    /// Pings keep proxies from dropping an idle socket, and find a dead one.
+    async fn heartbeat(&self) -> Close {
+        loop {
+            let deadline = *self.last_heard.lock() + SILENCE;
+            if deadline <= Instant::now() {
+                return Close::GONE;
+            }
+            tokio::select! {
+                () = sleep(PING_INTERVAL) => drop(self.outbox.try_send(Message::Ping(Bytes::new()))),
+                () = sleep_until(deadline) => {}
+            }
+        }
+    }
+
+    async fn close(&self, posted: &mut mpsc::Receiver<Message>, close: Close) -> Result<(), Close> {
+        while let Ok(message) = posted.try_recv() {
+            self.send(message).await?;
+        }
+        self.send(Message::Close(Some(CloseFrame {
+            code: close.code,
+            reason: close.reason.into(),
+        })))
+        .await?;
+        // Closing with data unread would reset the connection, and could lose the reason.
+        let mut stream = self.stream.lock().await;
+        while let Some(Ok(_)) = stream.next().await {}
+        if close.code == close_code::TOO_LARGE {
+            // The stream has ended with the rest of that message unread; give the reason time.
+            std::future::pending::<()>().await;
+        }
+        Ok(())
+    }
+}
