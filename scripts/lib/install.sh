@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Installs what the other scripts need, and does nothing when it is there. Source it from the root.
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+# Takes pairs: a command or file that shows that a Debian package is installed, and that package.
+need_packages() {
+  local missing=() as_root=()
+  while (($# > 0)); do
+    has "$1" || [[ $1 == /* && -e $1 ]] || missing+=("$2")
+    shift 2
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ! has apt-get; then
+    echo "warning: install your system's equivalents of these Debian packages: ${missing[*]}" >&2
+    return 0
+  fi
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  { "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -qq --yes --no-install-recommends "${missing[@]}"; } >&2 ||
+    fail "could not install packages. As root, run: apt-get install ${missing[*]}"
+}
+
+need_build_tools() {
+  has cargo || fail "Rust is missing. Install it from https://rustup.rs"
+  need_packages cc build-essential npm npm zsh zsh \
+    /usr/share/zsh-syntax-highlighting zsh-syntax-highlighting \
+    /usr/share/zsh-autosuggestions zsh-autosuggestions
+  local target=wasm32-unknown-unknown
+  [[ -d $(rustc --print target-libdir --target $target) ]] || rustup target add $target ||
+    fail "could not add Rust's $target target"
+}
+
+need_test_tools() {
+  need_packages "${CHROMIUM:-chromium}" chromium git git vim vim htop htop less less tmux tmux \
+    ps procps shellcheck shellcheck /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf fonts-noto-color-emoji
+  { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
+  # npm writes this file at the end of an install.
+  [[ end2end/node_modules/.package-lock.json -nt end2end/package-lock.json ]] ||
+    (cd end2end && npm ci --no-audit --no-fund >&2)
+}
