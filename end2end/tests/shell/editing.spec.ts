@@ -125,7 +125,8 @@ test('Up and Down search the history by prefix, in both forms', async ({ alice }
   for (const prefix of [CSI, SS3]) {
     await editor.shows(`ec${prefix}A${prefix}A`, 'echo first');
     await editor.shows(`${prefix}B`, 'echo second');
-    await editor.shows(CTRL_U, '');
+    // Ctrl+C, because erasing the line would edit this history entry.
+    await editor.shows('\x03', '');
   }
 });
 

@@ -44,7 +44,6 @@ const CUSTOM_PROMPTS = {
   bash: {
     'a fixed prompt': `PS1='mine-$?> '`,
     'a PROMPT_COMMAND': `PROMPT_COMMAND='PS1="mine-$?> "'`,
-    'an unset PROMPT_COMMAND': `unset PROMPT_COMMAND; PS1='mine-$?> '; PROMPT_COMMAND=true`,
   },
 };
 
@@ -133,6 +132,20 @@ test('Bash started from Zsh is plain Bash', async ({ alice }) => {
 
 test.describe('bash', () => {
   test.use({ serverOptions: { args: ['--shell', 'bash'] } });
+
+  test('marks survive an unset PROMPT_COMMAND', async ({ alice }) => {
+    const viewer = await openShell(alice);
+    expect(marksIn(await untilPrompt(viewer, 'unset PROMPT_COMMAND\r')).slice(1)).toEqual(['D;0', 'A', 'B']);
+    expect(marksIn(await untilPrompt(viewer, '\r'))).toEqual(['7', 'A', 'B']);
+  });
+
+  // Nothing of the profile's is left to mark the prompt in between.
+  test('marks return one command after both the hook and PS1 were replaced', async ({ alice }) => {
+    const viewer = await openShell(alice);
+    viewer.type(`unset PROMPT_COMMAND; PS1='mine-$?> '\r`);
+    await viewer.waitForText('mine-0> ');
+    expect(marksIn(await untilPrompt(viewer, 'false\r'))).toEqual(['C;cmdline_url=false', 'D;1', '7', 'A', 'B']);
+  });
 
   test('a line kept out of the history is not mistaken for the one before', async ({ alice }) => {
     const viewer = await openShell(alice);
