@@ -54,6 +54,37 @@ test('a viewer whose network stalls holds up nobody, and catches up exactly', as
   await expectFullScrollback(stalled);
 });
 
+test('a viewer cut off just after being skipped ahead still gets its scrollback', async ({ alice }) => {
+  const puppet = await Puppet.start(alice);
+  const skipped = await watch(alice, puppet.terminalId);
+  skipped.pauseAcks();
+  await puppet.printAndSync(FLOOD);
+  skipped.frames.length = 0;
+  skipped.resumeAcks();
+  await skipped.changes.until('a snapshot', () => skipped.frames.some(({ kind }) => kind === 'snapshot_end'));
+  await skipped.close();
+  await skipped.settled();
+
+  const after = skipped.frames.at(-1)?.kind === 'snapshot_part' ? undefined : skipped.sequence;
+  const returning = await watch(alice, puppet.terminalId, { after, emulator: skipped.emulator });
+
+  await expectFullScrollback(returning);
+});
+
+test('a viewer skipped ahead on the alternate screen keeps the text beneath it', async ({ alice }) => {
+  const puppet = await Puppet.start(alice);
+  const stalled = await watch(alice, puppet.terminalId);
+  const beneath = numberedLines(1, 200);
+  stalled.pauseAcks();
+  await puppet.printAndSync(`${printed(beneath)}\x1b[?1049h${FLOOD}`);
+  stalled.resumeAcks();
+  await expectFinalScreen(stalled);
+
+  await puppet.print('\x1b[?1049l');
+
+  await expect.poll(() => stalled.text()).toBe(['puppet ready', ...beneath].join('\n'));
+});
+
 test('a flood over a slow link is skipped, and ends with the right screen', async ({ alice, link }) => {
   const puppet = await Puppet.start(alice);
   link.shape(SLOW_LINK);

@@ -4,7 +4,7 @@ import { Person } from '../../support/api.ts';
 import { expect, test } from '../../support/fixtures.ts';
 import { Program, type Environment } from '../../support/program.ts';
 import { Server, type ServerOptions } from '../../support/server.ts';
-import { openShell, run } from './shell.ts';
+import { openShell, run, watch } from './shell.ts';
 
 const SECRET = 'a-proxy-secret-of-more-than-32-characters';
 
@@ -95,6 +95,18 @@ test('refuses a busy port, and its owner carries on', async ({ server, alice }) 
   expect(message).toContain(String(server.port));
   expect(message).toMatch(/in use/i);
   expect(await run(shell, 'echo unharmed')).toBe('unharmed');
+});
+
+test('a shell that cannot be run is reported, not shown as running', async ({ server }) => {
+  const shell = join(server.root, 'broken-shell');
+  writeFileSync(shell, '#!/no/such/interpreter\n', { mode: 0o755 });
+  await withServer({ args: ['--shell', shell] }, async (second) => {
+    const alice = second.person('alice');
+    const reply = await alice.callRaw('terminals/create', { scope: 'personal' });
+    if (reply.status === 200) await (await watch(alice, String(reply.body?.id))).waitForText('broken-shell');
+    else expect(reply.body?.message).toContain('broken-shell');
+    await expect.poll(async () => (await alice.terminals()).filter(({ status }) => status !== 'exited')).toEqual([]);
+  });
 });
 
 test('reads a secret from a file, without its last newline', async ({ server }) => {
