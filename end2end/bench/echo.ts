@@ -1,0 +1,65 @@
+// How long a key takes to come back: on a quiet server, beside floods, and in a crowd.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { inTurn, median, medians, percentile, repeat, type Bench, type Measure } from './measure.ts';
+import { FINISHED, SAY_FINISHED, type Shell } from './shell.ts';
+
+/** Long enough for both ends to go back to sleep, as they do between a person's keys. */
+const KEY_GAP_MS = 3;
+/** Short of the margin, where readline would redraw. */
+const KEYS_PER_LINE = 100;
+const ERASE_LINE = '\x15';
+const CROWD = 50;
+
+/** For each key typed by the first viewer, the milliseconds until the last viewer has seen it. */
+async function echoTimes({ quick }: Bench, viewers: Shell[]): Promise<number[]> {
+  const [typist] = viewers;
+  const times: number[] = [];
+  while (times.length < (quick ? 50 : 300)) {
+    if (times.length % KEYS_PER_LINE === 0) typist.type(ERASE_LINE);
+    await sleep(KEY_GAP_MS);
+    // A letter that no prompt or erase sequence holds.
+    const seen = viewers.map((viewer) => viewer.sees('x'));
+    const sentAt = performance.now();
+    typist.type('x');
+    times.push(Math.max(...(await Promise.all(seen))) - sentAt);
+  }
+  return times;
+}
+
+const p99 = (times: number[]) => percentile(times, 99);
+
+export const echo: Measure = async (bench) => {
+  const runs = await inTurn(bench, 5, async (contender) => echoTimes(bench, [await contender.openShell()]));
+  return [
+    { label: 'Key echo at the socket, p50', unit: 'ms', ...medians(runs, median), target: { timesTtyd: 1 } },
+    { label: 'Key echo at the socket, p99', unit: 'ms', ...medians(runs, p99), target: { timesTtyd: 1.5 } },
+  ];
+};
+
+export const echoBesideFloods: Measure = async (bench) => {
+  const { path } = bench.samples.flood(bench.quick);
+  const runs = await inTurn(bench, 3, async (contender) => {
+    const [quiet, ...others] = await Promise.all([1, 2, 3].map(() => contender.openShell()));
+    await Promise.all(others.map((shell) => shell.time(`while cat ${path}; do :; done\r`, 'request')));
+    return echoTimes(bench, [quiet]);
+  });
+  const label = 'Echo in one terminal while two others flood, p99';
+  return [{ label, unit: 'ms', ...medians(runs, p99), target: { atMost: 20 } }];
+};
+
+export const echoInCrowd: Measure = async (bench) => {
+  const runs = await repeat(bench, 3, async () => {
+    const id = await bench.ours.createTerminal();
+    const [stalled, ...live] = await Promise.all(Array.from({ length: CROWD }, () => bench.ours.attach(id)));
+    stalled.stall();
+    // Enough output to use up the stalled viewer's window.
+    const caughtUp = live.map((viewer) => viewer.sees(FINISHED));
+    live[0].type(`cat ${bench.samples.log(2)}; ${SAY_FINISHED}\r`);
+    await Promise.all(caughtUp);
+    // The snapshots that follow a flood are not what this measures.
+    await sleep(500);
+    return echoTimes(bench, live);
+  });
+  const label = `Echo at the last of ${CROWD} viewers, one of them stalled, p99`;
+  return [{ label, unit: 'ms', ours: median(runs.map(p99)), ttyd: 'cannot', target: { atMost: 10 } }];
+};

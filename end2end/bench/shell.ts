@@ -1,0 +1,106 @@
+// The one socket client that both servers are measured with. It has no emulator, so it costs next to nothing.
+import { once } from 'node:events';
+import type { WebSocket } from 'ws';
+import { DEADLINE_MS } from '../support/wait.ts';
+
+export const GRID = { cols: 120, rows: 40 };
+export const SHELL_COMMAND = ['bash', '--norc'];
+/** How that shell's prompt begins. */
+export const PROMPT = 'bash-';
+export const FINISHED = 'FINISHED';
+/** Prints `FINISHED`. The quotes keep the echo of the command from matching. */
+export const SAY_FINISHED = 'echo FINI""SHED';
+
+/** All that differs between the two servers' sockets. */
+export interface Wire {
+  greeting: string;
+  encodeInput(bytes: Buffer): Buffer;
+  /** The terminal bytes of a binary frame, if it has any. */
+  receive(frame: Buffer): Buffer | undefined;
+}
+
+/** The awaited text never came. The message suits a cell of the table. */
+export class NeverSeen extends Error {}
+
+interface Watch {
+  text: Buffer;
+  /** The end of the output so far, because the text may straddle frames. */
+  tail: Buffer;
+  settle(outcome: number | NeverSeen): void;
+}
+
+export class Shell<W extends Wire = Wire> {
+  private watch?: Watch;
+
+  private constructor(
+    private readonly socket: WebSocket,
+    readonly wire: W,
+  ) {
+    socket.on('message', (frame: Buffer, isBinary) => {
+      const arrivedAt = performance.now();
+      const bytes = isBinary ? wire.receive(frame) : undefined;
+      if (bytes) this.scan(bytes, arrivedAt);
+    });
+    // A close follows every error.
+    socket.on('error', () => {}).on('close', () => this.watch?.settle(new NeverSeen('disconnected')));
+  }
+
+  /** Resolves once the prompt has arrived. */
+  static async over<W extends Wire>(socket: WebSocket, wire: W): Promise<Shell<W>> {
+    const shell = new Shell(socket, wire);
+    await once(socket, 'open');
+    socket.send(wire.greeting);
+    await shell.sees(PROMPT);
+    return shell;
+  }
+
+  type(input: string): void {
+    this.socket.send(this.wire.encodeInput(Buffer.from(input)));
+  }
+
+  /** The time at which this text next arrives. One wait at a time. */
+  sees(text: string, timeoutMs = DEADLINE_MS): Promise<number> {
+    return new Promise((resolve, reject) => {
+      const settle = (outcome: number | NeverSeen) => {
+        clearTimeout(timer);
+        this.watch = undefined;
+        if (outcome instanceof NeverSeen) reject(outcome);
+        else resolve(outcome);
+      };
+      const timer = setTimeout(() => settle(new NeverSeen(`over ${timeoutMs / 1000} s`)), timeoutMs);
+      this.watch = { text: Buffer.from(text), tail: Buffer.alloc(0), settle };
+      if (this.socket.readyState !== this.socket.OPEN) settle(new NeverSeen('disconnected'));
+    });
+  }
+
+  /** Milliseconds from sending the input until the text arrives. */
+  async time(input: string, text: string, timeoutMs?: number): Promise<number> {
+    const seen = this.sees(text, timeoutMs);
+    const sentAt = performance.now();
+    this.type(input);
+    return (await seen) - sentAt;
+  }
+
+  /** Milliseconds until the end of the command's output arrives. */
+  run(command: string): Promise<number> {
+    return this.time(`${command}; ${SAY_FINISHED}\r`, FINISHED);
+  }
+
+  /** Acts as a frozen tab does: reads nothing, and so acknowledges nothing. */
+  stall(): void {
+    this.socket.pause();
+  }
+
+  close(): void {
+    this.socket.terminate();
+  }
+
+  private scan(bytes: Buffer, arrivedAt: number): void {
+    const { watch } = this;
+    if (!watch) return;
+    const { length } = watch.text;
+    const seam = Buffer.concat([watch.tail, bytes.subarray(0, length)]);
+    if (seam.includes(watch.text) || bytes.includes(watch.text)) watch.settle(arrivedAt);
+    else watch.tail = (bytes.length > length ? bytes : seam).subarray(-length);
+  }
+}

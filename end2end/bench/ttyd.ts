@@ -1,0 +1,61 @@
+// ttyd as a contender. It starts a shell for each connection, and ends it when that closes.
+import { WebSocket } from 'ws';
+import { Program } from '../support/program.ts';
+import type { Contender } from './contender.ts';
+import { GRID, Shell, SHELL_COMMAND, type Wire } from './shell.ts';
+
+export const TTYD_BINARY = process.env.TTYD_BIN || 'ttyd';
+
+/** The first byte of a frame of input, and of one of output. */
+const DATA = Buffer.from('0');
+
+const WIRE: Wire = {
+  greeting: JSON.stringify({ AuthToken: '', columns: GRID.cols, rows: GRID.rows }),
+  encodeInput: (bytes) => Buffer.concat([DATA, bytes]),
+  receive: (frame) => (frame[0] === DATA[0] ? frame.subarray(1) : undefined),
+};
+
+export class Ttyd implements Contender {
+  readonly pid: number;
+  private readonly shells: Shell[] = [];
+
+  private constructor(
+    private readonly program: Program,
+    readonly port: number,
+  ) {
+    this.pid = program.pid;
+  }
+
+  static async start(home: string): Promise<Ttyd> {
+    // It has no sign-in, so it gets loopback only and refuses other sites' pages.
+    const listen = ['--interface', '127.0.0.1', '--port', '0', '--check-origin'];
+    // Without a GPU, its default WebGL renderer would run in software.
+    const args = [...listen, '--writable', '--client-option', 'rendererType=dom', ...SHELL_COMMAND];
+    const program = new Program(args, { HOME: home, LANG: 'C.UTF-8' }, home, TTYD_BINARY);
+    const port = () => /Listening on port: (\d+)\n/.exec(program.stderr)?.[1];
+    await program.changes.until(() => `ttyd:\n${program.stderr}`, () => port() ?? program.exit);
+    if (!port()) throw new Error(`ttyd ended at start: ${program.stderr}`);
+    return new Ttyd(program, Number(port()));
+  }
+
+  async openShell(port = this.port): Promise<Shell> {
+    // No compression, as for ours: on loopback it would only slow ttyd down.
+    const options = { origin: `http://127.0.0.1:${port}`, perMessageDeflate: false };
+    const shell = await Shell.over(new WebSocket(`ws://127.0.0.1:${port}/ws`, 'tty', options), WIRE);
+    this.shells.push(shell);
+    return shell;
+  }
+
+  async admit(): Promise<string> {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
+  async reset(): Promise<void> {
+    for (const shell of this.shells.splice(0)) shell.close();
+  }
+
+  async stop(): Promise<void> {
+    await this.reset();
+    await this.program.signal('SIGTERM');
+  }
+}
