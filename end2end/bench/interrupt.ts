@@ -1,9 +1,10 @@
 // How long Ctrl+C takes to bring the prompt back during a flood.
+// ttyd runs only once in each measure: it is slow here, and the targets do not depend on it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Link } from '../support/link.ts';
 import { withPages } from './chromium.ts';
 import type { Contender } from './contender.ts';
-import { inTurn, median, medians, repeat, type Bench, type Measure } from './measure.ts';
+import { median, repeat, type Bench, type Measure } from './measure.ts';
 import { NeverSeen, PROMPT } from './shell.ts';
 
 const SLOW_LINK = { bytesPerSecond: 100_000, roundTripMs: 100 };
@@ -14,17 +15,24 @@ const floodSeconds = ({ quick }: Bench) => (quick ? 1 : 3);
 
 export const interruptInChromium: Measure = (bench) =>
   withPages(bench, async (pages) => {
-    const runs = await inTurn(bench, 3, (contender) =>
+    const interrupt = (contender: Contender) =>
       pages.visit(contender, async (page) => {
         await page.keyboard.type('yes');
         await page.time('Enter', 'y\ny');
         // Held early, so that only one key event is timed.
         await Promise.all([sleep(floodSeconds(bench) * 1000), page.keyboard.down('Control')]);
         return page.time('c', PROMPT);
-      }),
-    );
-    const label = `Ctrl+C to prompt after ${floodSeconds(bench)} s of \`yes\`, in Chromium`;
-    return [{ label, unit: 'ms', ...medians(runs), target: { atMost: 150 }, note: pages.oddGrids() }];
+      });
+    return [
+      {
+        label: `Ctrl+C to prompt after ${floodSeconds(bench)} s of \`yes\`, in Chromium`,
+        unit: 'ms',
+        ours: median(await repeat(bench, 3, () => interrupt(bench.ours))),
+        ttyd: await interrupt(bench.ttyd),
+        target: { atMost: 150 },
+        note: ['ttyd ran once', pages.oddGrids()].filter(Boolean).join('; '),
+      },
+    ];
   });
 
 async function interruptOverLink(bench: Bench, contender: Contender): Promise<number> {
@@ -42,7 +50,6 @@ async function interruptOverLink(bench: Bench, contender: Contender): Promise<nu
 
 export const interruptOnSlowLink: Measure = async (bench) => {
   const ours = median(await repeat(bench, 3, () => interruptOverLink(bench, bench.ours)));
-  // Once only: it is slow, and the target does not depend on it.
   const ttyd = await interruptOverLink(bench, bench.ttyd).catch((error) => {
     if (error instanceof NeverSeen) return error.message;
     throw error;
