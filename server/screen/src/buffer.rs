@@ -117,6 +117,17 @@ impl Buffer {
         }
     }
 
+    /// Parts a line, counted from the top of the scrollback, from the one above it.
+    pub fn unwrap_line(&mut self, line: usize) {
+        let wrapped = match line.checked_sub(self.scrollback_lines()) {
+            Some(y) => self.rows.get_mut(y).map(|row| &mut row.wrapped),
+            None => self.scrollback.as_mut().and_then(|scrollback| scrollback.wrapped_mut(line)),
+        };
+        if let Some(wrapped) = wrapped {
+            *wrapped = false;
+        }
+    }
+
     pub fn clear_scrollback(&mut self) {
         if let Some(scrollback) = &mut self.scrollback {
             *scrollback = Scrollback::default();

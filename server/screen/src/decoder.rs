@@ -4,6 +4,7 @@ use crate::emulator::Emulator;
 
 const ESC: u8 = 0x1b;
 const CAN: u8 = 0x18;
+const SUB: u8 = 0x1a;
 /// The longest OSC string that is kept. It fits any title and any link that browsers open.
 const OSC_BYTES: usize = 4096;
 
@@ -32,13 +33,13 @@ impl Decoder {
             joined.extend_from_slice(bytes);
             return self.feed(emulator, &joined);
         }
-        if bytes.is_ascii() {
+        if bytes.is_ascii() && memchr::memchr2(CAN, SUB, bytes).is_none() {
             return self.advance(emulator, bytes);
         }
         // xterm.js drops invalid UTF-8, where vte would print U+FFFD.
         let mut chunks = bytes.utf8_chunks().peekable();
         while let Some(chunk) = chunks.next() {
-            self.feed_text(emulator, chunk.valid().as_bytes());
+            self.feed_text(emulator, chunk.valid());
             let Err(error) = str::from_utf8(chunk.invalid()) else { continue };
             if chunks.peek().is_none() && error.error_len().is_none() {
                 self.partial_character = chunk.invalid().to_vec();
@@ -55,22 +56,60 @@ impl Decoder {
         }
     }
 
-    /// xterm.js obeys C1 controls, and vte knows only their seven-bit forms.
-    fn feed_text(&mut self, emulator: &mut Emulator, text: &[u8]) {
+    /// Picks out the characters that vte would treat otherwise than xterm.js does.
+    fn feed_text(&mut self, emulator: &mut Emulator, text: &str) {
         let mut start = 0;
-        for at in memchr::memchr_iter(0xc2, text) {
-            let Some(&control @ 0x80..=0x9f) = text.get(at + 1) else { continue };
-            self.advance(emulator, &text[start..at]);
-            match control {
-                0x84 | 0x85 | 0x88 | 0x90 | 0x98 | 0x9b..=0x9f => {
-                    self.advance(emulator, &[ESC, control - 0x40]);
+        let mut may_be_inside = emulator.inside_sequence;
+        for (at, character) in text.char_indices() {
+            match character {
+                '\x1b' => may_be_inside = true,
+                '\x18' | '\x1a' | '\u{80}'.. if may_be_inside || character < '\u{a0}' => {
+                    self.advance(emulator, &text.as_bytes()[start..at]);
+                    start = if self.intercept(emulator, character) {
+                        self.sequence_is_edited = true;
+                        at + character.len_utf8()
+                    } else {
+                        at
+                    };
+                    may_be_inside = emulator.inside_sequence;
                 }
-                _ => self.advance(emulator, &[CAN]),
+                _ => {}
             }
-            self.sequence_is_edited = true;
-            start = at + 2;
         }
-        self.advance(emulator, &text[start..]);
+        self.advance(emulator, &text.as_bytes()[start..]);
+    }
+
+    /// Returns false for a character that vte can have as it is.
+    fn intercept(&mut self, emulator: &mut Emulator, character: char) -> bool {
+        match character {
+            // xterm.js obeys C1 controls, and vte knows only their seven-bit forms.
+            '\u{9c}' => self.advance(emulator, b"\x1b\\"),
+            '\u{84}' | '\u{85}' | '\u{88}' | '\u{90}' | '\u{98}' | '\u{9b}'..='\u{9f}' => {
+                self.abandon_sequence(emulator);
+                self.advance(emulator, &[ESC, character as u8 - 0x40]);
+            }
+            ..'\u{a0}' => {
+                self.abandon_sequence(emulator);
+                self.advance(emulator, &[CAN]);
+            }
+            '\u{feff}' => {}
+            _ => match &self.partial_sequence[..] {
+                [] | [_, b']', ..] => return false,
+                [_, b'[', rest @ ..] if is_malformed(rest) => return false,
+                // vte would take a 0x9c inside the character for the end of these strings.
+                [_, b'P', rest @ ..] if is_malformed(rest) || rest.iter().any(|b| *b >= b'@') => {}
+                [_, b'_', rest @ ..] if rest.iter().any(|byte| *byte >= b'0') => {}
+                _ => self.abandon_sequence(emulator),
+            },
+        }
+        true
+    }
+
+    /// vte has no way to drop a string without acting on it.
+    fn abandon_sequence(&mut self, emulator: &mut Emulator) {
+        self.parser = Parser::default();
+        self.partial_sequence.clear();
+        emulator.inside_sequence = false;
     }
 
     /// vte keeps its state private, but every sequence starts at an ESC and ends in a dispatch.
@@ -92,4 +131,9 @@ impl Decoder {
         self.partial_sequence.extend(bytes.iter().filter(|byte| **byte >= b' ').take(room));
         self.sequence_is_edited |= self.partial_sequence.len() != kept + bytes.len();
     }
+}
+
+/// Whether a private marker or a parameter comes too late, which has the sequence ignored.
+fn is_malformed(header: &[u8]) -> bool {
+    header.windows(2).any(|pair| matches!(pair, [_, b'<'..=b'?'] | [b' '..=b'/', b'0'..=b';']))
 }

@@ -20,11 +20,12 @@ bitflags::bitflags! {
         const SYNCHRONIZED = 1 << 8;
         const INSERT = 1 << 9;
         const NEWLINE = 1 << 10;
+        const THEME_REPORTS = 1 << 11;
     }
 }
 
 /// The private modes that are plain switches, by number.
-pub const PRIVATE: [(u16, Modes); 9] = [
+pub const PRIVATE: [(u16, Modes); 10] = [
     (1, Modes::APPLICATION_CURSOR),
     (6, Modes::ORIGIN),
     (7, Modes::WRAP),
@@ -34,6 +35,7 @@ pub const PRIVATE: [(u16, Modes); 9] = [
     (1004, Modes::FOCUS_REPORTS),
     (2004, Modes::BRACKETED_PASTE),
     (2026, Modes::SYNCHRONIZED),
+    (2031, Modes::THEME_REPORTS),
 ];
 
 impl Modes {

@@ -1,5 +1,9 @@
 //! Resizing a buffer, and rewrapping its lines.
 
+use std::ops::RangeInclusive;
+
+use protocol::limits::SCROLLBACK_LINES;
+
 use crate::buffer::Buffer;
 use crate::cell::Cell;
 use crate::row::Row;
@@ -52,7 +56,8 @@ impl Buffer {
         let mut all = scrollback.into_rows();
         let mut scratch = Vec::new();
         all.extend(self.rows.drain(..).map(|row| PackedRow::new(&row, self.cols, &mut scratch)));
-        let mut all = rewrap_lines(all, above + self.y, self.cols, cols);
+        let cursor = above + self.y..=SCROLLBACK_LINES + self.y;
+        let mut all = rewrap_lines(all, cursor, self.cols, cols);
 
         let (added, removed) =
             (all.len().saturating_sub(above + height), (above + height).saturating_sub(all.len()));
@@ -73,31 +78,51 @@ impl Buffer {
     }
 }
 
-/// Rewraps every line but the cursor's, which the shell redraws itself.
-fn rewrap_lines(rows: Vec<PackedRow>, cursor: usize, from: usize, to: usize) -> Vec<PackedRow> {
+/// Rewraps every line but the cursor's, which the shell redraws itself. xterm.js works upwards,
+/// and looks for the cursor as many rows further down as it has added so far.
+fn rewrap_lines(
+    mut rows: Vec<PackedRow>,
+    cursor: RangeInclusive<usize>,
+    from: usize,
+    to: usize,
+) -> Vec<PackedRow> {
+    let (mut cursor, lowest_cursor) = cursor.into_inner();
     let mut unpacker = Unpacker::new(from);
     let mut scratch = Vec::new();
     let mut rewrapped = Vec::with_capacity(rows.len());
-    let mut rows = rows.into_iter().enumerate().peekable();
-    while let Some((index, first)) = rows.next() {
-        let is_alone = rows.peek().is_none_or(|(_, next)| !next.wrapped);
-        if is_alone && usize::from(first.width) <= to {
-            rewrapped.push(first);
+    while let Some(last) = rows.last() {
+        if !last.wrapped && usize::from(last.width) <= to {
+            rewrapped.extend(rows.pop());
             continue;
         }
-        let mut line = vec![unpacker.unpack(&first)];
-        while let Some((_, next)) = rows.next_if(|(_, next)| next.wrapped) {
-            line.push(unpacker.unpack(&next));
-        }
-        let holds_cursor = (index..index + line.len()).contains(&cursor);
-        if holds_cursor || is_alone && line[0].text_width() <= to {
+        let span = rows.iter().rposition(|row| !row.wrapped).unwrap_or(0)..rows.len();
+        let mut line: Vec<_> = rows.drain(span.clone()).map(|row| unpacker.unpack(&row)).collect();
+        if span.contains(&cursor) || span.len() == 1 && line[0].text_width() <= to {
             line.iter_mut().for_each(|row| row.truncate(to, &Cell::BLANK));
         } else {
-            line = split(join(line, from), to, first.wrapped);
+            line = rewrap_line(line, from, to);
+            cursor = lowest_cursor.min(cursor + line.len().saturating_sub(span.len()));
         }
-        rewrapped.extend(line.iter().map(|row| PackedRow::new(row, to, &mut scratch)));
+        rewrapped.extend(line.iter().rev().map(|row| PackedRow::new(row, to, &mut scratch)));
     }
+    rewrapped.reverse();
     rewrapped
+}
+
+fn rewrap_line(line: Vec<Row>, from: usize, to: usize) -> Vec<Row> {
+    let (last, starts_wrapped) = (line.len() - 1, line[0].wrapped);
+    let old_end = line[last].clone();
+    let mut line = split(join(line, from), to, starts_wrapped);
+    if to > from {
+        // Rows that hold no text are dropped from the end.
+        line.truncate(line.iter().rposition(|row| row.text_width() > 0).unwrap_or(0) + 1);
+    } else if let Some([end]) = line.get_mut(last..) {
+        // Narrowing moves text in place, so the last row keeps its background after a gap.
+        for column in end.cells.len() + 1..to.min(old_end.cells.len()) {
+            end.set(column, old_end.get(column).clone());
+        }
+    }
+    line
 }
 
 fn join(line: Vec<Row>, cols: usize) -> Vec<Cell> {

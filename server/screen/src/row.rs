@@ -89,6 +89,7 @@ impl Row {
 
     pub fn insert(&mut self, column: usize, count: usize, cols: usize, fill: &Cell) {
         self.break_wide_before(column, fill);
+        self.drop_right_half(column, fill);
         self.extend_to(column);
         self.cells.splice(column..column, repeat_n(fill.clone(), count.min(cols - column)));
         self.truncate(cols, fill);

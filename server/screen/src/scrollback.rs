@@ -77,6 +77,10 @@ impl Scrollback {
         self.rows.pop_back().inspect(|newest| self.bytes -= newest.bytes.len())
     }
 
+    pub fn wrapped_mut(&mut self, line: usize) -> Option<&mut bool> {
+        self.rows.get_mut(line).map(|row| &mut row.wrapped)
+    }
+
     pub fn into_rows(self) -> Vec<PackedRow> {
         self.rows.into()
     }

@@ -29,11 +29,13 @@ pub fn take(emulator: &Emulator, unfinished: Unfinished, scrollback_bytes: usize
     painter.raw("\x18\x1bc\x1b[20l\x1b[?2026h");
     if emulator.is_alternate() {
         buffer(&mut painter, &emulator.inactive, scrollback_bytes);
-        painter.raw("\x1b[?1047h\x1b[H");
+        // A resize goes by the hidden screen's cursor.
+        painter.csi(format_args!("{}H", emulator.inactive.y + 1));
+        switch_screen(&mut painter, true);
     } else if emulator.inactive.saved != SavedCursor::default() {
-        painter.raw("\x1b[?1047h");
+        switch_screen(&mut painter, true);
         saved_cursor(&mut painter, &emulator.inactive);
-        painter.raw("\x1b[?1047l");
+        switch_screen(&mut painter, false);
     }
     buffer(&mut painter, &emulator.active, scrollback_bytes);
     settings(&mut painter, emulator);
@@ -50,12 +52,18 @@ pub fn take(emulator: &Emulator, unfinished: Unfinished, scrollback_bytes: usize
     Snapshot { bytes, rewind, is_complete }
 }
 
+/// The soft reset forgets which character set slots the other screen's saved cursor used.
+fn switch_screen(painter: &mut Painter<'_>, to_alternate: bool) {
+    private_mode(painter, 1047, to_alternate);
+    painter.raw("\x1b[!p\x1b[?2026h\x1b[H");
+}
+
 fn buffer(painter: &mut Painter<'_>, buffer: &Buffer, scrollback_bytes: usize) {
     let mut scratch = Vec::new();
     let screen: Vec<_> =
         buffer.rows.iter().map(|row| PackedRow::new(row, buffer.cols, &mut scratch)).collect();
     let above = buffer.scrollback.iter().flat_map(|scrollback| scrollback.newest(scrollback_bytes));
-    rows(painter, above.chain(&screen), buffer.cols);
+    rows(painter, &above.chain(&screen).collect::<Vec<_>>(), buffer);
 
     if !buffer.tabs.before(buffer.cols).eq(Tabs::new(buffer.cols).before(buffer.cols)) {
         painter.raw("\x1b[3g");
@@ -64,21 +72,27 @@ fn buffer(painter: &mut Painter<'_>, buffer: &Buffer, scrollback_bytes: usize) {
             painter.raw("\x1bH");
         }
     }
-    saved_cursor(painter, buffer);
     painter.csi(format_args!("{};{}r", buffer.top + 1, buffer.bottom + 1));
 }
 
-fn rows<'a>(painter: &mut Painter<'_>, rows: impl Iterator<Item = &'a PackedRow>, cols: usize) {
+fn rows(painter: &mut Painter<'_>, rows: &[&PackedRow], buffer: &Buffer) {
+    let (cols, height) = (buffer.cols, buffer.rows.len());
+    // A cursor saved on a line that is now scrollback is saved while that line is the top row.
+    let lines_since_save = buffer.scrollback_lines().saturating_sub(buffer.saved.line);
+    let save_at = (rows.len() - 1).saturating_sub(lines_since_save).max(height - 1);
     // Only wrapping marks a row as wrapped. This wraps spaces out of a row that is still blank,
     // erases them and comes back, so it works whatever the two rows will hold.
     let mark_next_as_wrapped = format!("\x1b[{cols}G  \r\x1b[X\x1b[A\x1b[{cols}X");
-    let mut rows = rows.peekable();
-    if rows.peek().is_some_and(|first| first.wrapped) {
+    if rows[0].wrapped {
         painter.raw(&mark_next_as_wrapped);
         painter.raw("\x1b[S");
     }
-    while let Some(row) = rows.next() {
-        let line_end = match rows.peek() {
+    for (index, row) in rows.iter().enumerate() {
+        if index == save_at {
+            saved_cursor(painter, buffer);
+            painter.csi(format_args!("{height}H"));
+        }
+        let line_end = match rows.get(index + 1) {
             Some(next) if next.wrapped => {
                 painter.raw(&mark_next_as_wrapped);
                 "\r\x1b[B"
@@ -99,7 +113,7 @@ fn saved_cursor(painter: &mut Painter<'_>, buffer: &Buffer) {
     let saved = &buffer.saved;
     private_mode(painter, 6, saved.modes.contains(Modes::ORIGIN));
     private_mode(painter, 7, saved.modes.contains(Modes::WRAP));
-    painter.csi(format_args!("{};{}H", buffer.saved_row() + 1, saved.x + 1));
+    painter.csi(format_args!("{};{}H", buffer.saved_row() + 1, buffer.cols.min(saved.x + 1)));
     painter.set_style(saved.style);
     saved.charsets.write_sequences(painter.out);
     painter.raw("\x1b7\x1b[?6l\x1b[?7h");
@@ -156,7 +170,7 @@ fn cursor(painter: &mut Painter<'_>, emulator: &Emulator) {
         painter.pen_of(previous);
         painter.raw(" \x1b[1K");
     } else {
-        move_to(painter, x);
+        move_to(painter, x.min(cols - 1));
     }
 
     painter.pen_of(&emulator.pen.remnant());

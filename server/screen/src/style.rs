@@ -12,6 +12,8 @@ impl Color {
     const ANSI: u8 = 1;
     const INDEXED: u8 = 2;
     const RGB: u8 = 3;
+    /// An underline's colour after SGR 59, which xterm.js does not draw as the default.
+    const WITHDRAWN: u8 = 4;
 
     fn new(kind: u8, [red, green, blue_or_index]: [u16; 3]) -> Self {
         Self(u32::from_be_bytes([kind, red as u8, green as u8, blue_or_index as u8]))
@@ -49,6 +51,7 @@ impl Color {
             [Self::ANSI, _, _, index] => push(&[base + 52 + index]),
             [Self::INDEXED, _, _, index] => push(&[base + 8, 5, index]),
             [Self::RGB, red, green, blue] => push(&[base + 8, 2, red, green, blue]),
+            [Self::WITHDRAWN, ..] => push(&[base + 9]),
             _ => {}
         }
     }
@@ -122,6 +125,13 @@ impl Style {
         self.attributes.contains(Attributes::PROTECTED)
     }
 
+    /// xterm.js saves whether text is underlined, but not the line's shape or colour.
+    pub fn restore(&mut self, saved: Self) {
+        let underline =
+            if saved.underline > 0 && self.underline > 0 { *self } else { saved }.underline;
+        *self = Self { underline, underline_color: self.underline_color, ..saved };
+    }
+
     pub fn apply_sgr(&mut self, params: &Params) {
         let mut params = params.iter();
         while let Some(parts) = params.next() {
@@ -133,7 +143,7 @@ impl Style {
                 code @ 100..=107 => self.background = Color::ansi(code - 92),
                 39 => self.foreground = Color::DEFAULT,
                 49 => self.background = Color::DEFAULT,
-                59 => self.underline_color = Color::DEFAULT,
+                59 => self.underline_color = Color::new(Color::WITHDRAWN, [0; 3]),
                 code @ (38 | 48 | 58) => match (code, Color::read(parts, &mut params)) {
                     (38, Some(color)) => self.foreground = color,
                     (48, Some(color)) => self.background = color,

@@ -120,7 +120,7 @@ impl Emulator {
     pub(super) fn restore_cursor(&mut self) {
         let buffer = &mut self.active;
         (buffer.x, buffer.y) = (buffer.saved.x, buffer.saved_row());
-        self.pen.style = buffer.saved.style;
+        self.pen.style.restore(buffer.saved.style);
         self.charsets.restore(&buffer.saved.charsets);
         self.modes = (self.modes - SavedCursor::MODES) | buffer.saved.modes;
         self.confine();

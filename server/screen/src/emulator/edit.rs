@@ -20,10 +20,9 @@ impl Emulator {
             1 => {
                 self.erase_in_line(1, spare_protected);
                 self.active.row().wrapped = false;
-                // xterm.js counts this row from the top of the scrollback.
-                let below = (y + 1).checked_sub(self.active.scrollback_lines());
-                if let Some(below) = below.filter(|below| x + 1 >= cols && *below < height) {
-                    self.active.rows[below].wrapped = false;
+                if x + 1 >= cols {
+                    // xterm.js means the next row, but counts it from the top of the scrollback.
+                    self.active.unwrap_line(y + 1);
                 }
                 self.erase_rows(0..y, spare_protected);
             }

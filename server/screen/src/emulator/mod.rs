@@ -22,6 +22,8 @@ use crate::scrollback::Scrollback;
 /// once, and earns more with each byte.
 const REPEAT_ALLOWANCE: usize = 60_000;
 const REPEATS_PER_BYTE: usize = 8;
+/// Past this debt the server stops repeating characters too, so that one feed stays short.
+const REPEAT_LIMIT: usize = 1_000_000;
 
 pub struct Emulator {
     pub size: GridSize,
@@ -76,6 +78,9 @@ impl Emulator {
     }
 
     pub fn resize(&mut self, size: GridSize) {
+        if size == self.size {
+            return;
+        }
         self.size = size;
         self.printed_width = 0;
         for buffer in [&mut self.active, &mut self.inactive] {
@@ -92,8 +97,9 @@ impl Emulator {
     }
 
     pub fn settle_repeat_debt(&mut self, bytes: usize) {
+        let may_have_skipped = self.repeat_debt > REPEAT_LIMIT;
         self.repeat_debt = self.repeat_debt.saturating_sub(bytes * REPEATS_PER_BYTE);
-        if self.repeat_debt > REPEAT_ALLOWANCE {
+        if may_have_skipped || self.repeat_debt > REPEAT_ALLOWANCE {
             self.repeat_debt = 0;
             self.events.push(Event::TooCostlyToReplay);
         }

@@ -1,6 +1,6 @@
 //! Putting characters into cells.
 
-use super::Emulator;
+use super::{Emulator, REPEAT_LIMIT};
 use crate::cell::Cell;
 use crate::modes::Modes;
 use crate::width::width;
@@ -41,17 +41,20 @@ impl Emulator {
         if x + usize::from(width) > cols {
             if self.modes.contains(Modes::WRAP) {
                 self.wrap(&remnant);
+            } else if width == 2 && self.active.row().get(cols - 2).width == 2 {
+                // Staying past the edge spares that wide character from the next one to be dropped.
+                return;
             } else {
                 self.active.x = cols - 1;
             }
         }
         let x = self.active.x;
         let end = x + usize::from(width.max(1));
+        let row = self.active.row();
         if end > cols {
-            return;
+            return row.drop_right_half(x, &remnant);
         }
 
-        let row = self.active.row();
         if self.modes.contains(Modes::INSERT) {
             row.insert(x, width.into(), cols, &remnant);
         }
@@ -83,6 +86,10 @@ impl Emulator {
 
     pub(super) fn repeat_last_printed(&mut self, count: usize) {
         let Some(cell) = self.last_printed().cloned() else { return };
+        self.repeat_debt += count * cell.marks().chars().count();
+        if self.repeat_debt > REPEAT_LIMIT {
+            return;
+        }
         for _ in 0..count {
             self.print_character(cell.character);
             cell.marks().chars().for_each(|mark| self.print_character(mark));

@@ -78,6 +78,8 @@ impl Emulator {
 
     fn private_mode_state(&self, number: u16) -> u8 {
         match (Modes::private(number), number) {
+            // xterm.js obeys this mode, but does not advertise it.
+            (Some(Modes::THEME_REPORTS), _) => UNKNOWN,
             (Some(mode), _) => switch(self.modes.contains(mode)),
             (_, 8) => ALWAYS_SET,
             (_, 12) => switch(self.shown_cursor_shape() % 2 == 1),
