@@ -78,7 +78,7 @@ impl InputQueue {
     ) -> Result<(), InputError> {
         let continues_refused = from.last_refused.take().is_some_and(|at| now - at < PASTE_GAP);
         if bytes == INTERRUPT {
-            self.typed = VecDeque::new();
+            (self.typed, self.replies) = Default::default();
             self.accepted = self.written.clone();
             self.close_paste();
         } else if continues_refused || self.typed.len() + bytes.len() > QUEUED_INPUT_BYTES {

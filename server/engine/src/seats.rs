@@ -1,5 +1,6 @@
 //! Who is connected to a terminal, and which of them leads its layout.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use protocol::{GridSize, Theme};
@@ -30,6 +31,8 @@ pub struct Seat {
     wake: Arc<Notify>,
     /// A viewer that waits for an ack or a timer is not woken by each read of a flood.
     pub wants_output: bool,
+    /// Its emulator was skipped ahead, and may not have got its scrollback back yet.
+    pub lacks_scrollback: bool,
 }
 
 #[derive(Default)]
@@ -38,6 +41,8 @@ pub struct Seats {
     seats: Vec<Seat>,
     leader: Option<SeatId>,
     next_id: SeatId,
+    /// The latest clients that left while they lacked scrollback, for when they resume.
+    owed_scrollback: VecDeque<Option<String>>,
 }
 
 impl Seats {
@@ -47,7 +52,10 @@ impl Seats {
         let is_same_client =
             |seat: &Seat| hello.client.is_some() && seat.hello.client == hello.client;
         let earlier = self.seats.iter().position(is_same_client);
-        let seat = Seat { id, hello, wake, wants_output: false };
+        let owed = self.owed_scrollback.iter().position(|client| *client == hello.client);
+        let lacks_scrollback = owed.and_then(|index| self.owed_scrollback.remove(index)).is_some()
+            || earlier.is_some_and(|index| self.seats[index].lacks_scrollback);
+        let seat = Seat { id, hello, wake, wants_output: false, lacks_scrollback };
         match earlier {
             Some(index) => {
                 let replaced = std::mem::replace(&mut self.seats[index], seat);
@@ -62,7 +70,11 @@ impl Seats {
     }
 
     pub fn leave(&mut self, id: SeatId) {
-        self.seats.retain(|seat| seat.id != id);
+        let left = self.seats.extract_if(.., |seat| seat.id == id);
+        for seat in left.filter(|seat| seat.lacks_scrollback) {
+            self.owed_scrollback.truncate(MAX_VIEWERS - 1);
+            self.owed_scrollback.push_front(seat.hello.client);
+        }
         if self.is_leader(id) {
             self.leader = self.seats.first().map(|oldest| oldest.id);
         }

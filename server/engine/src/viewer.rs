@@ -37,8 +37,9 @@ impl Viewer {
         let mut state = terminal.state.lock();
         let seat = terminal.update_seats(&mut state, |seats| seats.join(hello, wake.clone()))?;
         let (size, leader) = (state.output.screen.size(), state.seats.is_leader(seat));
+        let lacks_scrollback = state.seats.get(seat).is_some_and(|seat| seat.lacks_scrollback);
         let own = Mutex::new(Own {
-            delivery: Delivery::new(&state.output, after),
+            delivery: Delivery::new(&state.output, after.filter(|_| !lacks_scrollback)),
             sender: Sender::default(),
             ready: Some(ServerMessage::Ready { size, leader }),
             is_leader: leader,
@@ -74,6 +75,8 @@ impl Viewer {
         }
         let next = own.delivery.next(&state.output, Instant::now());
         seat.wants_output = matches!(next, Err(Wait { for_output: true, .. }));
+        seat.lacks_scrollback = own.delivery.is_short_of_scrollback()
+            || seat.lacks_scrollback && !own.delivery.is_idle();
         Some(next)
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use app::pages::Page;
 use axum::Form;
-use axum::extract::State;
+use axum::extract::{Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use protocol::ErrorCode;
@@ -21,7 +21,7 @@ pub struct Link {
     token: String,
 }
 
-pub async fn offer(State(app): State<Arc<App>>, Form(link): Form<Link>) -> Response {
+pub async fn offer(State(app): State<Arc<App>>, Query(link): Query<Link>) -> Response {
     let SignIn::Accounts = app.sign_in else { return not_found().await };
     let token = link.token.trim().to_owned();
     match app.people.link_holder(token.clone()).await {

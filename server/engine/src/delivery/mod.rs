@@ -85,6 +85,15 @@ impl Delivery {
         self.window.ack(frames, now)
     }
 
+    pub fn is_short_of_scrollback(&self) -> bool {
+        self.short_of_scrollback.is_some()
+    }
+
+    /// Whether the viewer has parsed all that was sent, with no snapshot under way.
+    pub fn is_idle(&self) -> bool {
+        self.transfer.is_none() && self.window.frames_in_flight() == 0
+    }
+
     /// The viewer has typed, and wants to see the result at once.
     pub fn expect_echo(&mut self, is_interrupt: bool) {
         self.gather_until = None;

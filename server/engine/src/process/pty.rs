@@ -28,7 +28,10 @@ pub fn spawn(command: &Command, size: GridSize) -> Result<(Pty, Exit), SpawnErro
     if !command.folder.is_dir() {
         return Err(SpawnError::MissingFolder(command.folder.clone()));
     }
-    let mut builder = CommandBuilder::new(&command.program);
+    // It also takes a failed exec for a success. Through `sh`, the terminal shows what failed.
+    let mut builder = CommandBuilder::new("/bin/sh");
+    builder.args(["-c", r#"exec "$0" "$@""#]);
+    builder.arg(&command.program);
     builder.args(&command.arguments);
     builder.cwd(&command.folder);
     builder.env_clear();
