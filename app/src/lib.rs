@@ -6,3 +6,12 @@
 pub mod api;
 #[cfg(feature = "ssr")]
 pub mod pages;
+
+#[cfg(feature = "browser")]
+pub mod desktop;
+#[cfg(feature = "browser")]
+mod net;
+#[cfg(feature = "browser")]
+mod terminal;
+#[cfg(feature = "browser")]
+mod ui;

@@ -5,4 +5,5 @@
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
+    app::desktop::start();
 }

@@ -9,6 +9,7 @@ mod shell;
 mod store;
 mod terminals;
 mod text;
+mod uploads;
 mod web;
 
 use std::process::ExitCode;

@@ -9,6 +9,7 @@ mod palette;
 mod people;
 mod socket;
 mod terminal;
+mod upload;
 
 pub use error::{ApiError, ErrorCode};
 pub use events::{EVENTS_PATH, PageEvent};
@@ -22,6 +23,7 @@ pub use socket::{
 pub use terminal::{
     Activity, AgentMode, FinishedCommand, Scope, Status, TerminalInfo, TerminalList, Ticket,
 };
+pub use upload::{UPLOAD_PATH, Uploaded};
 
 /// The reply of a call that has nothing to report.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]

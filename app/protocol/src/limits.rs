@@ -12,5 +12,7 @@ pub const SCROLLBACK_LINES: usize = 10_000;
 pub const TITLE_CHARS: usize = 80;
 /// Bytes in the body of a server function call.
 pub const BODY_BYTES: usize = 1024 * 1024;
+/// Bytes in an uploaded file.
+pub const UPLOAD_BYTES: usize = 100 * 1024 * 1024;
 /// From a socket's upgrade to its first `ack`.
 pub const HANDSHAKE: Duration = Duration::from_secs(10);

@@ -24,7 +24,7 @@ impl FromServerFnError for CallError {
 
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
         Self(match error {
-            ServerFnErrorErr::Args(cause) | ServerFnErrorErr::MissingArg(cause) => {
+            ServerFnErrorErr::Deserialization(cause) if cfg!(feature = "ssr") => {
                 ErrorCode::BadInput.with(format!("The request is not valid: {cause}."))
             }
             // In a browser, an answer that is not ours comes from a proxy with no server behind it.

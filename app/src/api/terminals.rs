@@ -19,6 +19,8 @@ pub struct NewTerminal {
     pub size: GridSize,
     /// Start in this terminal's folder.
     pub cwd_of: Option<String>,
+    /// A terminal lost in a restart. Every browser that names it gets the same new one.
+    pub replaces: Option<String>,
 }
 
 #[cfg(feature = "ssr")]
@@ -47,12 +49,15 @@ pub async fn create(
     cols: Option<i64>,
     rows: Option<i64>,
     cwd_of: Option<String>,
+    replaces: Option<String>,
 ) -> Result<TerminalInfo, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     let usual = GridSize::default();
     let size =
         GridSize::clamped(cols.unwrap_or(usual.cols().into()), rows.unwrap_or(usual.rows().into()));
-    Ok(terminals.create(&caller, NewTerminal { scope, title, channel_id, size, cwd_of }).await?)
+    Ok(terminals
+        .create(&caller, NewTerminal { scope, title, channel_id, size, cwd_of, replaces })
+        .await?)
 }
 
 #[server(name = IssueTicket, prefix = "/api/v1", endpoint = "terminals/ticket", input = Json)]

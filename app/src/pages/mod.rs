@@ -61,6 +61,10 @@ fn Document(page: Page, frame: Frame) -> impl IntoView {
                 <meta name="color-scheme" content="dark light" />
                 <title>"Neural Terminal"</title>
                 <link rel="icon" href=icon />
+                <link rel="apple-touch-icon" href="/assets/current/icon-192.png" />
+                <link rel="manifest" href="/assets/current/app.webmanifest" crossorigin="use-credentials" />
+                <meta name="theme-color" content="#151a23" media="(prefers-color-scheme: dark)" />
+                <meta name="theme-color" content="#eef0f4" media="(prefers-color-scheme: light)" />
                 <link rel="stylesheet" href=format!("{assets}/style.css") />
                 {scripts}
             </head>

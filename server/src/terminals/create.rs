@@ -10,7 +10,7 @@ use protocol::{ApiError, ErrorCode, Scope};
 use super::Terminals;
 use super::access::{Ownership, Right};
 use super::entry::Entry;
-use crate::text;
+use crate::{secret, text};
 
 impl Terminals {
     pub(super) async fn start(
@@ -33,6 +33,11 @@ impl Terminals {
             shell.command(folder, &shell.history_file(&format!("user {}", caller.user_id)));
 
         let creating = self.creating.clone().lock_owned().await;
+        let replaces = new.replaces.as_deref().map(secret::digest);
+        let is_stand_in = |entry: &Arc<Entry>| replaces.is_some() && entry.replaces == replaces;
+        if let Some(stand_in) = self.visible_to(caller).into_iter().find(is_stand_in) {
+            return Ok(stand_in);
+        }
         self.check_limits(&ownership)?;
         let title = title.unwrap_or_else(|| self.unused_title(caller));
         let registry = self.registry.clone();
@@ -40,7 +45,7 @@ impl Terminals {
         let started = tokio::task::spawn_blocking(move || {
             let changes = registry.changes.clone();
             let terminal = Terminal::spawn(&command, new.size, move || changes.send_replace(()))?;
-            let entry = Arc::new(Entry::new(ownership, title, terminal));
+            let entry = Arc::new(Entry::new(ownership, title, replaces, terminal));
             tracing::info!(
                 terminal = entry.id,
                 user = entry.ownership.creator_id,

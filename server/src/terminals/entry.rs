@@ -16,6 +16,8 @@ pub struct Entry {
     pub id: String,
     pub ownership: Ownership,
     pub terminal: Arc<Terminal>,
+    /// A digest of the id of the terminal, lost in a restart, that this one stands in for.
+    pub replaces: Option<String>,
     pub title: Mutex<String>,
     pub agent_mode: Mutex<AgentMode>,
     pub exited_at: OnceLock<Instant>,
@@ -26,12 +28,18 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(ownership: Ownership, title: String, terminal: Arc<Terminal>) -> Self {
+    pub fn new(
+        ownership: Ownership,
+        title: String,
+        replaces: Option<String>,
+        terminal: Arc<Terminal>,
+    ) -> Self {
         Self {
             id: secret::random(),
             last_used: Mutex::new(HashMap::from([(ownership.creator_id.clone(), Instant::now())])),
             ownership,
             terminal,
+            replaces,
             title: Mutex::new(title),
             agent_mode: Mutex::new(AgentMode::Shared),
             exited_at: OnceLock::new(),

@@ -7,7 +7,7 @@ mod registry;
 pub mod socket;
 mod tickets;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -57,6 +57,10 @@ impl Terminals {
     /// Signalled when anything in a list may have changed.
     pub fn changes(&self) -> watch::Receiver<()> {
         self.registry.changes.subscribe()
+    }
+
+    pub fn workspace_root(&self) -> &Path {
+        &self.settings.workspace_root
     }
 
     pub async fn shut_down(&self) {

@@ -14,6 +14,9 @@ struct Asset {
 
 include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
+/// In place of the hash, for files whose address must outlast a release: the manifest and icons.
+const CURRENT: &str = "current";
+
 pub fn folder() -> String {
     format!("/assets/{HASH}")
 }
@@ -25,7 +28,9 @@ pub async fn serve(Path((hash, name)): Path<(String, String)>, headers: HeaderMa
     if let Some(bytes) = built_by_cargo_leptos(&name).await {
         return ([content_type], bytes).into_response();
     }
-    let Some(asset) = ASSETS.iter().find(|asset| asset.name == name && hash == HASH) else {
+    let Some(asset) =
+        ASSETS.iter().find(|asset| asset.name == name && [HASH, CURRENT].contains(&&*hash))
+    else {
         return StatusCode::NOT_FOUND.into_response();
     };
     let (encoding, bytes) = [("br", asset.brotli), ("gzip", asset.gzip)]
@@ -33,7 +38,10 @@ pub async fn serve(Path((hash, name)): Path<(String, String)>, headers: HeaderMa
         .find(|(encoding, bytes)| !bytes.is_empty() && accepts(&headers, encoding))
         .unzip();
     let caching = [
-        (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        (
+            header::CACHE_CONTROL,
+            if hash == HASH { "public, max-age=31536000, immutable" } else { "no-cache" },
+        ),
         (header::VARY, "accept-encoding"),
     ];
     let encoding = AppendHeaders(encoding.map(|encoding| (header::CONTENT_ENCODING, encoding)));

@@ -8,6 +8,7 @@ mod identity;
 mod pages;
 mod sign_in;
 pub mod socket;
+mod upload;
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post};
 use axum::{Json, Router, middleware};
-use protocol::{ApiError, EVENTS_PATH, SOCKET_PATH};
+use protocol::{ApiError, EVENTS_PATH, SOCKET_PATH, UPLOAD_PATH};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -44,6 +45,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/sign-out", post(sign_in::sign_out))
         .route(SOCKET_PATH, get(terminals::socket::upgrade))
         .route(EVENTS_PATH, get(events::upgrade))
+        .route(UPLOAD_PATH, post(upload::receive))
         .route("/api/{*name}", any(api::call))
         .fallback(pages::not_found)
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))

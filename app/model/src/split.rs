@@ -1,0 +1,134 @@
+//! The tree of panes in one tab.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Rect;
+
+/// The least share of a split that either side keeps.
+const MIN_RATIO: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Beside,
+    Below,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Node {
+    /// A terminal's id.
+    Pane(String),
+    Split {
+        direction: Direction,
+        ratio: f64,
+        sides: Box<[Node; 2]>,
+    },
+}
+
+/// The line between the two sides of a split.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Divider {
+    /// The first pane after it, which no other divider shares.
+    pub before: String,
+    pub direction: Direction,
+    pub ratio: f64,
+    /// The area that it divides.
+    pub area: Rect,
+}
+
+/// Where everything goes, in fractions of the tab. Panes are drawn as a flat list, so that
+/// splitting one never remounts it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Placement {
+    pub panes: Vec<(String, Rect)>,
+    pub dividers: Vec<Divider>,
+}
+
+impl Node {
+    pub fn first_pane(&self) -> &str {
+        match self {
+            Self::Pane(id) => id,
+            Self::Split { sides, .. } => sides[0].first_pane(),
+        }
+    }
+
+    pub fn panes(&self) -> Vec<String> {
+        self.place().panes.into_iter().map(|(id, _)| id).collect()
+    }
+
+    pub fn find_mut(&mut self, id: &str) -> Option<&mut Self> {
+        match self {
+            Self::Pane(own) => (own == id).then_some(self),
+            Self::Split { sides, .. } => sides.iter_mut().find_map(|side| side.find_mut(id)),
+        }
+    }
+
+    /// The tree without a pane, whose sibling takes its room.
+    pub fn without(self, id: &str) -> Option<Self> {
+        match self {
+            Self::Pane(own) => (own != id).then_some(Self::Pane(own)),
+            Self::Split { direction, ratio, sides } => match sides.map(|side| side.without(id)) {
+                [Some(first), Some(second)] => {
+                    Some(Self::Split { direction, ratio, sides: [first, second].into() })
+                }
+                [first, second] => first.or(second),
+            },
+        }
+    }
+
+    pub fn move_divider(&mut self, before: &str, to: f64) {
+        if let Self::Split { ratio, sides, .. } = self {
+            if sides[1].first_pane() == before && to.is_finite() {
+                *ratio = to.clamp(MIN_RATIO, 1.0 - MIN_RATIO);
+            }
+            sides.iter_mut().for_each(|side| side.move_divider(before, to));
+        }
+    }
+
+    pub fn place(&self) -> Placement {
+        let mut placement = Placement::default();
+        self.place_in(Rect::WHOLE, &mut placement);
+        placement
+    }
+
+    fn place_in(&self, area: Rect, placement: &mut Placement) {
+        match *self {
+            Self::Pane(ref id) => placement.panes.push((id.clone(), area)),
+            Self::Split { direction, ratio, ref sides } => {
+                let divider =
+                    Divider { before: sides[1].first_pane().into(), direction, ratio, area };
+                sides
+                    .iter()
+                    .zip(divider.sides())
+                    .for_each(|(side, area)| side.place_in(area, placement));
+                placement.dividers.push(divider);
+            }
+        }
+    }
+}
+
+impl Divider {
+    pub fn sides(&self) -> [Rect; 2] {
+        let area = self.area;
+        let (width, height) = (area.width * self.ratio, area.height * self.ratio);
+        match self.direction {
+            Direction::Beside => [
+                Rect { width, ..area },
+                Rect { x: area.x + width, width: area.width - width, ..area },
+            ],
+            Direction::Below => [
+                Rect { height, ..area },
+                Rect { y: area.y + height, height: area.height - height, ..area },
+            ],
+        }
+    }
+
+    /// The ratio that puts the divider under a point of the tab.
+    pub fn ratio_at(&self, x: f64, y: f64) -> f64 {
+        match self.direction {
+            Direction::Beside => (x - self.area.x) / self.area.width,
+            Direction::Below => (y - self.area.y) / self.area.height,
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Small pieces of text for shells and for people.
+
+/// One word for a POSIX shell, whatever it holds.
+pub fn shell_quoted(word: &str) -> String {
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// How many lines a paste holds. A final line break starts no new one.
+pub fn pasted_lines(text: &str) -> usize {
+    text.replace("\r\n", "\n").split_terminator(['\r', '\n']).count()
+}
+
+/// Such as `45 s` or `3 min 20 s`.
+pub fn duration(milliseconds: u64) -> String {
+    match milliseconds / 1000 {
+        seconds @ ..60 => format!("{seconds} s"),
+        seconds @ ..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
+        seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoting_survives_quotes_and_substitutions() {
+        assert_eq!(shell_quoted("it's $(here)"), r"'it'\''s $(here)'");
+    }
+
+    #[test]
+    fn lines_are_counted_with_any_line_ending() {
+        assert_eq!(["a", "a\r\n", "a\r\nb", "a\rb\n"].map(pasted_lines), [1, 1, 2, 2]);
+    }
+
+    #[test]
+    fn durations_use_the_two_largest_units() {
+        assert_eq!([45_900, 200_000, 7_500_000].map(duration), ["45 s", "3 min 20 s", "2 h 5 min"]);
+    }
+}

@@ -1,0 +1,12 @@
+//! Uploading a file to the workspace.
+
+use serde::{Deserialize, Serialize};
+
+/// Takes the file as the body of a POST, and its name as `?name=`.
+pub const UPLOAD_PATH: &str = "/api/v1/upload";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Uploaded {
+    /// Where the file is, as an absolute path.
+    pub path: String,
+}

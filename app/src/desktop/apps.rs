@@ -1,0 +1,94 @@
+//! The apps, and the state of their windows.
+
+use icondata_core::Icon;
+use icondata_lu::LuSquareTerminal;
+use leptos::prelude::*;
+use model::window::{Presence, Snap, Window};
+use serde::{Deserialize, Serialize};
+
+use super::stored;
+use crate::terminal::TerminalApp;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum App {
+    Terminal,
+}
+
+impl App {
+    pub const ALL: [Self; 1] = [Self::Terminal];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Terminal => "Terminal",
+        }
+    }
+
+    pub fn icon(self) -> Icon {
+        match self {
+            Self::Terminal => LuSquareTerminal,
+        }
+    }
+
+    pub(super) fn view(self) -> AnyView {
+        match self {
+            Self::Terminal => view! { <TerminalApp /> }.into_any(),
+        }
+    }
+
+    fn first_window(self) -> Window {
+        match self {
+            Self::Terminal => Window::new(Presence::Open, Some(Snap::Maximised)),
+        }
+    }
+}
+
+/// From back to front.
+#[derive(Clone, Copy)]
+pub struct Windows(RwSignal<Vec<(App, Window)>>);
+
+impl Windows {
+    pub fn new() -> Self {
+        let windows = stored::<Vec<(App, Window)>>("windows");
+        for app in App::ALL {
+            if !windows.read_untracked().iter().any(|(known, _)| *known == app) {
+                windows.write().insert(0, (app, app.first_window()));
+            }
+        }
+        Self(windows)
+    }
+
+    pub fn get(self, app: App) -> Window {
+        self.0
+            .read()
+            .iter()
+            .find(|(own, _)| *own == app)
+            .map_or(app.first_window(), |(_, window)| *window)
+    }
+
+    pub fn depth(self, app: App) -> usize {
+        self.0.read().iter().position(|(own, _)| *own == app).unwrap_or(0)
+    }
+
+    pub fn front(self) -> Option<App> {
+        self.0
+            .read()
+            .iter()
+            .rfind(|(_, window)| window.presence == Presence::Open)
+            .map(|(app, _)| *app)
+    }
+
+    pub fn update(self, app: App, change: impl FnOnce(&mut Window)) {
+        if let Some((_, window)) = self.0.write().iter_mut().find(|(own, _)| *own == app) {
+            change(window);
+        }
+    }
+
+    /// Opens or restores an app, in front.
+    pub fn show(self, app: App) {
+        if untrack(|| self.front()) != Some(app) {
+            self.update(app, |window| window.presence = Presence::Open);
+            self.0.write().sort_by_key(|(own, _)| *own == app);
+        }
+    }
+}

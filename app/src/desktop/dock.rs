@@ -1,0 +1,51 @@
+//! The dock.
+
+use icondata_lu::LuSettings;
+use leptos::prelude::*;
+use model::window::Presence;
+use wasm_bindgen::JsCast;
+
+use super::settings::Settings;
+use super::{App, Desktop};
+use crate::ui::{Icon, Sheet};
+
+fn button_id(app: App) -> String {
+    format!("dock-{app:?}")
+}
+
+/// Gives the keyboard somewhere to be when an app's window goes away.
+pub fn focus(app: App) {
+    let button = document().get_element_by_id(&button_id(app));
+    let _ = button.map(|button| button.unchecked_into::<web_sys::HtmlElement>().focus());
+}
+
+#[component]
+pub fn Dock() -> impl IntoView {
+    let windows = expect_context::<Desktop>().windows;
+    let shows_settings = RwSignal::new(false);
+    let launcher = move |app: App| {
+        view! {
+            <button
+                type="button"
+                id=button_id(app)
+                class="dock-item"
+                class:is-running=move || windows.get(app).presence != Presence::Closed
+                aria-current=move || (windows.front() == Some(app)).then_some("true")
+                on:click=move |_| windows.show(app)
+            >
+                <Icon icon=app.icon() />
+                <span>{app.name()}</span>
+            </button>
+        }
+    };
+    view! {
+        <nav class="dock" aria-label="Dock">
+            {App::ALL.map(launcher)}
+            <button type="button" class="dock-item" aria-haspopup="dialog" on:click=move |_| shows_settings.set(true)>
+                <Icon icon=LuSettings />
+                <span>"Settings"</span>
+            </button>
+        </nav>
+        <Sheet title="Settings" open=shows_settings><Settings /></Sheet>
+    }
+}

@@ -1,0 +1,99 @@
+//! The desktop: what every app shares, the windows and the dock.
+
+mod apps;
+mod device;
+mod dock;
+mod feed;
+mod settings;
+mod storage;
+mod title_bar;
+mod window;
+
+use std::time::Duration;
+
+use futures::future::select;
+use leptos::prelude::*;
+use model::preferences::Preferences;
+use protocol::{Session, Theme};
+use wasm_bindgen_futures::JsFuture;
+
+use crate::terminal::{self, Sessions};
+use crate::ui::task::sleep;
+use crate::ui::{Questions, Toasts};
+pub(crate) use apps::{App, Windows};
+pub(crate) use device::Device;
+pub(crate) use feed::Feed;
+pub(crate) use storage::stored;
+pub(crate) use title_bar::TitleBar;
+
+/// After this the terminal starts with a fallback font.
+const FONT_PATIENCE: Duration = Duration::from_secs(3);
+
+/// Provided as context to every component.
+#[derive(Clone, Copy)]
+pub(crate) struct Desktop {
+    pub session: StoredValue<Session>,
+    pub preferences: RwSignal<Preferences>,
+    pub theme: Memo<Theme>,
+    pub device: Device,
+    pub feed: Feed,
+    pub windows: Windows,
+    pub toasts: Toasts,
+    pub questions: Questions,
+}
+
+/// Replaces the loading screen that the server rendered.
+pub fn start() {
+    wasm_bindgen_futures::spawn_local(async {
+        let Some(loading) = document().get_element_by_id("loading") else { return };
+        let session = loading.get_attribute("data-session").unwrap_or_default();
+        let Ok(session) = serde_json::from_str(&session) else {
+            return drop(loading.set_attribute("data-failed", ""));
+        };
+        // xterm.js measures its cells once, with whatever font is there.
+        let font = JsFuture::from(document().fonts().load(&format!("1em {}", terminal::FONT)));
+        select(font, Box::pin(sleep(FONT_PATIENCE))).await;
+        loading.remove();
+        mount_to_body(move || view! { <Root session /> });
+    });
+}
+
+#[component]
+fn Root(session: Session) -> impl IntoView {
+    let (preferences, device) = (stored::<Preferences>("preferences"), Device::watch());
+    let desktop = Desktop {
+        windows: Windows::new(),
+        session: StoredValue::new(session),
+        preferences,
+        theme: Memo::new(move |_| preferences.read().theme.unwrap_or(device.theme.get())),
+        device,
+        feed: Feed::connect(device.wake),
+        toasts: Toasts::new(),
+        questions: Questions::new(),
+    };
+    provide_context(desktop);
+    provide_context(Sessions::new(desktop));
+
+    // On the root element, so that the page's own background and scrollbars follow.
+    Effect::new(move || {
+        let theme = if desktop.theme.get() == Theme::Light { "light" } else { "dark" };
+        let class = format!("theme-{theme} text-{}", preferences.read().text_size.percent());
+        document().document_element().inspect(|root| root.set_class_name(&class));
+    });
+    view! {
+        <div
+            class="desktop"
+            class:is-touch=device.is_touch
+            class:is-phone=device.is_phone
+            class:is-short=device.is_short
+            style=move || device.visible_area.get()
+        >
+            <Show when=move || desktop.feed.refusal.read().is_none() fallback=feed::SignedOut>
+                <window::Windows />
+                <dock::Dock />
+            </Show>
+            {desktop.toasts.view()}
+            {desktop.questions.view()}
+        </div>
+    }
+}

@@ -1,0 +1,156 @@
+//! One WebSocket, with the heartbeat that browsers do not expose.
+
+use std::cell::{Cell, RefCell};
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::channel::mpsc::{UnboundedReceiver, unbounded};
+use futures::lock::Mutex;
+use js_sys::{Array, Uint8Array};
+use leptos::prelude::*;
+use model::liveness::{Liveness, Verdict};
+use protocol::ClientMessage;
+use protocol::limits::FRAME_BYTES;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+use web_sys::{BinaryType, CloseEvent, Event, MessageEvent, WebSocket};
+
+use crate::ui::task::now;
+
+const TICK: Duration = Duration::from_secs(1);
+const PONG: &str = r#"{"type":"pong"}"#;
+/// What browsers report for a connection that ended without a close frame.
+const ABNORMAL: u16 = 1006;
+
+pub enum Received<Message> {
+    Opened,
+    Message(Message),
+    Binary(Vec<u8>),
+    Closed(u16),
+}
+
+/// Closes when it is dropped.
+pub struct Link {
+    socket: WebSocket,
+    /// `None` is a tick. Each event is taken in the task that brought it, so this stays short.
+    events: Mutex<UnboundedReceiver<Option<Event>>>,
+    liveness: RefCell<Liveness>,
+    buffered: Cell<u32>,
+    ticker: IntervalHandle,
+    _listener: Closure<dyn Fn(Event)>,
+}
+
+impl Link {
+    pub fn open(path: &str, subprotocols: &[&str]) -> Result<Self, JsValue> {
+        let url = window().location().origin()?.replacen("http", "ws", 1) + path;
+        let subprotocols: Array = subprotocols.iter().map(|name| JsValue::from_str(name)).collect();
+        let socket = WebSocket::new_with_str_sequence(&url, &subprotocols)?;
+        socket.set_binary_type(BinaryType::Arraybuffer);
+
+        let (sender, events) = unbounded();
+        let ticks = sender.clone();
+        let ticker = set_interval_with_handle(move || _ = ticks.unbounded_send(None), TICK)?;
+        let listener = Closure::new(move |event| _ = sender.unbounded_send(Some(event)));
+        set_listener(&socket, Some(listener.as_ref().unchecked_ref()));
+        let liveness = Liveness::new(now()).into();
+        Ok(Self {
+            socket,
+            events: events.into(),
+            liveness,
+            buffered: 0.into(),
+            ticker,
+            _listener: listener,
+        })
+    }
+
+    pub async fn receive<Message: DeserializeOwned>(&self) -> Received<Message> {
+        let mut events = self.events.lock().await;
+        while let Some(event) = events.next().await {
+            let Some(event) = event else {
+                self.note_upload_progress();
+                if self.check() == Verdict::Dead {
+                    break;
+                }
+                continue;
+            };
+            self.liveness.borrow_mut().heard(now());
+            if let Some(close) = event.dyn_ref::<CloseEvent>() {
+                return Received::Closed(close.code());
+            }
+            let Some(data) = event.dyn_ref().map(MessageEvent::data) else {
+                return Received::Opened;
+            };
+            match data.as_string() {
+                None => return Received::Binary(Uint8Array::new(&data).to_vec()),
+                Some(text) if text == PONG => {
+                    self.liveness.borrow_mut().pong();
+                    self.check();
+                }
+                Some(text) => {
+                    if let Ok(message) = serde_json::from_str(&text) {
+                        return Received::Message(message);
+                    }
+                }
+            }
+        }
+        Received::Closed(ABNORMAL)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.socket.ready_state() == WebSocket::OPEN
+    }
+
+    pub fn send(&self, message: &ClientMessage) {
+        if let (true, Ok(json)) = (self.is_open(), serde_json::to_string(message)) {
+            let _ = self.socket.send_with_str(&json);
+        }
+    }
+
+    pub fn send_input(&self, bytes: &[u8]) {
+        bytes.chunks(FRAME_BYTES).for_each(|frame| _ = self.socket.send_with_u8_array(frame));
+        self.liveness.borrow_mut().sent_input(bytes.len());
+        self.check();
+    }
+
+    pub fn has_unconfirmed_input(&self) -> bool {
+        self.liveness.borrow().has_unconfirmed_input()
+    }
+
+    /// Pings now, as after sleep.
+    pub fn probe(&self) {
+        self.liveness.borrow_mut().doubt();
+        self.check();
+    }
+
+    fn check(&self) -> Verdict {
+        if !self.is_open() {
+            return Verdict::Fine;
+        }
+        let verdict = self.liveness.borrow_mut().check(now());
+        if verdict == Verdict::SendPing {
+            self.send(&ClientMessage::Ping);
+        }
+        verdict
+    }
+
+    /// A pong waits behind a large paste, and a paste that is leaving is a sign of life.
+    fn note_upload_progress(&self) {
+        if self.buffered.replace(self.socket.buffered_amount()) > self.buffered.get() {
+            self.liveness.borrow_mut().heard(now());
+        }
+    }
+}
+
+fn set_listener(socket: &WebSocket, listener: Option<&js_sys::Function>) {
+    socket.set_onopen(listener);
+    socket.set_onmessage(listener);
+    socket.set_onclose(listener);
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.ticker.clear();
+        set_listener(&self.socket, None);
+        let _ = self.socket.close();
+    }
+}

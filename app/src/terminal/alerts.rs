@@ -1,0 +1,125 @@
+//! Getting a person's attention: badges on tabs, notifications, and a warning before leaving.
+
+use std::collections::HashMap;
+
+use leptos::ev;
+use leptos::prelude::*;
+use model::arrangement::Arrangement;
+use model::text::duration;
+use protocol::{FinishedCommand, TerminalInfo};
+use web_sys::{Notification, NotificationOptions};
+
+use crate::desktop::{App, Desktop};
+
+/// A command that takes this long is one that a person may have stopped waiting for.
+const LONG_COMMAND_MS: u64 = 5_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Badge {
+    Finished,
+    Failed,
+    Bell,
+}
+
+#[derive(Clone, Copy)]
+pub struct Alerts {
+    /// By terminal, for what happened while it was out of sight.
+    badges: RwSignal<HashMap<String, Badge>>,
+}
+
+impl Alerts {
+    pub fn watch(desktop: Desktop, arrangement: RwSignal<Arrangement>) -> Self {
+        let alerts = Self { badges: RwSignal::default() };
+        let terminals = move || {
+            let open = arrangement.read_untracked().panes();
+            let list = desktop.feed.terminals.get().map(|list| list.terminals).unwrap_or_default();
+            list.into_iter().filter(move |info| open.contains(&info.id))
+        };
+        let in_sight = Memo::new(move |_| {
+            let arrangement = arrangement.read();
+            let is_looking =
+                !desktop.device.is_hidden.get() && desktop.windows.front() == Some(App::Terminal);
+            match arrangement.active_tab().filter(|_| is_looking) {
+                Some(tab) if desktop.device.is_phone.get() => vec![tab.active_pane.clone()],
+                Some(tab) => tab.root.panes(),
+                None => Vec::new(),
+            }
+        });
+        Effect::new(move |before: Option<Vec<TerminalInfo>>| {
+            for now in terminals().filter(|info| !in_sight.read_untracked().contains(&info.id)) {
+                if let Some(before) = before.iter().flatten().find(|before| before.id == now.id) {
+                    alerts.compare(desktop, before, &now);
+                }
+            }
+            desktop.feed.terminals.get().map(|list| list.terminals).unwrap_or_default()
+        });
+        Effect::new(move || {
+            let (in_sight, open) = (in_sight.get(), arrangement.read().panes());
+            alerts.badges.write().retain(|id, _| open.contains(id) && !in_sight.contains(id));
+        });
+        // Ctrl+W, which deletes a word in a shell, closes a browser's tab.
+        window_event_listener(ev::beforeunload, move |event| {
+            if terminals().any(|info| info.activity.busy) && desktop.feed.refusal.read().is_none() {
+                event.prevent_default();
+            }
+        });
+        alerts
+    }
+
+    /// The most pressing badge among these terminals.
+    pub fn badge(self, ids: &[String]) -> Option<Badge> {
+        ids.iter().filter_map(|id| self.badges.read().get(id).copied()).max()
+    }
+
+    fn compare(self, desktop: Desktop, before: &TerminalInfo, now: &TerminalInfo) {
+        let finished = now
+            .activity
+            .last_command
+            .as_ref()
+            .filter(|_| now.activity.last_command != before.activity.last_command);
+        let badge = match finished {
+            _ if now.activity.bells != before.activity.bells => Badge::Bell,
+            Some(FinishedCommand { exit_code: Some(0) | None, .. }) => Badge::Finished,
+            Some(_) => Badge::Failed,
+            None => return,
+        };
+        self.badges.write().insert(now.id.clone(), badge);
+        let is_wanted = desktop.preferences.read_untracked().notifications
+            && desktop.device.is_hidden.get_untracked();
+        if let Some(finished) =
+            finished.filter(|finished| is_wanted && finished.duration_ms >= LONG_COMMAND_MS)
+        {
+            notify(now, finished);
+        }
+    }
+}
+
+fn notify(terminal: &TerminalInfo, finished: &FinishedCommand) {
+    let outcome = match finished.exit_code {
+        Some(0) | None => "finished".into(),
+        Some(code) => format!("failed with code {code}"),
+    };
+    // A notification outlives the page, and a command's arguments may hold secrets.
+    let program =
+        finished.command.iter().flat_map(|line| line.split(' ')).find(|word| !word.contains('='));
+    let options = NotificationOptions::new();
+    options.set_body(&format!("In {}, after {}.", terminal.title, duration(finished.duration_ms)));
+    // Several open pages then show one notification between them.
+    options.set_tag(&terminal.id);
+    let _ = Notification::new_with_options(
+        &format!("{} {outcome}", program.unwrap_or("A command")),
+        &options,
+    );
+}
+
+#[component]
+pub fn BadgeView(#[prop(into)] badge: Signal<Option<Badge>>) -> impl IntoView {
+    move || {
+        let (class, label) = match badge.get()? {
+            Badge::Finished => ("badge is-good", "Command finished"),
+            Badge::Failed => ("badge is-bad", "Command failed"),
+            Badge::Bell => ("badge", "Bell"),
+        };
+        Some(view! { <span class=class role="img" aria-label=label title=label></span> })
+    }
+}

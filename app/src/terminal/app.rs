@@ -1,0 +1,144 @@
+//! The Terminal app's window: toolbar, panes and status bar.
+
+use icondata_lu::{LuColumns2, LuKeyboard, LuMenu, LuPlus, LuRows2, LuSearch, LuSquareTerminal};
+use leptos::prelude::*;
+use leptos::{ev, html};
+use leptos_use_resize_observer::use_resize_observer;
+use model::shortcuts::Shortcut;
+use model::split::Direction;
+use model::window::Presence;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+
+use super::Sessions;
+use super::phone::{Drawer, TouchInput};
+use super::search::SearchBox;
+use super::shortcuts::{ShortcutList, shortcut_of};
+use super::splits::Splits;
+use super::status::{ConnectionState, StatusBar};
+use super::tabs::{PaneTabs, Tabs};
+use crate::desktop::{App, Desktop, TitleBar};
+use crate::ui::{Icon, IconButton, Sheet};
+
+/// Below this many pixels of width, splits become tabs and the tabs move to a drawer.
+const NARROW: f64 = 600.0;
+
+#[component]
+pub fn TerminalApp() -> impl IntoView {
+    let (Desktop { device, windows, .. }, sessions) =
+        (expect_context(), expect_context::<Sessions>());
+    let is_ready = sessions.keep_in_step();
+    let root = NodeRef::<html::Div>::new();
+    let width = RwSignal::new(f64::MAX);
+    use_resize_observer(root, move |entries, _| {
+        // A minimised window has no width, and keeps the layout that it had.
+        entries
+            .iter()
+            .map(|entry| entry.content_rect().width())
+            .filter(|width| *width > 0.0)
+            .for_each(|now| width.set(now));
+    });
+    let is_narrow: Signal<_> =
+        Memo::new(move |_| device.is_phone.get() || width.get() < NARROW).into();
+    let is_front = Memo::new(move |_| windows.front() == Some(App::Terminal));
+    let is_window_shown = Signal::derive(move || match device.is_phone.get() {
+        true => is_front.get(),
+        false => windows.get(App::Terminal).presence == Presence::Open,
+    });
+    Effect::new(move || {
+        if is_front.get() {
+            sessions.focus_active();
+        }
+    });
+
+    let [shows_search, shows_help, shows_drawer] = [(); 3].map(|()| RwSignal::new(false));
+    let select = move |id: Option<String>| id.iter().for_each(|id| sessions.select(id));
+    let run = move |shortcut| match shortcut {
+        Shortcut::NewTab => sessions.new_tab(),
+        Shortcut::ClosePane => sessions.close(sessions.active_id.get().into_iter().collect()),
+        Shortcut::PreviousTab => {
+            select(sessions.arrangement.with(|tabs| tabs.tab_after(-1).map(Into::into)))
+        }
+        Shortcut::NextTab => {
+            select(sessions.arrangement.with(|tabs| tabs.tab_after(1).map(Into::into)))
+        }
+        Shortcut::NextPane => select(sessions.arrangement.with(|tabs| tabs.pane_after(1))),
+        Shortcut::SplitBeside => sessions.split(Direction::Beside),
+        Shortcut::SplitBelow => sessions.split(Direction::Below),
+        Shortcut::Search => shows_search.set(true),
+        Shortcut::Help => shows_help.set(true),
+        Shortcut::LeaveTerminal => {
+            let first =
+                root.get().and_then(|root| root.query_selector(".title-bar button").ok()?);
+            let _ = first.map(|button| button.unchecked_into::<HtmlElement>().focus());
+        }
+        Shortcut::Copy | Shortcut::Paste => {}
+    };
+    let keys = window_event_listener(ev::keydown, move |event| {
+        // A pane copies and pastes for itself.
+        let shortcut = shortcut_of(&event)
+            .filter(|shortcut| !matches!(shortcut, Shortcut::Copy | Shortcut::Paste));
+        let has_dialog = || matches!(document().query_selector("dialog[open]"), Ok(Some(_)));
+        if let Some(shortcut) = shortcut.filter(|_| is_front.get() && !has_dialog()) {
+            event.prevent_default();
+            run(shortcut);
+        }
+    });
+    on_cleanup(move || keys.remove());
+
+    let tool = move |icon, label: &'static str, shortcut: Shortcut| {
+        view! { <IconButton icon label hint=shortcut.keys() labelled=shortcut == Shortcut::NewTab on:click=move |_| run(shortcut) /> }
+    };
+    let wide_toolbar = move || {
+        view! {
+            <Tabs />
+            {tool(LuPlus, "New", Shortcut::NewTab)}
+            <span class="spacer"></span>
+            <ConnectionState />
+            {tool(LuColumns2, "Split beside", Shortcut::SplitBeside)}
+            {tool(LuRows2, "Split below", Shortcut::SplitBelow)}
+            {tool(LuSearch, "Search", Shortcut::Search)}
+            {tool(LuKeyboard, "Keyboard shortcuts", Shortcut::Help)}
+        }
+    };
+    let is_empty = move || sessions.active_id.read().is_none();
+    view! {
+        <div class="terminal-app" class:is-narrow=is_narrow node_ref=root>
+            <TitleBar app=App::Terminal>
+                <Show when=move || is_narrow.get() fallback=wide_toolbar>
+                    <IconButton icon=LuMenu label="Sessions menu" attr:aria-haspopup="dialog" on:click=move |_| shows_drawer.set(true) />
+                    <PaneTabs />
+                    <span class="spacer"></span>
+                    <ConnectionState />
+                    {tool(LuSearch, "Search", Shortcut::Search)}
+                </Show>
+            </TitleBar>
+            <div class="terminal-body">
+                <Show when=move || is_ready.get() && !is_empty() fallback=move || view! { <NoPanes is_ready /> }>
+                    <Splits is_narrow is_window_shown />
+                </Show>
+                <Show when=move || shows_search.get() && !is_empty()><SearchBox open=shows_search /></Show>
+            </div>
+            <Show when=move || device.is_touch.get() && !is_empty()><TouchInput /></Show>
+            <StatusBar />
+            <Sheet title="Keyboard shortcuts" open=shows_help><ShortcutList /></Sheet>
+            <Sheet title="Sessions" open=shows_drawer class="sheet drawer"><Drawer open=shows_drawer /></Sheet>
+        </div>
+    }
+}
+
+#[component]
+fn NoPanes(is_ready: Signal<bool>) -> impl IntoView {
+    let sessions = expect_context::<Sessions>();
+    let waiting = || view! { <p class="while-loading" role="status">"Opening your terminals…"</p> };
+    view! {
+        <div class="empty-state">
+            <Show when=move || is_ready.get() && sessions.creating.get() == 0 fallback=waiting>
+                <Icon icon=LuSquareTerminal />
+                <h2>"No terminals are open"</h2>
+                <p>"A shell keeps running when you close this page, until you close its tab."</p>
+                <button type="button" class="button primary" on:click=move |_| sessions.new_tab()>"Open a terminal"</button>
+            </Show>
+        </div>
+    }
+}

@@ -1,0 +1,58 @@
+//! The row above a pane: what it is, and what can be done with it.
+
+use icondata_lu::{
+    LuClipboardPaste, LuCopy, LuDownload, LuEllipsis, LuEraser, LuLink, LuPencil, LuScan,
+    LuTextSelect, LuUpload, LuX,
+};
+use leptos::prelude::*;
+use model::shortcuts::Shortcut;
+use protocol::ClientMessage;
+
+use super::Pane;
+use crate::ui::{Icon, IconButton, Menu, MenuItem, keep_focus};
+
+#[component]
+pub fn Header(pane: Pane) -> impl IntoView {
+    let sessions = pane.sessions;
+    let folder = move || pane.info.read().as_ref().and_then(|info| info.activity.cwd.clone());
+    let clear = move |_| match pane.connection.link() {
+        Some(link) => link.send(&ClientMessage::Clear),
+        None => {
+            pane.desktop.toasts.warn("The terminal cannot be cleared while it is disconnected.")
+        }
+    };
+    view! {
+        <div class="pane-header">
+            <span class="pane-title">{move || pane.title()}</span>
+            <span class="pane-folder"><bdi>{folder}</bdi></span>
+            <span class="edit-mode" class:is-overwriting=pane.is_overwriting title="The Insert key switches between inserting and overwriting">
+                {move || if pane.is_overwriting.get() { "OVR" } else { "INS" }}
+            </span>
+            <div class="pane-tools" on:mousedown=keep_focus>
+                <IconButton icon=LuCopy label="Copy" hint=Shortcut::Copy.keys() on:click=move |_| pane.copy_selection() />
+                <IconButton icon=LuClipboardPaste label="Paste" hint=Shortcut::Paste.keys() on:click=move |_| pane.paste_from_clipboard() />
+                <IconButton icon=LuEraser label="Clear" on:click=clear />
+                <Menu icon=LuEllipsis label="More actions">
+                    <MenuItem icon=LuPencil label="Rename" on:click=move |_| sessions.rename(pane.id()) />
+                    <MenuItem icon=LuLink label="Copy link" on:click=move |_| pane.copy_link() />
+                    <MenuItem icon=LuTextSelect label="Select text" on:click=move |_| pane.shows_text.set(true) />
+                    <MenuItem icon=LuDownload label="Save output" on:click=move |_| pane.save_output() />
+                    <MenuItem icon=LuUpload label="Upload files" on:click=move |_| pane.pick_files() />
+                </Menu>
+                <IconButton icon=LuX label="Close pane" hint=Shortcut::ClosePane.keys() on:click=move |_| sessions.close(vec![pane.id()]) />
+            </div>
+        </div>
+    }
+}
+
+#[component]
+pub fn FitButton(pane: Pane) -> impl IntoView {
+    view! {
+        <Show when=move || pane.is_following()>
+            <button type="button" class="button fit-button" on:mousedown=keep_focus on:click=move |_| pane.take_layout()>
+                <Icon icon=LuScan />
+                "Fit to my screen"
+            </button>
+        </Show>
+    }
+}

@@ -1,0 +1,106 @@
+//! One terminal on screen: its emulator, its socket and the controls around them.
+
+mod banners;
+mod clipboard;
+mod fit;
+mod header;
+mod input;
+mod stream;
+mod touch;
+mod upload;
+mod view;
+
+use std::rc::Rc;
+
+use leptos::html;
+use leptos::prelude::*;
+use protocol::{GridSize, TerminalInfo};
+
+use super::Sessions;
+use super::xterm::{Emulator, Matches};
+use crate::desktop::Desktop;
+use crate::net::Connection;
+use crate::ui::task::Tasks;
+pub use view::PaneView;
+
+/// A handle to a mounted pane.
+#[derive(Clone, Copy)]
+pub struct Pane {
+    id: StoredValue<String>,
+    desktop: Desktop,
+    sessions: Sessions,
+    tasks: Tasks,
+    emulator: StoredValue<Rc<Emulator>, LocalStorage>,
+    /// The room for the grid, which pans when someone else's grid is too large for it.
+    viewport: NodeRef<html::Div>,
+    pub info: Memo<Option<TerminalInfo>>,
+    pub connection: Connection,
+    /// The PTY's grid, and the one that would fill this pane.
+    pub grid: RwSignal<GridSize>,
+    own_grid: RwSignal<GridSize>,
+    is_leader: RwSignal<bool>,
+    is_overwriting: RwSignal<bool>,
+    pub matches: RwSignal<Matches>,
+    /// Keys typed before the first connection is ready.
+    type_ahead: StoredValue<Vec<u8>>,
+    /// A problem to show until it is dismissed.
+    warning: RwSignal<Option<String>>,
+    /// Why this pane will not connect again.
+    farewell: RwSignal<Option<String>>,
+    upload: RwSignal<Option<upload::Progress>>,
+    last_paste_event: StoredValue<f64>,
+    pub shows_text: RwSignal<bool>,
+}
+
+impl Pane {
+    fn new(id: String) -> Self {
+        let (desktop, sessions) = (expect_context::<Desktop>(), expect_context::<Sessions>());
+        let id = StoredValue::new(id);
+        let info = Memo::new(move |_| sessions.info(&id.read_value()));
+        let size =
+            info.get_untracked().map(|info| GridSize::clamped(info.cols.into(), info.rows.into()));
+        let size = size.unwrap_or_default();
+        Self {
+            id,
+            desktop,
+            sessions,
+            tasks: Tasks::new(),
+            emulator: StoredValue::new_local(Rc::new(Emulator::new(size))),
+            viewport: NodeRef::new(),
+            info,
+            connection: Connection::new(),
+            grid: RwSignal::new(size),
+            own_grid: RwSignal::new(size),
+            is_leader: RwSignal::new(true),
+            is_overwriting: RwSignal::new(false),
+            matches: RwSignal::default(),
+            type_ahead: StoredValue::default(),
+            warning: RwSignal::new(None),
+            farewell: RwSignal::new(None),
+            upload: RwSignal::new(None),
+            last_paste_event: StoredValue::new(0.0),
+            shows_text: RwSignal::new(false),
+        }
+    }
+
+    pub fn id(self) -> String {
+        self.id.get_value()
+    }
+
+    pub fn is_mounted(self) -> bool {
+        !self.id.is_disposed()
+    }
+
+    pub fn emulator(self) -> Rc<Emulator> {
+        self.emulator.get_value()
+    }
+
+    pub fn title(self) -> String {
+        self.info.read().as_ref().map(|info| info.title.clone()).unwrap_or_default()
+    }
+
+    pub fn has_focus(self) -> bool {
+        let focused = document().active_element();
+        self.viewport.get_untracked().is_some_and(|viewport| viewport.contains(focused.as_deref()))
+    }
+}

@@ -1,0 +1,115 @@
+//! A pane's socket: the ticket, the handshake, frames in and acks out.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use protocol::{
+    ClientMessage, ErrorCode, Frame, FrameKind, GridSize, SOCKET_PATH, SUBPROTOCOL, ServerMessage,
+    TICKET_SUBPROTOCOL_PREFIX, close_code,
+};
+
+use super::Pane;
+use crate::api::{CallError, terminals};
+use crate::net::{Link, Outcome, Received};
+
+/// What lasts from one connection of an emulator to the next.
+struct Resume {
+    client_id: String,
+    /// `None` for an empty emulator, or one that was cut off inside a snapshot.
+    after: Cell<Option<u64>>,
+}
+
+impl Pane {
+    pub(super) fn connect(self) {
+        let client_id = format!("{:x}", js_sys::Math::random().to_bits());
+        let resume = Resume { client_id, after: Cell::new(None) };
+        self.connection
+            .maintain(self.desktop.device.wake, async move || self.attempt(&resume).await);
+    }
+
+    async fn attempt(self, resume: &Resume) -> Outcome {
+        let ticket = match terminals::ticket(self.id()).await {
+            Ok(reply) => format!("{TICKET_SUBPROTOCOL_PREFIX}{}", reply.ticket),
+            Err(CallError(error)) if error.code == ErrorCode::NotFound => {
+                // The event socket may still be waiting out its backoff.
+                self.desktop.device.wake.notify();
+                return self.stop("This terminal is no longer available.");
+            }
+            Err(_) => return Outcome::Retry,
+        };
+        let Ok(link) = Link::open(SOCKET_PATH, &[SUBPROTOCOL, &ticket]) else {
+            return Outcome::Retry;
+        };
+        let link = Rc::new(link);
+        let code = self.converse(&link, resume).await;
+        if link.has_unconfirmed_input() {
+            self.warning.set(Some(
+                "The connection dropped, and the last keys you typed may not have arrived.".into(),
+            ));
+        }
+        match code {
+            close_code::ACCESS_REVOKED => self.stop("You no longer have access to this terminal."),
+            close_code::TERMINAL_REMOVED => self.stop("This terminal was closed."),
+            _ => Outcome::Retry,
+        }
+    }
+
+    fn stop(self, reason: &str) -> Outcome {
+        self.farewell.set(Some(reason.into()));
+        Outcome::Stop
+    }
+
+    /// Returns the code that the socket closed with.
+    async fn converse(self, link: &Rc<Link>, resume: &Resume) -> u16 {
+        let mut frames = 0;
+        loop {
+            match link.receive().await {
+                Received::Opened => link.send(&ClientMessage::Hello {
+                    size: self.own_grid.get_untracked(),
+                    after: resume.after.get(),
+                    client_id: Some(resume.client_id.clone()),
+                    theme: self.desktop.theme.get_untracked(),
+                }),
+                Received::Message(message) => self.handle(message),
+                Received::Binary(bytes) => {
+                    if let Some(frame) = Frame::decode(&bytes) {
+                        self.emulator().write(frame.bytes);
+                        resume
+                            .after
+                            .set((frame.kind != FrameKind::SnapshotPart).then_some(frame.sequence));
+                        if frame.kind == FrameKind::SnapshotEnd {
+                            self.reveal_cursor();
+                        }
+                    }
+                    frames += 1;
+                    link.send(&ClientMessage::Ack { frames });
+                    if frames == 1 {
+                        self.connection.establish(link);
+                        self.send_type_ahead();
+                    }
+                }
+                Received::Closed(code) => return code,
+            }
+        }
+    }
+
+    fn handle(self, message: ServerMessage) {
+        match message {
+            ServerMessage::Ready { size, leader } => {
+                self.is_leader.set(leader);
+                self.apply_layout(size);
+            }
+            ServerMessage::Layout(size) => self.apply_layout(size),
+            ServerMessage::Leader { leader } => self.is_leader.set(leader),
+            ServerMessage::Error(error) => self.warning.set(Some(error.message)),
+            // The list says that it has exited, in tabs that are not connected too.
+            ServerMessage::Exit { .. } | ServerMessage::Pong | ServerMessage::Unknown => {}
+        }
+    }
+
+    fn apply_layout(self, size: GridSize) {
+        self.emulator().resize(size);
+        self.grid.set(size);
+    }
+}

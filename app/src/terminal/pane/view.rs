@@ -1,0 +1,114 @@
+//! Mounting a pane.
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use leptos_use_event_listener::{UseEventListenerOptions, use_event_listener_with_options};
+use protocol::ClientMessage;
+use web_sys::DragEvent;
+
+use super::Pane;
+use super::banners::Banners;
+use super::header::{FitButton, Header};
+use crate::net::State;
+use crate::terminal::phone::TextView;
+use crate::ui::Sheet;
+
+#[component]
+pub fn PaneView(id: String, #[prop(into)] is_shown: Signal<bool>) -> impl IntoView {
+    let pane = Pane::new(id);
+    let sessions = pane.sessions;
+    sessions.register(pane);
+    let host = NodeRef::<html::Div>::new();
+    Effect::new(move || host.get().iter().for_each(|host| untrack(|| pane.start(host, is_shown))));
+
+    let is_drop_target = RwSignal::new(false);
+    let drag_over = move |event: DragEvent| {
+        if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+            event.prevent_default();
+            is_drop_target.set(true);
+        }
+    };
+    let drop = move |event: DragEvent| {
+        event.prevent_default();
+        is_drop_target.set(false);
+        sessions.select(&pane.id());
+        event
+            .data_transfer()
+            .and_then(|data| data.files())
+            .inspect(|files| pane.upload_files(files));
+    };
+    view! {
+        <div
+            class="pane"
+            class:is-active=move || sessions.active_id.read().as_deref() == Some(&pane.id.read_value())
+            class:is-drop-target=is_drop_target
+            role="group"
+            aria-label=move || pane.title()
+            on:pointerdown=move |_| sessions.activate(&pane.id())
+            on:focusin=move |_| sessions.activate(&pane.id())
+            on:dragover=drag_over
+            on:dragleave=move |_| is_drop_target.set(false)
+            on:drop=drop
+        >
+            <Header pane />
+            <div class="pane-body">
+                <div class="pane-viewport" class:is-panning=move || pane.is_following() node_ref=pane.viewport>
+                    <div class="terminal-host" node_ref=host></div>
+                </div>
+                <Show when=move || pane.connection.state.get() == State::Connecting>
+                    <p class="pane-loading">"Connecting…"</p>
+                </Show>
+                <Banners pane />
+                <FitButton pane />
+            </div>
+            <Sheet title="Select text" open=pane.shows_text class="sheet is-large"><TextView pane /></Sheet>
+        </div>
+    }
+}
+
+impl Pane {
+    fn start(self, host: &web_sys::HtmlElement, is_shown: Signal<bool>) {
+        let (emulator, desktop) = (self.emulator(), self.desktop);
+        emulator.set_theme(desktop.theme.get());
+        emulator.open(host);
+        emulator.on_cursor_shape(move |is_block| {
+            self.is_overwriting.maybe_update(|was| std::mem::replace(was, is_block) != is_block);
+        });
+        emulator.on_matches(move |matches| _ = self.matches.try_set(matches));
+        self.listen_to_keys();
+        self.listen_to_swipes();
+        let capture = UseEventListenerOptions::default().capture(true);
+        let _ = use_event_listener_with_options(
+            self.viewport,
+            ev::paste,
+            move |event| self.on_paste_event(&event),
+            capture,
+        );
+
+        Effect::new(move || self.emulator().set_theme(desktop.theme.get()));
+        Effect::new(move || {
+            self.connection.state.track();
+            self.connection.send(&ClientMessage::Theme { theme: desktop.theme.get() });
+        });
+        Effect::new(move || {
+            self.emulator().set_screen_reader(desktop.preferences.read().screen_reader)
+        });
+        let is_in_view = Memo::new(move |_| is_shown.get() && !desktop.device.is_hidden.get());
+        Effect::new(move || self.emulator().use_webgl(is_in_view.get()));
+        Effect::new(move || {
+            if is_shown.get() && self.sessions.take_focus_request(&self.id()) {
+                // After the frame in which this pane is shown and any dialog is gone.
+                request_animation_frame(move || {
+                    self.emulator
+                        .try_get_value()
+                        .iter()
+                        .for_each(|emulator| emulator.terminal.focus())
+                });
+            }
+        });
+
+        self.fit();
+        self.keep_fitted();
+        self.connect();
+    }
+}

@@ -1,0 +1,68 @@
+//! The list of sessions that takes the place of tabs.
+
+use icondata_lu::{LuColumns2, LuPlus, LuSquareTerminal};
+use leptos::prelude::*;
+use model::split::Direction;
+use protocol::TerminalInfo;
+
+use crate::terminal::Sessions;
+use crate::terminal::alerts::BadgeView;
+use crate::ui::Icon;
+
+#[component]
+pub fn Drawer(open: RwSignal<bool>) -> impl IntoView {
+    let sessions = expect_context::<Sessions>();
+    let query = RwSignal::new(String::new());
+    let matching = Memo::new(move |_| {
+        let query = query.read().trim().to_lowercase();
+        let is_match = |info: &TerminalInfo| {
+            format!("{} {}", info.title, detail(info)).to_lowercase().contains(&query)
+        };
+        let mut ids = sessions.arrangement.read().panes();
+        ids.retain(|id| sessions.info(id).is_some_and(|info| is_match(&info)));
+        ids
+    });
+    view! {
+        <input type="search" aria-label="Search sessions" placeholder="Search sessions" autocapitalize="off" bind:value=query />
+        <div class="drawer-list" on:click=move |event| {
+            if matches!(event_target::<web_sys::Element>(&event).closest("button"), Ok(Some(_))) {
+                open.set(false);
+            }
+        }>
+            <button type="button" class="list-item" on:click=move |_| sessions.new_tab()><Icon icon=LuPlus />"New terminal"</button>
+            <button type="button" class="list-item" on:click=move |_| sessions.split(Direction::Beside)>
+                <Icon icon=LuColumns2 />"Add split pane"
+            </button>
+            <h3>"Private"</h3>
+            <For each=move || matching.get() key=Clone::clone let:id><Session id /></For>
+            <Show when=move || matching.read().is_empty()><p class="hint">"No sessions match."</p></Show>
+        </div>
+    }
+}
+
+#[component]
+fn Session(id: String) -> impl IntoView {
+    let sessions = expect_context::<Sessions>();
+    let id = StoredValue::new(id);
+    view! {
+        <button
+            type="button"
+            class="list-item"
+            aria-current=move || (sessions.active_id.get() == Some(id.get_value())).then_some("true")
+            on:click=move |_| sessions.select(&id.get_value())
+        >
+            <Icon icon=LuSquareTerminal />
+            <span class="list-text">
+                <span>{move || sessions.title(&id.read_value())}</span>
+                <small>{move || sessions.info(&id.read_value()).map(|info| detail(&info))}</small>
+            </span>
+            <BadgeView badge=Signal::derive(move || sessions.alerts.badge(&[id.get_value()])) />
+        </button>
+    }
+}
+
+/// What tells one terminal from another beside its name.
+fn detail(info: &TerminalInfo) -> String {
+    let ended = info.exit_code.map(|_| "Ended".into());
+    ended.or(info.activity.command.clone()).or(info.activity.cwd.clone()).unwrap_or_default()
+}

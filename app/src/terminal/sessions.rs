@@ -1,0 +1,110 @@
+//! The Terminal app's state: which terminals this browser shows where, and which is active.
+
+use std::collections::{HashMap, HashSet};
+
+use leptos::prelude::*;
+use model::arrangement::Arrangement;
+use model::keys::Modifiers;
+use protocol::TerminalInfo;
+
+use super::alerts::Alerts;
+use super::pane::Pane;
+use crate::api::terminals;
+use crate::desktop::{Desktop, stored};
+
+/// Provided as context. It outlives the app's window, so closing that only detaches.
+#[derive(Clone, Copy)]
+pub struct Sessions {
+    pub(super) desktop: Desktop,
+    pub arrangement: RwSignal<Arrangement>,
+    pub active_id: Memo<Option<String>>,
+    /// Created here, and not yet in a list from the server.
+    pub(super) unlisted: RwSignal<Vec<TerminalInfo>>,
+    /// Closed here, and maybe still in a list from the server.
+    pub(super) closing: RwSignal<HashSet<String>>,
+    /// Calls in flight that will place a terminal themselves.
+    pub(super) creating: RwSignal<usize>,
+    /// Fresh shells that stand in for ones lost in a restart.
+    pub(super) replacements: RwSignal<HashSet<String>>,
+    pub(super) alerts: Alerts,
+    pub(super) modifiers: RwSignal<Modifiers>,
+    pub(super) is_composing: RwSignal<bool>,
+    panes: RwSignal<HashMap<String, Pane>>,
+    focus_request: RwSignal<Option<String>>,
+}
+
+impl Sessions {
+    pub fn new(desktop: Desktop) -> Self {
+        let arrangement =
+            stored::<Arrangement>(&format!("tabs.{}", desktop.session.read_value().user.id));
+        let sessions = Self {
+            desktop,
+            arrangement,
+            active_id: Memo::new(move |_| arrangement.read().active_pane().map(Into::into)),
+            unlisted: RwSignal::default(),
+            closing: RwSignal::default(),
+            creating: RwSignal::new(0),
+            replacements: RwSignal::default(),
+            alerts: Alerts::watch(desktop, arrangement),
+            modifiers: RwSignal::default(),
+            is_composing: RwSignal::new(false),
+            panes: RwSignal::default(),
+            focus_request: RwSignal::new(None),
+        };
+        sessions.follow_link();
+        sessions
+    }
+
+    pub fn info(self, id: &str) -> Option<TerminalInfo> {
+        let (list, unlisted) = (self.desktop.feed.terminals.read(), self.unlisted.read());
+        list.iter()
+            .flat_map(|list| &list.terminals)
+            .chain(&*unlisted)
+            .find(|info| info.id == id)
+            .cloned()
+    }
+
+    pub fn title(self, id: &str) -> String {
+        self.info(id).map_or_else(|| "Terminal".into(), |info| info.title)
+    }
+
+    pub fn active(self) -> Option<Pane> {
+        let id = self.active_id.get()?;
+        self.panes.read().get(&id).copied().filter(|pane| pane.is_mounted())
+    }
+
+    pub(super) fn register(self, pane: Pane) {
+        let id = pane.id();
+        self.panes.write().insert(id.clone(), pane);
+        on_cleanup(move || self.panes.try_update(|panes| panes.remove(&id)).map_or((), drop));
+    }
+
+    /// Makes a terminal the active one, and leaves the focus where it is.
+    pub fn activate(self, id: &str) {
+        if self.active_id.read_untracked().as_deref() != Some(id) {
+            self.arrangement.write().select(id);
+            let id = id.to_owned();
+            leptos::task::spawn_local(async move { _ = terminals::focus(id).await });
+        }
+    }
+
+    pub fn select(self, id: &str) {
+        self.activate(id);
+        self.focus_active();
+    }
+
+    /// On a touch screen focus raises the keyboard, so there it only comes from a tap.
+    pub fn focus_active(self) {
+        if !self.desktop.device.is_touch.get_untracked() {
+            self.focus_request.set(self.active_id.get_untracked());
+        }
+    }
+
+    pub(super) fn take_focus_request(self, id: &str) -> bool {
+        let is_requested = self.focus_request.read().as_deref() == Some(id);
+        if is_requested {
+            self.focus_request.write_untracked().take();
+        }
+        is_requested
+    }
+}

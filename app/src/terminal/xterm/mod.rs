@@ -1,0 +1,173 @@
+//! xterm.js, as a pane needs it.
+
+mod bindings;
+mod options;
+mod renderer;
+mod search;
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use js_sys::Uint8Array;
+use model::fit::Size;
+use protocol::{GridSize, Theme};
+use serde_json::json;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
+use xterm_js_rs::addons::search::SearchAddon;
+use xterm_js_rs::addons::unicode11::Unicode11Addon;
+use xterm_js_rs::addons::web_links::WebLinksAddon;
+use xterm_js_rs::addons::webgl::WebglAddon;
+use xterm_js_rs::{Buffer, Terminal};
+
+use bindings::{Current, Modes, Search, WriteBuffer, function, get, listener, object, set};
+pub use options::{FONT, SCROLLBAR};
+pub use search::{MOST_MATCHES, Matches, Seek};
+
+/// Disposes of the terminal when it is dropped.
+pub struct Emulator {
+    pub terminal: Terminal,
+    search: Search,
+    webgl: Rc<Cell<Option<WebglAddon>>>,
+    write_buffer: WriteBuffer,
+    is_parsing: Rc<Cell<bool>>,
+}
+
+impl Emulator {
+    pub fn new(size: GridSize) -> Self {
+        let terminal = Terminal::construct(Some(options::initial(size).unchecked_ref()));
+        terminal.load_addon(Unicode11Addon::new().into());
+        set(&terminal.get_unicode(), "activeVersion", &"11".into());
+        terminal.load_addon(WebLinksAddon::new(Some(&options::link_opener()), None, None).into());
+        let search: Search = SearchAddon::new().unchecked_into();
+        terminal.load_addon(wasm_bindgen::JsValue::clone(&search).unchecked_into());
+        let write_buffer = get(&terminal, &["_core", "_writeBuffer"]).unchecked_into();
+        Self { terminal, search, webgl: Rc::default(), write_buffer, is_parsing: Rc::default() }
+    }
+
+    fn current(&self) -> &Current {
+        self.terminal.unchecked_ref()
+    }
+
+    pub fn open(&self, host: &HtmlElement) {
+        self.terminal.open(host.clone());
+        // Browser tests and the benchmark read the buffer through this.
+        set(host, "xterm", &self.terminal);
+    }
+
+    /// Parses at once. xterm.js would wait for a timer, which a hidden page gets once a second,
+    /// and the server would take that for a slow link.
+    pub fn write(&self, bytes: &[u8]) {
+        self.is_parsing.set(true);
+        self.current().write(Uint8Array::from(bytes));
+        self.write_buffer.flush();
+        self.is_parsing.set(false);
+    }
+
+    /// Keys, pastes, and mouse and focus reports. What xterm.js sends while parsing is an answer
+    /// to a query, and is dropped, because the server has given it.
+    pub fn on_input(
+        &self,
+        on_text: impl Fn(String) + 'static,
+        on_bytes: impl Fn(Vec<u8>) + 'static,
+    ) {
+        let is_parsing = self.is_parsing.clone();
+        self.terminal.on_data(&listener(move |text| {
+            text.as_string().filter(|_| !is_parsing.get()).into_iter().for_each(&on_text);
+        }));
+        // Old-style mouse reports, one byte to a character.
+        self.terminal.on_binary(&listener(move |bytes| {
+            on_bytes(
+                bytes.as_string().unwrap_or_default().chars().map(|byte| byte as u8).collect(),
+            );
+        }));
+    }
+
+    /// xterm.js ignores the key events for which `is_taken` returns true.
+    pub fn on_key(&self, is_taken: impl Fn(&KeyboardEvent) -> bool + 'static) {
+        self.terminal.attach_custom_key_event_handler(&function(move |event, _| {
+            !is_taken(event.unchecked_ref())
+        }));
+    }
+
+    /// Reports whether the cursor is a block, each time that a program or a snapshot sets it.
+    pub fn on_cursor_shape(&self, report: impl Fn(bool) + Copy + 'static) {
+        // DECSCUSR, and the soft reset that undoes it.
+        for (intermediate, last) in [(" ", "q"), ("!", "p")] {
+            let handler = function(move |parameters, _| {
+                report(last == "q" && matches!(get(&parameters, &["0"]).as_f64(), Some(1.0 | 2.0)));
+                false
+            });
+            self.current()
+                .parser()
+                .on_csi(&object(json!({ "intermediates": intermediate, "final": last })), &handler);
+        }
+    }
+
+    pub fn on_cell_size(&self, changed: impl Fn() + 'static) {
+        self.current().on_dimensions_change(&listener(move |_| changed()));
+    }
+
+    pub fn set_theme(&self, theme: Theme) {
+        self.current().set_options(&options::colors(theme));
+    }
+
+    pub fn set_font_size(&self, pixels: f64) {
+        self.current().set_options(&object(json!({ "fontSize": pixels })));
+    }
+
+    pub fn set_screen_reader(&self, is_on: bool) {
+        self.current().set_options(&object(json!({ "screenReaderMode": is_on })));
+    }
+
+    pub fn resize(&self, size: GridSize) {
+        self.terminal.resize(size.cols().into(), size.rows().into());
+    }
+
+    pub fn scroll_lines(&self, lines: i32) {
+        self.current().scroll_lines(lines);
+    }
+
+    pub fn modes(&self) -> Modes {
+        self.current().modes()
+    }
+
+    pub fn is_alternate(&self) -> bool {
+        get(&self.terminal, &["buffer", "active", "type"]) == "alternate"
+    }
+
+    pub fn cell_size(&self) -> Size {
+        let dimensions = self.current().dimensions();
+        let length = |name| get(&dimensions, &["css", "cell", name]).as_f64().unwrap_or(0.0);
+        (length("width"), length("height"))
+    }
+
+    /// The scrollback and the main screen, even under a full-screen program.
+    pub fn main_text(&self) -> String {
+        text_of(&self.terminal.get_buffer().get_normal())
+    }
+
+    pub fn shown_text(&self) -> String {
+        text_of(&self.terminal.get_buffer().get_active())
+    }
+}
+
+/// With wrapped rows joined into their lines.
+fn text_of(buffer: &Buffer) -> String {
+    let mut text = String::new();
+    for row in (0..buffer.get_length()).map(|index| buffer.get_line(index)) {
+        if !row.is_wrapped() {
+            text.truncate(text.trim_end_matches(' ').len());
+            text.push('\n');
+        }
+        text.push_str(&row.translate_to_String(true, None, None));
+    }
+    text.trim_start_matches('\n').trim_end().to_owned() + "\n"
+}
+
+impl Drop for Emulator {
+    fn drop(&mut self) {
+        self.use_webgl(false);
+        self.terminal.dispose();
+    }
+}

@@ -1,0 +1,65 @@
+//! Brief messages that need no answer.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+
+use crate::api::CallError;
+
+const SHOWN_FOR: Duration = Duration::from_secs(3);
+const PROBLEM_SHOWN_FOR: Duration = Duration::from_secs(8);
+const MOST_AT_ONCE: usize = 3;
+
+#[derive(Clone)]
+struct Toast {
+    id: u32,
+    text: String,
+    is_problem: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Toasts {
+    shown: RwSignal<Vec<Toast>>,
+    count: StoredValue<u32>,
+}
+
+impl Toasts {
+    pub fn new() -> Self {
+        Self { shown: RwSignal::default(), count: StoredValue::new(0) }
+    }
+
+    pub fn tell(self, text: impl Into<String>) {
+        self.show(text.into(), false);
+    }
+
+    pub fn warn(self, text: impl Into<String>) {
+        self.show(text.into(), true);
+    }
+
+    /// The result of a call, or `None` after showing why it failed.
+    pub fn report<T>(self, result: Result<T, CallError>) -> Option<T> {
+        result.map_err(|error| self.warn(error.0.message)).ok()
+    }
+
+    fn show(self, text: String, is_problem: bool) {
+        self.count.update_value(|count| *count += 1);
+        let id = self.count.get_value();
+        self.shown.update(|shown| {
+            shown.retain(|toast| toast.text != text);
+            shown.push(Toast { id, text, is_problem });
+            shown.drain(..shown.len().saturating_sub(MOST_AT_ONCE));
+        });
+        let remove = move || self.shown.update(|shown| shown.retain(|toast| toast.id != id));
+        set_timeout(remove, if is_problem { PROBLEM_SHOWN_FOR } else { SHOWN_FOR });
+    }
+
+    pub fn view(self) -> impl IntoView {
+        view! {
+            <div class="toasts" aria-live="polite">
+                <For each=move || self.shown.get() key=|toast| toast.id let:toast>
+                    <p class="toast" class:is-problem=toast.is_problem>{toast.text}</p>
+                </For>
+            </div>
+        }
+    }
+}

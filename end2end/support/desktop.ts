@@ -1,0 +1,100 @@
+// The page, as a person uses it.
+import { expect, type Locator, type Page } from '@playwright/test';
+import type { Terminal } from '@xterm/headless';
+
+type Host = HTMLElement & { xterm?: Terminal };
+
+/** One pane, or whichever is active. */
+export class Pane {
+  readonly host: Locator;
+
+  constructor(readonly root: Locator) {
+    this.host = root.locator('.terminal-host');
+  }
+
+  button(name: string): Locator {
+    return this.root.getByRole('button', { name, exact: true });
+  }
+
+  /** Chooses from the pane's menu. */
+  async choose(item: string): Promise<void> {
+    await this.button('More actions').click();
+    await this.root.getByRole('menuitem', { name: item }).click();
+  }
+
+  /** Scrollback and screen, with wrapped rows joined. */
+  text(): Promise<string> {
+    return this.host.evaluate((host: Host) => {
+      const buffer = host.xterm?.buffer.active;
+      let text = '';
+      for (let row = 0; buffer && row < buffer.length; row++) {
+        const line = buffer.getLine(row);
+        text += (line?.isWrapped || row === 0 ? '' : '\n') + (line?.translateToString(true) ?? '');
+      }
+      return text.replace(/ +$/gm, '').trimEnd();
+    });
+  }
+
+  async shows(pattern: string | RegExp): Promise<void> {
+    await expect.poll(() => this.text()).toMatch(pattern);
+  }
+
+  /** Waits for a prompt with the cursor right after it. */
+  async prompt(): Promise<void> {
+    const beforeCursor = (host: Host) => {
+      const buffer = host.xterm?.buffer.active;
+      return buffer?.getLine(buffer.baseY + buffer.cursorY)?.translateToString(false, 0, buffer.cursorX);
+    };
+    await expect.poll(() => this.host.evaluate(beforeCursor)).toMatch(/❯ $/);
+  }
+
+  grid(): Promise<{ cols: number; rows: number }> {
+    return this.host.evaluate(({ xterm }: Host) => ({ cols: xterm?.cols ?? 0, rows: xterm?.rows ?? 0 }));
+  }
+
+  get input(): Locator {
+    return this.host.locator('textarea');
+  }
+}
+
+export class Desktop {
+  /** The active pane. */
+  readonly pane: Pane;
+
+  constructor(readonly page: Page) {
+    this.pane = new Pane(page.locator('.terminal-app .pane.is-active'));
+  }
+
+  /** Opens a page and waits for its shell. */
+  async open(url: string): Promise<void> {
+    await this.page.goto(url);
+    await this.pane.prompt();
+  }
+
+  paneNamed(name: string): Pane {
+    return new Pane(this.page.locator(`.pane[aria-label="${name}"]`));
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  tab(name: string | RegExp): Locator {
+    return this.page.getByRole('tab', { name });
+  }
+
+  dialog(name: string | RegExp): Locator {
+    return this.page.getByRole('dialog', { name });
+  }
+
+  get connection(): Locator {
+    return this.page.locator('.terminal-app .connection');
+  }
+
+  /** Types a line into the active pane, which must have the focus. */
+  async run(line: string): Promise<void> {
+    await expect(this.pane.input).toBeFocused();
+    await this.page.keyboard.insertText(line);
+    await this.page.keyboard.press('Enter');
+  }
+}

@@ -1,0 +1,101 @@
+//! Files that people drop on a terminal. They go to `uploads/` in the workspace.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use axum::body::Body;
+use futures::StreamExt;
+use protocol::limits::UPLOAD_BYTES;
+use protocol::{ApiError, ErrorCode};
+use tempfile::NamedTempFile;
+use tokio::io::AsyncWriteExt;
+
+const FOLDER: &str = "uploads";
+/// Leaves room for a number within the 255 bytes that file systems allow.
+const NAME_BYTES: usize = 240;
+/// Files of one name.
+const MOST_NAMESAKES: usize = 10_000;
+
+/// Stores a request's body under `name`, or a numbered form of it, and returns its path.
+pub async fn store(workspace: &Path, name: &str, body: Body) -> Result<PathBuf, ApiError> {
+    check_name(name)?;
+    let folder = workspace.join(FOLDER);
+    tokio::fs::create_dir_all(&folder).await.map_err(failed)?;
+    if !tokio::fs::canonicalize(&folder).await.map_err(failed)?.starts_with(workspace) {
+        return Err(
+            ErrorCode::WrongState.with("The uploads folder is a link out of the workspace.")
+        );
+    }
+    // An upload that fails half-way leaves nothing behind.
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".upload-").permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let partial = builder.tempfile_in(&folder).map_err(failed)?;
+    let mut file = tokio::fs::File::from_std(partial.reopen().map_err(failed)?);
+    let (mut chunks, mut size) = (body.into_data_stream(), 0);
+    while let Some(chunk) = chunks.next().await {
+        let chunk = chunk.map_err(|_| ErrorCode::BadInput.with("The upload was cut short."))?;
+        size += chunk.len();
+        if size > UPLOAD_BYTES {
+            return Err(too_large());
+        }
+        file.write_all(&chunk).await.map_err(failed)?;
+    }
+    file.flush().await.map_err(failed)?;
+    keep(partial, &folder, name).map_err(failed)
+}
+
+pub fn too_large() -> ApiError {
+    ErrorCode::TooLarge.with("A file can have at most 100 MiB.")
+}
+
+fn check_name(name: &str) -> Result<(), ApiError> {
+    let problem = if matches!(name, "" | "." | "..") || name.contains('/') {
+        "must be a name, not a path"
+    } else if name.contains(char::is_control) {
+        // Its path is typed into a shell, where these would be keys.
+        "cannot hold line breaks or control characters"
+    } else if name.len() > NAME_BYTES {
+        "is too long"
+    } else {
+        return Ok(());
+    };
+    Err(ErrorCode::BadInput.with(format!("The file's name {problem}.")))
+}
+
+fn keep(mut partial: NamedTempFile, folder: &Path, name: &str) -> io::Result<PathBuf> {
+    for number in 1..=MOST_NAMESAKES {
+        let path = folder.join(numbered(name, number));
+        match partial.persist_noclobber(&path) {
+            Ok(_) => return Ok(path),
+            Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => {
+                partial = taken.file
+            }
+            Err(other) => return Err(other.error),
+        }
+    }
+    Err(io::ErrorKind::AlreadyExists.into())
+}
+
+/// `notes.txt`, `notes-2.txt`, and so on.
+fn numbered(name: &str, number: usize) -> String {
+    let stem = Path::new(name).file_prefix().map_or(name.len(), |stem| stem.len());
+    match number {
+        1 => name.into(),
+        _ => format!("{}-{number}{}", &name[..stem], &name[stem..]),
+    }
+}
+
+fn failed(error: io::Error) -> ApiError {
+    ErrorCode::Internal.with(format!("The server could not write the file: {error}."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_goes_before_the_extensions() {
+        let names = ["a.tar.gz", ".env", "Makefile"].map(|name| numbered(name, 2));
+        assert_eq!(names, ["a-2.tar.gz", ".env-2", "Makefile-2"]);
+    }
+}
