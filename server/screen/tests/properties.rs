@@ -96,6 +96,22 @@ impl Terminal {
     }
 }
 
+/// No snapshot can bring about a saved cursor with more character set slots than a soft reset
+/// left, or text on a wide character's right half once it has moved away from the margin. So this
+/// drops soft resets, and keeps wrapping on when there are both wide characters and such moves.
+fn leave_out_known_differences(steps: &mut Vec<Step>) {
+    let is = |step: &Step, sequence: &str| matches!(step, Step::Text(text) if text == sequence);
+    let is_wide = |step: &Step| matches!(step, Step::Text(text) if text.contains(['漢', '😀']));
+    let moves_cells = |step: &Step| match step {
+        Step::Text(text) => text.ends_with(['P', '~']),
+        _ => matches!(step, Step::Resize(_)),
+    };
+    steps.retain(|step| !is(step, "\x1b[!p"));
+    if steps.iter().skip_while(|step| !is_wide(step)).any(moves_cells) {
+        steps.retain(|step| !is(step, "\x1b[?7l"));
+    }
+}
+
 proptest! {
     #![proptest_config(config())]
 
@@ -122,9 +138,7 @@ proptest! {
 
     #[test]
     fn a_restored_screen_gives_the_same_snapshot(size in size(), mut steps in vec(step(), 0..40)) {
-        // A soft reset can leave fewer character set slots in use than the saved cursor holds,
-        // which no snapshot can bring about.
-        steps.retain(|step| !matches!(step, Step::Text(text) if text == "\x1b[!p"));
+        leave_out_known_differences(&mut steps);
         let original = Terminal::after(size, &steps, WHOLE);
         let sent = Step::Bytes(original.for_new_viewer(usize::MAX));
         let restored = Terminal::after(original.screen.size(), &[sent], WHOLE);
