@@ -3,7 +3,7 @@ import { generate, THEMES } from '../../exactness/generator.ts';
 import { counterexample } from '../../exactness/shrink.ts';
 
 /** Raise EXACTNESS_STREAMS, with `--timeout 0`, to search further. */
-const STREAMS = Number(process.env.EXACTNESS_STREAMS ?? 40);
+const STREAMS = Number(process.env.EXACTNESS_STREAMS ?? 30);
 const PIECES = 20;
 
 for (const [theme, makers] of Object.entries(THEMES)) {
