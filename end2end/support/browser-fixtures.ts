@@ -26,7 +26,8 @@ async function signIn(context: BrowserContext, person: Person, url: string): Pro
 }
 
 export const test = base.extend<Fixtures>({
-  serverOptions: [{ auth: 'accounts' }, { option: true }],
+  serverOptions: { auth: 'accounts' },
+  viewport: { width: 1440, height: 900 },
   expectedErrors: [undefined, { option: true }],
   watch: async ({ expectedErrors }, use) => {
     const errors: string[] = [];

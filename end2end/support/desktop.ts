@@ -2,7 +2,12 @@
 import { expect, type Locator, type Page } from '@playwright/test';
 import type { Terminal } from '@xterm/headless';
 
-type Host = HTMLElement & { xterm?: Terminal };
+export type Host = HTMLElement & { xterm?: Terminal };
+
+export interface Point {
+  x: number;
+  y: number;
+}
 
 /** One pane, or whichever is active. */
 export class Pane {
@@ -52,6 +57,27 @@ export class Pane {
     return this.host.evaluate(({ xterm }: Host) => ({ cols: xterm?.cols ?? 0, rows: xterm?.rows ?? 0 }));
   }
 
+  /** The middle of the cell where `text` last starts on screen, in page pixels. */
+  async pointAt(text: string): Promise<Point> {
+    await this.shows(text);
+    return this.host.evaluate((host: Host, text) => {
+      const { cols, rows, buffer } = host.xterm!;
+      const screen = host.querySelector('.xterm-screen')!.getBoundingClientRect();
+      const line = (row: number) => buffer.active.getLine(buffer.active.viewportY + row)!.translateToString();
+      const cell = Array.from({ length: rows }, (_, row) => line(row)).join('').lastIndexOf(text);
+      if (cell < 0) throw new Error(`${text} is not on screen`);
+      return {
+        x: screen.left + (((cell % cols) + 0.5) * screen.width) / cols,
+        y: screen.top + ((Math.floor(cell / cols) + 0.5) * screen.height) / rows,
+      };
+    }, text);
+  }
+
+  /** The messages that float over the pane. */
+  get banners(): Locator {
+    return this.root.locator('.banners');
+  }
+
   get input(): Locator {
     return this.host.locator('textarea');
   }
@@ -89,6 +115,31 @@ export class Desktop {
 
   get connection(): Locator {
     return this.page.locator('.terminal-app .connection');
+  }
+
+  get window(): Locator {
+    return this.page.locator('.window[aria-label="Terminal"]');
+  }
+
+  get toasts(): Locator {
+    return this.page.locator('.toasts');
+  }
+
+  /** Presses a button that starts a shell, and waits until that shell can be typed in. */
+  async add(button: 'New' | 'Split beside' | 'Split below', title: string): Promise<Pane> {
+    await this.button(button).click();
+    const pane = this.paneNamed(title);
+    await pane.prompt();
+    await expect(pane.input).toBeFocused();
+    return pane;
+  }
+
+  /** A headless page is always visible, so this tells it otherwise. */
+  async setHidden(hidden: boolean): Promise<void> {
+    await this.page.evaluate((hidden) => {
+      Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, hidden);
   }
 
   /** Types a line into the active pane, which must have the focus. */
