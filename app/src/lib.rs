@@ -8,9 +8,13 @@ pub mod api;
 pub mod pages;
 
 #[cfg(feature = "browser")]
+mod chat;
+#[cfg(feature = "browser")]
 pub mod desktop;
 #[cfg(feature = "browser")]
 mod net;
+#[cfg(feature = "browser")]
+mod people;
 #[cfg(feature = "browser")]
 mod terminal;
 #[cfg(feature = "browser")]

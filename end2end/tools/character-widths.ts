@@ -1,7 +1,7 @@
 // Prints server/screen/src/width_table.rs by asking xterm.js's Unicode 11 addon for every width.
 // No crate has that Unicode version, and both ends must agree on every character.
 import unicode11 from '@xterm/addon-unicode11';
-import type { IUnicodeVersionProvider, Terminal } from '@xterm/headless';
+import type { IUnicodeVersionProvider } from '@xterm/headless';
 
 const FIRST = 0xa0;
 const END = 0x110000;
@@ -27,4 +27,4 @@ function print(provider: IUnicodeVersionProvider): void {
   console.log(table('WIDE', (codePoint) => provider.wcwidth(codePoint) === 2));
 }
 
-new unicode11.Unicode11Addon().activate({ unicode: { register: print } } as unknown as Terminal);
+new unicode11.Unicode11Addon().activate({ unicode: { register: print } } as never);

@@ -1,6 +1,7 @@
 //! Gathers everything that the browser loads and embeds it in the binary, precompressed.
 
 mod embed;
+mod emoji;
 mod npm;
 #[cfg(feature = "embed")]
 mod wasm;
@@ -22,6 +23,7 @@ fn main() -> Result<()> {
     let mut files = read_folder(&root.join("public"))?;
     let packages = npm::install(&root.join("frontend"), &out.join("npm"))?;
     files.extend(packages.files()?);
+    files.insert("emoji.json".into(), emoji::list()?);
 
     // One stylesheet, so that the page needs one request. Later rules win.
     let mut own = read_folder(&root.join("style"))?;

@@ -6,6 +6,8 @@ PROMPT='%F{blue}%-22<…<%(4~|…/%2~|%~)%<<%f %(?|%F{green}|%F{red})❯%f '
 
 # The branch goes through psvar, which Zsh never expands again, whatever the name
 # holds. Slot 9 leaves the first ones to a person's own prompt.
+# A branch left at the edge of an old line would wrap when the window narrows.
+setopt transient_rprompt
 RPROMPT='%(9V|%F{magenta}%24>…>%9v%>>%f|)'
 
 # Sets REPLY to the Git directory that governs the current folder.

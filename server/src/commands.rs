@@ -6,7 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use protocol::{Role, User};
 use rusqlite::Connection;
 
-use crate::store::{self, links, users};
+use crate::people;
+use crate::store::{self, Failure, links, users};
 
 /// Prints a sign-in link for the person with this name or id, or for the first administrator.
 pub fn link(data_dir: &Path, wanted: Option<&str>) -> Result<()> {
@@ -26,6 +27,21 @@ pub fn link(data_dir: &Path, wanted: Option<&str>) -> Result<()> {
         }
     };
     println!("{}", links::issue(&db, &origin, &user.id, links::LIFETIME, store::now())?);
+    Ok(())
+}
+
+/// Adds a person, and prints their link. The running server learns of them when they use it.
+pub fn invite(data_dir: &Path, name: &str, is_admin: bool) -> Result<()> {
+    let (mut db, origin) = open(data_dir)?;
+    let transaction = db.transaction()?;
+    let role = if is_admin { Role::Admin } else { Role::Member };
+    let link = match people::invite(&transaction, &origin, name, role) {
+        Ok(invitation) => invitation.link,
+        Err(Failure::Refused(refusal)) => bail!(refusal),
+        Err(Failure::Database(error)) => bail!(error),
+    };
+    transaction.commit()?;
+    println!("{link}");
     Ok(())
 }
 

@@ -1,8 +1,13 @@
 //! `neural-terminal`: real shells in the browser.
 
+mod access;
+mod channels;
 mod commands;
 mod config;
+mod gifs;
 mod people;
+mod rate_limit;
+mod relay;
 mod secret;
 mod serve;
 mod shell;
@@ -32,6 +37,9 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> anyhow::Result<()> {
     match &arguments.command {
         Some(Command::Link { user }) => commands::link(&arguments.data_dir()?, user.as_deref()),
+        Some(Command::Invite { name, admin }) => {
+            commands::invite(&arguments.data_dir()?, name, *admin)
+        }
         None => tokio::runtime::Builder::new_multi_thread()
             .max_blocking_threads(BLOCKING_THREADS)
             .enable_all()

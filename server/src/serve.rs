@@ -10,8 +10,11 @@ use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
+use crate::channels::Channels;
 use crate::config::{Arguments, LogFormat, Origins, SignIn};
+use crate::gifs::Gifs;
 use crate::people::People;
+use crate::relay::RelayIssuer;
 use crate::shell::Shell;
 use crate::store::{self, data_dir};
 use crate::terminals::{self, Terminals};
@@ -27,6 +30,8 @@ pub async fn serve(arguments: Arguments) -> Result<()> {
     prepare_process()?;
     let sign_in = SignIn::new(arguments.auth)?;
     let workspace_root = arguments.workspace_root()?;
+    let gifs = Gifs::from_settings(arguments.klipy_url.clone())?;
+    let relay = RelayIssuer::from_settings(&arguments.turn_urls)?;
     let listener = TcpListener::bind(arguments.listen)
         .await
         .with_context(|| format!("cannot listen on {} (--listen)", arguments.listen))?;
@@ -35,7 +40,10 @@ pub async fn serve(arguments: Arguments) -> Result<()> {
 
     let data_dir = arguments.data_dir()?;
     let _claim = data_dir::claim(&data_dir)?;
-    let people = Arc::new(People::new(store::open(&data_dir)?)?);
+    let db = store::open(&data_dir)?;
+    let positions = store::messages::positions(&db)?;
+    let people = Arc::new(People::new(db)?);
+    let channels = Arc::new(Channels::new(people.clone(), positions));
     let shell = Shell::prepare(arguments.shell.as_deref(), &arguments.pass_env, &data_dir)?;
     tracing::info!(
         version = env!("CARGO_PKG_VERSION"),
@@ -54,12 +62,14 @@ pub async fn serve(arguments: Arguments) -> Result<()> {
     };
 
     let (max_personal, max_total) = (arguments.max_personal_terminals, arguments.max_terminals);
-    let settings = terminals::Settings { shell, workspace_root, max_personal, max_total };
+    let settings =
+        terminals::Settings { shell, workspace_root, max_personal, max_total, gifs, relay };
     let terminals = Arc::new(Terminals::new(settings, people.clone()));
     let app = Arc::new(App {
         origins,
         sign_in,
         people,
+        channels,
         terminals,
         shutdown: Default::default(),
         sockets: Default::default(),

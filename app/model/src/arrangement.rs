@@ -17,6 +17,8 @@ pub struct Tab {
 pub struct Arrangement {
     /// The server start that these terminals belong to.
     pub boot_id: String,
+    /// Which of them are Team Terminals: those are not replaced after a restart.
+    pub team_ids: Vec<String>,
     tabs: Vec<Tab>,
     active_tab: usize,
 }

@@ -3,6 +3,7 @@
 
 pub mod arrangement;
 pub mod backoff;
+pub mod emoji;
 pub mod fit;
 pub mod keys;
 pub mod liveness;
@@ -10,6 +11,7 @@ pub mod preferences;
 pub mod shortcuts;
 pub mod split;
 pub mod text;
+pub mod timeline;
 pub mod window;
 
 /// A box, in pixels or as fractions of its container.

@@ -11,6 +11,8 @@ pub struct Preferences {
     pub theme: Option<Theme>,
     pub screen_reader: bool,
     pub notifications: bool,
+    /// 0 for none, then from light to dark.
+    pub skin_tone: usize,
 }
 
 /// A percentage from 90 to 160, in tens.

@@ -30,7 +30,7 @@ pub const SHORTCUTS: [(Shortcut, char, &str); 12] = [
     (Shortcut::Search, 'F', "Search"),
     (Shortcut::Copy, 'C', "Copy"),
     (Shortcut::Paste, 'V', "Paste"),
-    (Shortcut::LeaveTerminal, 'M', "Move focus to the toolbar"),
+    (Shortcut::LeaveTerminal, 'M', "Move focus to the toolbar, or back"),
     (Shortcut::Help, 'K', "Show these shortcuts"),
 ];
 

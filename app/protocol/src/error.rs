@@ -16,6 +16,7 @@ pub enum ErrorCode {
     WrongState,
     TooLarge,
     OverLimit,
+    OutsideFailure,
     NotConfigured,
     /// Made by a client whose request got no answer.
     Unreachable,
@@ -36,6 +37,7 @@ impl ErrorCode {
             Self::TooLarge => 413,
             Self::OverLimit => 429,
             Self::Internal => 500,
+            Self::OutsideFailure => 502,
             Self::NotConfigured | Self::Unreachable => 503,
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::TerminalList;
+use crate::{ChannelMessage, Team, TerminalList};
 
 /// Where a signed-in page opens its event socket.
 pub const EVENTS_PATH: &str = "/api/v1/events";
@@ -13,6 +13,10 @@ pub const EVENTS_PATH: &str = "/api/v1/events";
 pub enum PageEvent {
     /// The whole list, on connecting and after each change.
     Terminals(TerminalList),
+    /// Also whole, on connecting and after each change.
+    Team(Team),
+    /// A page that misses one sees the gap in the numbers, and asks for it.
+    Message(ChannelMessage),
     Pong,
     #[serde(other)]
     Unknown,

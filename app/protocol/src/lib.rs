@@ -7,23 +7,30 @@ mod grid;
 pub mod limits;
 mod palette;
 mod people;
+mod reactions;
 mod socket;
+mod team;
 mod terminal;
 mod upload;
+mod voice;
 
 pub use error::{ApiError, ErrorCode};
 pub use events::{EVENTS_PATH, PageEvent};
 pub use frame::{Frame, FrameKind};
 pub use grid::GridSize;
 pub use palette::{Palette, Rgb, Theme};
-pub use people::{Role, Session, User};
+pub use people::{Role, Session, SignInLink, SignedInDevice, User};
+pub use reactions::{Emoji, EmojiGroup, GIF_ORIGINS, Gif, GifPage, OfferedGif, Reaction};
 pub use socket::{
-    ClientMessage, SOCKET_PATH, SUBPROTOCOL, ServerMessage, TICKET_SUBPROTOCOL_PREFIX, close_code,
+    ClientMessage, Participant, SOCKET_PATH, SUBPROTOCOL, ServerMessage, TICKET_SUBPROTOCOL_PREFIX,
+    close_code,
 };
+pub use team::{Audience, Channel, ChannelMessage, MessagePage, Team};
 pub use terminal::{
     Activity, AgentMode, FinishedCommand, Scope, Status, TerminalInfo, TerminalList, Ticket,
 };
 pub use upload::{UPLOAD_PATH, Uploaded};
+pub use voice::{Relay, VoiceDevice, VoiceId, VoiceSignal};
 
 /// The reply of a call that has nothing to report.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]

@@ -10,6 +10,8 @@ pub const QUEUED_INPUT_BYTES: usize = 8 * 1024 * 1024;
 pub const SCROLLBACK_LINES: usize = 10_000;
 /// Characters in a terminal's title.
 pub const TITLE_CHARS: usize = 80;
+/// Bytes in a chat message.
+pub const MESSAGE_BYTES: usize = 64 * 1024;
 /// Bytes in the body of a server function call.
 pub const BODY_BYTES: usize = 1024 * 1024;
 /// Bytes in an uploaded file.

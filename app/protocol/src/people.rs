@@ -16,6 +16,8 @@ pub struct User {
     pub name: String,
     pub role: Role,
     pub disabled: bool,
+    /// Invited, and not yet signed in.
+    pub invited: bool,
 }
 
 /// What a page is told about its own sign-in.
@@ -24,4 +26,26 @@ pub struct Session {
     pub user: User,
     /// False behind a proxy, which does the signing in and out.
     pub has_account: bool,
+    /// Whether the server has a key for GIF search.
+    pub has_gifs: bool,
+}
+
+/// A signed-in browser.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SignedInDevice {
+    pub id: String,
+    /// Such as `Firefox on Android`.
+    pub name: String,
+    /// Seconds since the Unix epoch.
+    pub last_seen_at: i64,
+    pub is_current: bool,
+}
+
+/// A one-use sign-in link.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SignInLink {
+    pub user_id: String,
+    pub link: String,
+    /// The link as a QR code.
+    pub qr_svg: String,
 }

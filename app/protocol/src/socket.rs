@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ApiError, GridSize, Theme};
+use crate::{ApiError, GridSize, Reaction, Relay, Theme, VoiceDevice, VoiceId, VoiceSignal};
 
 pub const SOCKET_PATH: &str = "/api/v1/socket";
 pub const SUBPROTOCOL: &str = "terminal.v1";
@@ -33,6 +33,8 @@ pub enum ClientMessage {
         client_id: Option<String>,
         #[serde(default)]
         theme: Theme,
+        #[serde(default)]
+        watch_only: bool,
     },
     /// The count of binary frames parsed on this connection.
     Ack {
@@ -45,6 +47,24 @@ pub enum ClientMessage {
     },
     Lead,
     Clear,
+    /// While it is on, the server refuses this connection's input.
+    WatchOnly {
+        on: bool,
+    },
+    /// One of the two.
+    Reaction {
+        emoji: Option<String>,
+        gif_token: Option<String>,
+    },
+    VoiceJoin,
+    VoiceLeave,
+    VoiceMute {
+        muted: bool,
+    },
+    VoiceSignal {
+        to: VoiceId,
+        signal: VoiceSignal,
+    },
     Ping,
     #[serde(other)]
     Unknown,
@@ -66,10 +86,44 @@ pub enum ServerMessage {
     Exit {
         exit_code: Option<i32>,
     },
+    Presence {
+        participants: Vec<Participant>,
+    },
+    Typing {
+        name: String,
+    },
+    Reaction {
+        name: String,
+        #[serde(flatten)]
+        reaction: Reaction,
+    },
+    /// The answer to `voice_join`, sent again before the relay's credentials expire.
+    VoiceJoined {
+        id: VoiceId,
+        relay: Option<Relay>,
+    },
+    /// The answer to a `voice_join` that failed, beside its `error`.
+    VoiceRefused,
+    VoiceRoom {
+        devices: Vec<VoiceDevice>,
+    },
+    VoiceSignal {
+        from: VoiceId,
+        signal: VoiceSignal,
+    },
     Pong,
     Error(ApiError),
     #[serde(other)]
     Unknown,
+}
+
+/// A person connected to a Team Terminal.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Participant {
+    pub user_id: String,
+    pub name: String,
+    /// On all of their connections.
+    pub watch_only: bool,
 }
 
 #[cfg(test)]

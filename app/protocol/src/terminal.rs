@@ -36,6 +36,12 @@ pub struct TerminalInfo {
     pub cols: u16,
     pub rows: u16,
     pub agent_mode: AgentMode,
+    pub channel_id: Option<String>,
+    pub creator_id: String,
+    /// Whether the caller may rename it, end it and pause agents in it.
+    pub can_manage: bool,
+    /// The people connected to a Team Terminal.
+    pub participant_ids: Vec<String>,
     #[serde(flatten)]
     pub activity: Activity,
 }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use protocol::{AgentMode, Done, Scope, TerminalInfo, TerminalList, Ticket};
+use protocol::{AgentMode, Done, GifPage, Scope, TerminalInfo, TerminalList, Ticket};
 
 use super::CallError;
 #[cfg(feature = "ssr")]
@@ -33,6 +33,13 @@ pub trait TerminalService: Send + Sync {
     fn rename(&self, caller: &Caller, id: &str, title: &str) -> Result<(), ApiError>;
     fn set_agent_mode(&self, caller: &Caller, id: &str, mode: AgentMode) -> Result<(), ApiError>;
     async fn end(&self, caller: &Caller, id: &str) -> Result<(), ApiError>;
+    async fn search_gifs(
+        &self,
+        caller: &Caller,
+        id: &str,
+        query: &str,
+        cursor: &str,
+    ) -> Result<GifPage, ApiError>;
 }
 
 #[server(prefix = "/api/v1", endpoint = "terminals/list", input = Json)]
@@ -92,4 +99,15 @@ pub async fn end(terminal_id: String) -> Result<Done, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     terminals.end(&caller, &terminal_id).await?;
     Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "gifs/search", input = Json)]
+pub async fn search_gifs(
+    terminal_id: String,
+    query: Option<String>,
+    cursor: Option<String>,
+) -> Result<GifPage, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    let (query, cursor) = (query.unwrap_or_default(), cursor.unwrap_or_default());
+    Ok(terminals.search_gifs(&caller, &terminal_id, &query, &cursor).await?)
 }

@@ -1,44 +1,50 @@
 //! The apps, and the state of their windows.
 
 use icondata_core::Icon;
-use icondata_lu::LuSquareTerminal;
+use icondata_lu::{LuMessagesSquare, LuSquareTerminal};
 use leptos::prelude::*;
 use model::window::{Presence, Snap, Window};
 use serde::{Deserialize, Serialize};
 
 use super::stored;
+use crate::chat::ChatApp;
 use crate::terminal::TerminalApp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum App {
     Terminal,
+    TeamChat,
 }
 
 impl App {
-    pub const ALL: [Self; 1] = [Self::Terminal];
+    pub const ALL: [Self; 2] = [Self::Terminal, Self::TeamChat];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Terminal => "Terminal",
+            Self::TeamChat => "Team Chat",
         }
     }
 
     pub fn icon(self) -> Icon {
         match self {
             Self::Terminal => LuSquareTerminal,
+            Self::TeamChat => LuMessagesSquare,
         }
     }
 
     pub(super) fn view(self) -> AnyView {
         match self {
             Self::Terminal => view! { <TerminalApp /> }.into_any(),
+            Self::TeamChat => view! { <ChatApp /> }.into_any(),
         }
     }
 
     fn first_window(self) -> Window {
         match self {
             Self::Terminal => Window::new(Presence::Open, Some(Snap::Maximised)),
+            Self::TeamChat => Window::new(Presence::Closed, None),
         }
     }
 }

@@ -4,6 +4,7 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
 use leptos_use_media_query::use_media_query;
+use leptos_use_resize_observer::use_resize_observer;
 use protocol::Theme;
 
 /// Below this many pixels of height, secondary bars give their room to the shell.
@@ -25,6 +26,17 @@ pub struct Device {
 }
 
 impl Device {
+    /// Whether an app is on a phone, or in a window of fewer than `limit` pixels.
+    pub fn is_narrow(self, app: NodeRef<leptos::html::Div>, limit: f64) -> Signal<bool> {
+        let width = RwSignal::new(f64::MAX);
+        use_resize_observer(app, move |entries, _| {
+            // A minimised window has no width, and keeps the layout that it had.
+            let widths = entries.iter().map(|entry| entry.content_rect().width());
+            widths.filter(|width| *width > 0.0).for_each(|now| width.set(now));
+        });
+        Memo::new(move |_| self.is_phone.get() || width.get() < limit).into()
+    }
+
     pub fn watch() -> Self {
         let is_phone =
             use_media_query("(max-width: 640px), (pointer: coarse) and (max-height: 500px)");
@@ -47,7 +59,15 @@ impl Device {
                 use_event_listener(viewport.clone(), ev::resize, move |_| area.set(visible_area()));
             let _ = use_event_listener(viewport, ev::scroll, move |_| area.set(visible_area()));
         }
-        let css = |(top, height)| format!("top:{top}px;height:{height}px");
+        let css = |(top, height): (f64, f64)| {
+            // iOS keeps its inset for the home indicator while the keyboard covers that.
+            let is_covered =
+                window().inner_height().ok().and_then(|full| full.as_f64()) > Some(height + 100.0);
+            format!(
+                "top:{top}px;height:{height}px{}",
+                if is_covered { ";padding-bottom:0" } else { "" }
+            )
+        };
         Self {
             is_phone,
             is_touch: Memo::new(move |_| is_phone.get() || is_coarse.get()).into(),

@@ -3,10 +3,13 @@
 use icondata_lu::LuSettings;
 use leptos::prelude::*;
 use model::window::Presence;
+use protocol::Channel;
 use wasm_bindgen::JsCast;
 
 use super::settings::Settings;
 use super::{App, Desktop};
+use crate::chat::Unread;
+use crate::people::{Devices, People};
 use crate::ui::{Icon, Sheet};
 
 fn button_id(app: App) -> String {
@@ -21,8 +24,10 @@ pub fn focus(app: App) {
 
 #[component]
 pub fn Dock() -> impl IntoView {
-    let windows = expect_context::<Desktop>().windows;
-    let shows_settings = RwSignal::new(false);
+    let Desktop { windows, feed, shows_people, .. } = expect_context();
+    let (shows_settings, shows_devices) = (RwSignal::new(false), RwSignal::new(false));
+    let unread =
+        Signal::derive(move || feed.team.read().channels.iter().map(Channel::unread).sum::<u32>());
     let launcher = move |app: App| {
         view! {
             <button
@@ -35,6 +40,7 @@ pub fn Dock() -> impl IntoView {
             >
                 <Icon icon=app.icon() />
                 <span>{app.name()}</span>
+                {(app == App::TeamChat).then(|| view! { <Unread count=unread /> })}
             </button>
         }
     };
@@ -46,6 +52,8 @@ pub fn Dock() -> impl IntoView {
                 <span>"Settings"</span>
             </button>
         </nav>
-        <Sheet title="Settings" open=shows_settings><Settings /></Sheet>
+        <Sheet title="Settings" open=shows_settings><Settings shows_devices /></Sheet>
+        <Sheet title="People" open=shows_people class="sheet is-wide"><People /></Sheet>
+        <Sheet title="Your devices" open=shows_devices><Devices /></Sheet>
     }
 }

@@ -1,9 +1,13 @@
 //! The page's event socket, and the lists that it keeps current.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use protocol::{EVENTS_PATH, ErrorCode, PageEvent, TerminalList};
+use model::timeline::Timeline;
+use protocol::{
+    Channel, EVENTS_PATH, ErrorCode, PageEvent, Team, TerminalInfo, TerminalList, User,
+};
 
 use super::Desktop;
 use crate::api::{CallError, terminals};
@@ -14,6 +18,9 @@ pub struct Feed {
     pub connection: Connection,
     /// `None` until the server has first answered.
     pub terminals: RwSignal<Option<TerminalList>>,
+    pub team: RwSignal<Team>,
+    /// The messages that have been loaded, by channel.
+    pub timelines: RwSignal<HashMap<String, Timeline>>,
     /// Why the server no longer accepts this browser.
     pub refusal: RwSignal<Option<String>>,
 }
@@ -23,6 +30,8 @@ impl Feed {
         let feed = Self {
             connection: Connection::new(),
             terminals: RwSignal::new(None),
+            team: RwSignal::default(),
+            timelines: RwSignal::default(),
             refusal: RwSignal::new(None),
         };
         feed.connection.maintain(wake, async move || {
@@ -33,6 +42,28 @@ impl Feed {
             feed.learn_why_closed().await
         });
         feed
+    }
+
+    pub fn user(self, id: &str) -> Option<User> {
+        self.team.read().users.iter().find(|user| user.id == id).cloned()
+    }
+
+    pub fn name(self, user_id: &str) -> String {
+        self.user(user_id).map_or_else(|| "Someone".into(), |user| user.name)
+    }
+
+    pub fn channel(self, id: &str) -> Option<Channel> {
+        self.team.read().channels.iter().find(|channel| channel.id == id).cloned()
+    }
+
+    /// The ids of the listed terminals that pass a test, oldest first.
+    pub fn terminal_ids(self, is_wanted: impl Fn(&TerminalInfo) -> bool) -> Vec<String> {
+        let list = self.terminals.read();
+        list.iter()
+            .flat_map(|list| &list.terminals)
+            .filter(|info| is_wanted(info))
+            .map(|info| info.id.clone())
+            .collect()
     }
 
     async fn listen(self, link: Rc<Link>, wake: Trigger) {
@@ -46,6 +77,17 @@ impl Feed {
                     }
                 }
                 Received::Message(PageEvent::Terminals(list)) => self.terminals.set(Some(list)),
+                Received::Message(PageEvent::Team(team)) => {
+                    self.timelines
+                        .write()
+                        .retain(|id, _| team.channels.iter().any(|channel| channel.id == *id));
+                    self.team.set(team);
+                }
+                Received::Message(PageEvent::Message(message)) => {
+                    if let Some(timeline) = self.timelines.write().get_mut(&message.channel_id) {
+                        timeline.append(message);
+                    }
+                }
                 Received::Message(PageEvent::Pong | PageEvent::Unknown) | Received::Binary(_) => {}
                 Received::Closed(_) => return,
             }

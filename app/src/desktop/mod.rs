@@ -14,7 +14,7 @@ use std::time::Duration;
 use futures::future::select;
 use leptos::prelude::*;
 use model::preferences::Preferences;
-use protocol::{Session, Theme};
+use protocol::{Session, Theme, User};
 use wasm_bindgen_futures::JsFuture;
 
 use crate::terminal::{self, Sessions};
@@ -40,6 +40,15 @@ pub(crate) struct Desktop {
     pub windows: Windows,
     pub toasts: Toasts,
     pub questions: Questions,
+    pub shows_people: RwSignal<bool>,
+}
+
+impl Desktop {
+    /// The signed-in person, as the directory now has them.
+    pub fn me(self) -> User {
+        let at_load = self.session.get_value().user;
+        self.feed.user(&at_load.id).unwrap_or(at_load)
+    }
 }
 
 /// Replaces the loading screen that the server rendered.
@@ -70,6 +79,7 @@ fn Root(session: Session) -> impl IntoView {
         feed: Feed::connect(device.wake),
         toasts: Toasts::new(),
         questions: Questions::new(),
+        shows_people: RwSignal::new(false),
     };
     provide_context(desktop);
     provide_context(Sessions::new(desktop));
@@ -87,6 +97,8 @@ fn Root(session: Session) -> impl IntoView {
             class:is-phone=device.is_phone
             class:is-short=device.is_short
             style=move || device.visible_area.get()
+            on:dragover=ignore_files
+            on:drop=ignore_files
         >
             <Show when=move || desktop.feed.refusal.read().is_none() fallback=feed::SignedOut>
                 <window::Windows />
@@ -95,5 +107,12 @@ fn Root(session: Session) -> impl IntoView {
             {desktop.toasts.view()}
             {desktop.questions.view()}
         </div>
+    }
+}
+
+/// A file that misses a pane would otherwise replace the page.
+fn ignore_files(event: web_sys::DragEvent) {
+    if crate::ui::carries_files(&event) {
+        event.prevent_default();
     }
 }

@@ -13,9 +13,10 @@ const THEMES: [(&str, Option<Theme>); 3] =
     [("System", None), ("Light", Some(Theme::Light)), ("Dark", Some(Theme::Dark))];
 
 #[component]
-pub fn Settings() -> impl IntoView {
-    let Desktop { preferences, session, .. } = expect_context();
-    let session = session.get_value();
+pub fn Settings(shows_devices: RwSignal<bool>) -> impl IntoView {
+    let desktop = expect_context::<Desktop>();
+    let (preferences, has_account) =
+        (desktop.preferences, desktop.session.read_value().has_account);
     let theme = move |(name, theme): (&'static str, _)| {
         view! {
             <label>
@@ -46,9 +47,15 @@ pub fn Settings() -> impl IntoView {
         </label>
         <Notifications />
         <form class="setting" method="post" action="/sign-out">
-            <span>"Signed in as " <strong>{session.user.name}</strong></span>
-            {session.has_account.then(|| view! { <button class="button">"Sign out"</button> })}
+            <span>"Signed in as " <strong>{move || desktop.me().name}</strong></span>
+            {has_account.then(|| view! { <button class="button">"Sign out"</button> })}
         </form>
+        <div class="actions is-spread">
+            <button type="button" class="button" on:click=move |_| desktop.shows_people.set(true)>"People"</button>
+            {has_account.then(|| view! {
+                <button type="button" class="button" on:click=move |_| shows_devices.set(true)>"Your devices"</button>
+            })}
+        </div>
     }
 }
 

@@ -7,7 +7,7 @@ use web_sys::{Element, Event, KeyboardEvent, PointerEvent};
 
 use super::window::Surface;
 use super::{App, Desktop, dock};
-use crate::ui::{Drag, IconButton, Menu, MenuItem, arrow};
+use crate::ui::{Drag, Icon, IconButton, Menu, MenuItem, arrow, keep_focus};
 
 /// Pixels for each press of an arrow key.
 const STEP: f64 = 32.0;
@@ -89,7 +89,7 @@ pub fn TitleBar(app: App, children: Children) -> impl IntoView {
             </Show>
             {children()}
             <Show when=move || !device.is_phone.get()>
-                <div class="window-controls">
+                <div class="window-controls" on:mousedown=keep_focus>
                     <IconButton icon=LuMinus label="Minimise" on:click=move |_| put_away(Presence::Minimised) />
                     <button
                         type="button"
@@ -98,7 +98,7 @@ pub fn TitleBar(app: App, children: Children) -> impl IntoView {
                         title=move || if is_maximised.get() { "Restore" } else { "Maximise" }
                         on:click=move |_| toggle_maximised()
                     >
-                        {move || view! { <crate::ui::Icon icon=if is_maximised.get() { LuMinimize2 } else { LuMaximize2 } /> }}
+                        {move || view! { <Icon icon=if is_maximised.get() { LuMinimize2 } else { LuMaximize2 } /> }}
                     </button>
                     <IconButton icon=LuX label="Close window" on:click=move |_| put_away(Presence::Closed) />
                 </div>

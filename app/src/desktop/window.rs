@@ -6,7 +6,7 @@ use model::fit::Size;
 use model::window::{Presence, Snap, Window};
 
 use super::{App, Desktop};
-use crate::ui::Drag;
+use crate::ui::{Drag, keep_focus};
 
 const EDGES: [(&str, (i8, i8)); 8] = [
     ("n", (0, -1)),
@@ -51,7 +51,7 @@ pub fn Windows() -> impl IntoView {
                 <div class="logo"></div>
                 <h1>"Neural Terminal"</h1>
                 <Show when=move || windows.front().is_none()>
-                    <p>"Your shells keep running. Open Terminal from the dock."</p>
+                    <p>"Open an app from the dock. Closing Terminal never ends a shell."</p>
                 </Show>
             </div>
             {App::ALL.map(frame)}
@@ -99,6 +99,7 @@ fn Edge(app: App, name: &'static str, edges: (i8, i8)) -> impl IntoView {
     view! {
         <div
             class=format!("window-edge {name}")
+            on:mousedown=keep_focus
             on:pointerdown=move |event| drag.begin(&event, windows.get(app))
             on:pointermove=move |event| {
                 if let Some((start, by)) = drag.follow(&event) {

@@ -47,7 +47,7 @@ fn Document(page: Page, frame: Frame) -> impl IntoView {
         }
         Page::LinkRefused => view! { <sign_in::LinkRefused /> }.into_any(),
         Page::SignedOut => view! { <sign_in::SignedOut /> }.into_any(),
-        Page::Problem { title, detail } => view! { <Card title><p>{detail}</p></Card> }.into_any(),
+        Page::Problem { title, detail } => view! { <Card title><p>{detail}</p><a class="button" href="/">"Go to the desktop"</a></Card> }.into_any(),
     };
     view! {
         <!DOCTYPE html>

@@ -45,5 +45,6 @@ fn HowToGetALink() -> impl IntoView {
     view! {
         <p>"Ask an administrator for a new one, or run this on the server:"</p>
         <code class="command">"neural-terminal link"</code>
+        <small>"From a checkout, that is scripts/run link. Give it the server's --data-dir if you set one."</small>
     }
 }

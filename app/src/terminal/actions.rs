@@ -7,12 +7,17 @@ use protocol::{ErrorCode, Scope, TerminalInfo};
 
 use super::Sessions;
 use crate::api::{CallError, terminals};
+use crate::desktop::App;
 use crate::ui::Question;
+use crate::ui::task::sleep;
 
 /// A shell starts before its pane is measured. Growing is harmless, but shrinking under a prompt
 /// that is being drawn leaves marks.
 const FIRST_COLS: i64 = 80;
 const FIRST_COLS_WHEN_NARROW: i64 = 24;
+
+/// A new pane that has not taken the focus by now has been left for another.
+const FOCUS_PATIENCE: std::time::Duration = std::time::Duration::from_secs(1);
 
 /// Where a new terminal comes from.
 #[derive(Default)]
@@ -20,6 +25,8 @@ pub(super) struct Source {
     pub title: Option<String>,
     pub cwd_of: Option<String>,
     pub replaces: Option<String>,
+    pub is_team: bool,
+    pub channel_id: Option<String>,
 }
 
 impl Sessions {
@@ -29,13 +36,13 @@ impl Sessions {
         source: Source,
         place: impl FnOnce(&str),
     ) -> Result<(), CallError> {
-        let Source { title, cwd_of, replaces } = source;
+        let Source { title, cwd_of, replaces, is_team, channel_id } = source;
+        let scope = if is_team { Scope::Team } else { Scope::Personal };
         let is_narrow = cwd_of.is_some() || self.desktop.device.is_phone.get_untracked();
         let cols = if is_narrow { FIRST_COLS_WHEN_NARROW } else { FIRST_COLS };
         *self.creating.write() += 1;
         let created =
-            terminals::create(Scope::Personal, title, None, Some(cols), None, cwd_of, replaces)
-                .await;
+            terminals::create(scope, title, channel_id, Some(cols), None, cwd_of, replaces).await;
         let placed = created.map(|info| {
             let id = info.id.clone();
             self.unlisted.write().push(info);
@@ -46,14 +53,59 @@ impl Sessions {
     }
 
     fn create_and_focus(self, source: Source, place: impl FnOnce(&str) + 'static) {
+        if !self.desktop.device.is_touch.get_untracked() {
+            self.keys_for_new_pane.write_value().get_or_insert_default();
+        }
         spawn_local(async move {
-            self.desktop.toasts.report(self.create(source, place).await);
-            self.focus_active();
+            let place = |id: &str| {
+                self.new_pane_id.set_value(Some(id.into()));
+                place(id);
+            };
+            if self.desktop.toasts.report(self.create(source, place).await).is_some() {
+                self.focus_active();
+                sleep(FOCUS_PATIENCE).await;
+            }
+            let is_last = self.creating.get_untracked() == 0;
+            if self
+                .keys_for_new_pane
+                .write_value()
+                .take_if(|_| is_last)
+                .is_some_and(|keys| !keys.is_empty())
+            {
+                self.desktop.toasts.warn("What you typed for the new terminal was not sent.");
+            }
         });
     }
 
     pub fn new_tab(self) {
         self.create_and_focus(Source::default(), move |id| self.arrangement.write().select(id));
+    }
+
+    /// For the whole workspace, or for one channel.
+    pub fn new_team_terminal(self, title: Option<String>, channel_id: Option<String>) {
+        let source = Source { title, is_team: true, channel_id, ..Source::default() };
+        self.create_and_focus(source, move |id| self.open(id));
+    }
+
+    /// Shows a terminal from anywhere on the desktop.
+    pub fn open(self, id: &str) {
+        self.select(id);
+        self.desktop.windows.show(App::Terminal);
+    }
+
+    pub fn end_for_everyone(self, id: String) {
+        spawn_local(async move {
+            let question = Question {
+                title: format!("End {} for everyone?", self.title(&id)),
+                detail: "Its shell and everything running in it will stop.".into(),
+                action: "End for everyone",
+                is_destructive: true,
+                ..Question::default()
+            };
+            if self.desktop.questions.confirm(question).await {
+                self.desktop.toasts.report(terminals::end(id).await);
+            }
+        });
     }
 
     pub fn split(self, direction: Direction) {
@@ -90,8 +142,15 @@ impl Sessions {
         });
     }
 
-    /// Ends terminals, asking first if one is busy.
+    /// Leaves Team Terminals, and ends personal ones, asking first if one of those is busy.
     pub fn close(self, ids: Vec<String>) {
+        let (team, ids): (Vec<_>, Vec<_>) =
+            ids.into_iter().partition(|id| untrack(|| self.is_team(id)));
+        let leave = move || team.iter().for_each(|id| self.arrangement.write().remove(id));
+        if ids.is_empty() {
+            leave();
+            return self.focus_active();
+        }
         spawn_local(async move {
             // A shell without marks is only known to be busy when the server is asked.
             let Some(list) = self.desktop.toasts.report(terminals::list().await) else { return };
@@ -100,7 +159,10 @@ impl Sessions {
                 .iter()
                 .filter(|info| info.activity.busy && ids.contains(&info.id))
                 .collect();
-            if busy.is_empty() || self.desktop.questions.confirm(about_closing(&busy)).await {
+            if busy.is_empty()
+                || self.desktop.questions.confirm(about_closing(ids.len(), &busy)).await
+            {
+                leave();
                 ids.into_iter().for_each(|id| {
                     self.forget(&id);
                     spawn_local(self.end(id));
@@ -128,13 +190,13 @@ impl Sessions {
     }
 }
 
-fn about_closing(busy: &[&TerminalInfo]) -> Question {
+fn about_closing(count: usize, busy: &[&TerminalInfo]) -> Question {
     let commands: Vec<_> =
         busy.iter().filter_map(|info| info.activity.command.as_deref()).collect();
     Question {
         title: match busy {
-            [only] => format!("Close {}?", only.title),
-            _ => format!("Close {} busy terminals?", busy.len()),
+            [only] if count == 1 => format!("Close {}?", only.title),
+            _ => format!("Close {count} terminals?"),
         },
         detail: "A command is still running. Closing ends it.".into(),
         quote: Some(commands.join("\n")).filter(|commands| !commands.is_empty()),

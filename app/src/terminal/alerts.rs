@@ -10,6 +10,7 @@ use protocol::{FinishedCommand, TerminalInfo};
 use web_sys::{Notification, NotificationOptions};
 
 use crate::desktop::{App, Desktop};
+use crate::ui::js::listener;
 
 /// A command that takes this long is one that a person may have stopped waiting for.
 const LONG_COMMAND_MS: u64 = 5_000;
@@ -25,11 +26,12 @@ pub enum Badge {
 pub struct Alerts {
     /// By terminal, for what happened while it was out of sight.
     badges: RwSignal<HashMap<String, Badge>>,
+    arrangement: RwSignal<Arrangement>,
 }
 
 impl Alerts {
     pub fn watch(desktop: Desktop, arrangement: RwSignal<Arrangement>) -> Self {
-        let alerts = Self { badges: RwSignal::default() };
+        let alerts = Self { badges: RwSignal::default(), arrangement };
         let terminals = move || {
             let open = arrangement.read_untracked().panes();
             let list = desktop.feed.terminals.get().map(|list| list.terminals).unwrap_or_default();
@@ -89,12 +91,15 @@ impl Alerts {
         if let Some(finished) =
             finished.filter(|finished| is_wanted && finished.duration_ms >= LONG_COMMAND_MS)
         {
-            notify(now, finished);
+            notify(now, finished, move |id| {
+                self.arrangement.write().select(id);
+                desktop.windows.show(App::Terminal);
+            });
         }
     }
 }
 
-fn notify(terminal: &TerminalInfo, finished: &FinishedCommand) {
+fn notify(terminal: &TerminalInfo, finished: &FinishedCommand, on_click: impl Fn(&str) + 'static) {
     let outcome = match finished.exit_code {
         Some(0) | None => "finished".into(),
         Some(code) => format!("failed with code {code}"),
@@ -106,10 +111,14 @@ fn notify(terminal: &TerminalInfo, finished: &FinishedCommand) {
     options.set_body(&format!("In {}, after {}.", terminal.title, duration(finished.duration_ms)));
     // Several open pages then show one notification between them.
     options.set_tag(&terminal.id);
-    let _ = Notification::new_with_options(
-        &format!("{} {outcome}", program.unwrap_or("A command")),
-        &options,
-    );
+    let title = format!("{} {outcome}", program.unwrap_or("A command"));
+    if let Ok(notification) = Notification::new_with_options(&title, &options) {
+        let id = terminal.id.clone();
+        notification.set_onclick(Some(&listener(move |_| {
+            let _ = window().focus();
+            on_click(&id);
+        })));
+    }
 }
 
 #[component]

@@ -1,9 +1,10 @@
 //! The Terminal app's window: toolbar, panes and status bar.
 
-use icondata_lu::{LuColumns2, LuKeyboard, LuMenu, LuPlus, LuRows2, LuSearch, LuSquareTerminal};
+use icondata_lu::{
+    LuColumns2, LuKeyboard, LuMenu, LuPlus, LuRows2, LuSearch, LuSquareTerminal, LuUsers,
+};
 use leptos::prelude::*;
 use leptos::{ev, html};
-use leptos_use_resize_observer::use_resize_observer;
 use model::shortcuts::Shortcut;
 use model::split::Direction;
 use model::window::Presence;
@@ -17,8 +18,9 @@ use super::shortcuts::{ShortcutList, shortcut_of};
 use super::splits::Splits;
 use super::status::{ConnectionState, StatusBar};
 use super::tabs::{PaneTabs, Tabs};
+use super::team_list::TeamList;
 use crate::desktop::{App, Desktop, TitleBar};
-use crate::ui::{Icon, IconButton, Sheet};
+use crate::ui::{Icon, IconButton, Sheet, keep_focus};
 
 /// Below this many pixels of width, splits become tabs and the tabs move to a drawer.
 const NARROW: f64 = 600.0;
@@ -29,17 +31,7 @@ pub fn TerminalApp() -> impl IntoView {
         (expect_context(), expect_context::<Sessions>());
     let is_ready = sessions.keep_in_step();
     let root = NodeRef::<html::Div>::new();
-    let width = RwSignal::new(f64::MAX);
-    use_resize_observer(root, move |entries, _| {
-        // A minimised window has no width, and keeps the layout that it had.
-        entries
-            .iter()
-            .map(|entry| entry.content_rect().width())
-            .filter(|width| *width > 0.0)
-            .for_each(|now| width.set(now));
-    });
-    let is_narrow: Signal<_> =
-        Memo::new(move |_| device.is_phone.get() || width.get() < NARROW).into();
+    let is_narrow = device.is_narrow(root, NARROW);
     let is_front = Memo::new(move |_| windows.front() == Some(App::Terminal));
     let is_window_shown = Signal::derive(move || match device.is_phone.get() {
         true => is_front.get(),
@@ -51,7 +43,8 @@ pub fn TerminalApp() -> impl IntoView {
         }
     });
 
-    let [shows_search, shows_help, shows_drawer] = [(); 3].map(|()| RwSignal::new(false));
+    let [shows_search, shows_help, shows_drawer, shows_team] =
+        [(); 4].map(|()| RwSignal::new(false));
     let select = move |id: Option<String>| id.iter().for_each(|id| sessions.select(id));
     let run = move |shortcut| match shortcut {
         Shortcut::NewTab => sessions.new_tab(),
@@ -68,6 +61,9 @@ pub fn TerminalApp() -> impl IntoView {
         Shortcut::Search => shows_search.set(true),
         Shortcut::Help => shows_help.set(true),
         Shortcut::LeaveTerminal => {
+            if let Some(pane) = sessions.active().filter(|pane| !pane.has_focus()) {
+                return pane.emulator().terminal.focus();
+            }
             let first =
                 root.get().and_then(|root| root.query_selector(".title-bar button").ok()?);
             let _ = first.map(|button| button.unchecked_into::<HtmlElement>().focus());
@@ -87,12 +83,13 @@ pub fn TerminalApp() -> impl IntoView {
     on_cleanup(move || keys.remove());
 
     let tool = move |icon, label: &'static str, shortcut: Shortcut| {
-        view! { <IconButton icon label hint=shortcut.keys() labelled=shortcut == Shortcut::NewTab on:click=move |_| run(shortcut) /> }
+        view! { <IconButton icon label hint=shortcut.keys() labelled=shortcut == Shortcut::NewTab on:mousedown=keep_focus on:click=move |_| run(shortcut) /> }
     };
     let wide_toolbar = move || {
         view! {
             <Tabs />
             {tool(LuPlus, "New", Shortcut::NewTab)}
+            <IconButton icon=LuUsers label="Team" labelled=true attr:aria-haspopup="dialog" on:click=move |_| shows_team.set(true) />
             <span class="spacer"></span>
             <ConnectionState />
             {tool(LuColumns2, "Split beside", Shortcut::SplitBeside)}
@@ -101,9 +98,17 @@ pub fn TerminalApp() -> impl IntoView {
             {tool(LuKeyboard, "Keyboard shortcuts", Shortcut::Help)}
         }
     };
+    let return_to_shell = move |event: web_sys::KeyboardEvent| {
+        let owner = event_target::<web_sys::Element>(&event).closest("dialog, .search, .compose");
+        if let Some(pane) =
+            sessions.active().filter(|_| event.key() == "Escape" && matches!(owner, Ok(None)))
+        {
+            pane.emulator().terminal.focus();
+        }
+    };
     let is_empty = move || sessions.active_id.read().is_none();
     view! {
-        <div class="terminal-app" class:is-narrow=is_narrow node_ref=root>
+        <div class="terminal-app" class:is-narrow=is_narrow node_ref=root on:keydown=return_to_shell>
             <TitleBar app=App::Terminal>
                 <Show when=move || is_narrow.get() fallback=wide_toolbar>
                     <IconButton icon=LuMenu label="Sessions menu" attr:aria-haspopup="dialog" on:click=move |_| shows_drawer.set(true) />
@@ -117,11 +122,12 @@ pub fn TerminalApp() -> impl IntoView {
                 <Show when=move || is_ready.get() && !is_empty() fallback=move || view! { <NoPanes is_ready /> }>
                     <Splits is_narrow is_window_shown />
                 </Show>
-                <Show when=move || shows_search.get() && !is_empty()><SearchBox open=shows_search /></Show>
+                <Show when=move || shows_search.get() && !is_empty()><SearchBox open=shows_search is_narrow /></Show>
             </div>
             <Show when=move || device.is_touch.get() && !is_empty()><TouchInput /></Show>
             <StatusBar />
             <Sheet title="Keyboard shortcuts" open=shows_help><ShortcutList /></Sheet>
+            <Sheet title="Team Terminals" open=shows_team><TeamList open=shows_team /></Sheet>
             <Sheet title="Sessions" open=shows_drawer class="sheet drawer"><Drawer open=shows_drawer /></Sheet>
         </div>
     }

@@ -12,9 +12,11 @@ mod shortcuts;
 mod splits;
 mod status;
 mod tabs;
+mod team_list;
 mod xterm;
 
 pub use app::TerminalApp;
 pub use sessions::Sessions;
 pub use status::TextSizeControls;
+pub use team_list::TeamTerminalItem;
 pub use xterm::FONT;

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use protocol::TerminalList;
+use protocol::{Scope, TerminalList};
 
 use super::Sessions;
 use super::actions::Source;
@@ -15,6 +15,7 @@ impl Sessions {
         let before_restart = StoredValue::new(None::<TerminalList>);
         Effect::new(move || {
             self.closing.track();
+            self.active_id.track();
             let (Some(list), 0) = (self.desktop.feed.terminals.get(), self.creating.get()) else {
                 return;
             };
@@ -43,16 +44,23 @@ impl Sessions {
         let before = self.arrangement.get();
         let mut arrangement = before.clone();
         arrangement.boot_id.clone_from(&list.boot_id);
-        before
-            .panes()
-            .iter()
-            .filter(|id| self.info(id).is_none())
-            .for_each(|id| arrangement.remove(id));
-        let open = list
+        for id in before.panes().iter().filter(|id| self.info(id).is_none()) {
+            arrangement.remove(id);
+            if before.team_ids.contains(id) {
+                self.desktop
+                    .toasts
+                    .warn("A Team Terminal was removed, or you no longer have access to it.");
+            }
+        }
+        // Team Terminals get a tab only when the person joins them.
+        let own = list
             .terminals
             .iter()
-            .filter(|info| info.exit_code.is_none() && !self.closing.read().contains(&info.id));
-        open.for_each(|info| arrangement.adopt(&info.id));
+            .filter(|info| info.scope == Scope::Personal && info.exit_code.is_none());
+        own.filter(|info| !self.closing.read().contains(&info.id))
+            .for_each(|info| arrangement.adopt(&info.id));
+        arrangement.team_ids =
+            arrangement.panes().into_iter().filter(|id| self.is_team(id)).collect();
         // A new browser starts where the person left off on another.
         if let Some(id) = list
             .last_used_id
@@ -105,6 +113,7 @@ impl Sessions {
         spawn_local(async move {
             let mut stale = self.arrangement.read_untracked().panes();
             stale.retain(|id| !list.terminals.iter().any(|info| info.id == *id));
+            stale.retain(|id| !self.arrangement.read_untracked().team_ids.contains(id));
             for id in stale {
                 let title = old.iter().find(|info| info.id == id).map(|info| info.title.clone());
                 let source = Source { title, replaces: Some(id.clone()), ..Source::default() };

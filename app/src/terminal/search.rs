@@ -11,7 +11,7 @@ use crate::ui::IconButton;
 
 /// `open` is notified each time that search is asked for, which focuses the box again.
 #[component]
-pub fn SearchBox(open: RwSignal<bool>) -> impl IntoView {
+pub fn SearchBox(open: RwSignal<bool>, is_narrow: Signal<bool>) -> impl IntoView {
     let sessions = expect_context::<Sessions>();
     let (text, input) = (RwSignal::new(String::new()), NodeRef::<html::Input>::new());
     Effect::new(move || {
@@ -25,8 +25,9 @@ pub fn SearchBox(open: RwSignal<bool>) -> impl IntoView {
             pane.emulator().search(&text.get(), seek, sessions.desktop.theme.get());
         }
     };
-    Effect::new(move || seek(Seek::AsTyped));
     Effect::new(move || {
+        // Highlights keep the colours that they were made with.
+        sessions.desktop.theme.track();
         let pane = sessions.active();
         on_cleanup(move || {
             pane.filter(|pane| pane.is_mounted())
@@ -34,6 +35,7 @@ pub fn SearchBox(open: RwSignal<bool>) -> impl IntoView {
                 .for_each(|pane| pane.emulator().end_search())
         });
     });
+    Effect::new(move || seek(Seek::AsTyped));
 
     let close = move || {
         open.set(false);
@@ -41,7 +43,9 @@ pub fn SearchBox(open: RwSignal<bool>) -> impl IntoView {
     };
     let on_key = move |event: KeyboardEvent| match event.key().as_str() {
         _ if event.is_composing() => {}
-        "Enter" => seek(if event.shift_key() { Seek::Previous } else { Seek::Next }),
+        "Enter" if event.target() == input.get().map(Into::into) => {
+            seek(if event.shift_key() { Seek::Previous } else { Seek::Next })
+        }
         "Escape" => close(),
         _ => {}
     };
@@ -52,23 +56,32 @@ pub fn SearchBox(open: RwSignal<bool>) -> impl IntoView {
         Matches { current: Some(current), count } => format!("{current} of {count}"),
         Matches { current: None, count } => format!("{count} matches"),
     };
+    let over_active_pane = move || {
+        let arrangement = sessions.arrangement.read();
+        let tab = arrangement.active_tab().filter(|_| !is_narrow.get());
+        let rect = tab.and_then(|tab| {
+            tab.root.place().panes.into_iter().find(|(id, _)| *id == tab.active_pane)
+        });
+        rect.map_or(model::Rect::WHOLE, |(_, rect)| rect).css()
+    };
     view! {
-        <div class="search" role="search">
-            <input
-                type="search"
-                aria-label="Search the terminal"
-                placeholder="Search"
-                autocapitalize="off"
-                autocomplete="off"
-                spellcheck="false"
-                node_ref=input
-                bind:value=text
-                on:keydown=on_key
-            />
-            <output class="search-count">{count}</output>
-            <IconButton icon=LuChevronUp label="Previous match" hint="Shift+Enter" on:click=move |_| seek(Seek::Previous) />
-            <IconButton icon=LuChevronDown label="Next match" hint="Enter" on:click=move |_| seek(Seek::Next) />
-            <IconButton icon=LuX label="Close search" hint="Escape" on:click=move |_| close() />
+        <div class="search-area" style=over_active_pane>
+            <div class="search" role="search" on:keydown=on_key>
+                <input
+                    type="search"
+                    aria-label="Search the terminal"
+                    placeholder="Search"
+                    autocapitalize="off"
+                    autocomplete="off"
+                    spellcheck="false"
+                    node_ref=input
+                    bind:value=text
+                />
+                <output class="search-count">{count}</output>
+                <IconButton icon=LuChevronUp label="Previous match" hint="Shift+Enter" on:click=move |_| seek(Seek::Previous) />
+                <IconButton icon=LuChevronDown label="Next match" hint="Enter" on:click=move |_| seek(Seek::Next) />
+                <IconButton icon=LuX label="Close search" hint="Escape" on:click=move |_| close() />
+            </div>
         </div>
     }
 }

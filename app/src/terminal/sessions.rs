@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use leptos::prelude::*;
 use model::arrangement::Arrangement;
 use model::keys::Modifiers;
-use protocol::TerminalInfo;
+use protocol::{Scope, TerminalInfo};
 
 use super::alerts::Alerts;
 use super::pane::Pane;
@@ -29,6 +29,11 @@ pub struct Sessions {
     pub(super) alerts: Alerts,
     pub(super) modifiers: RwSignal<Modifiers>,
     pub(super) is_composing: RwSignal<bool>,
+    /// An on-screen keyboard raised by a picker's search must not resize a shell.
+    pub(super) is_picking: RwSignal<bool>,
+    /// Typed after asking for a new pane and before it had the focus: not for the old shell.
+    pub(super) keys_for_new_pane: StoredValue<Option<String>>,
+    pub(super) new_pane_id: StoredValue<Option<String>>,
     panes: RwSignal<HashMap<String, Pane>>,
     focus_request: RwSignal<Option<String>>,
 }
@@ -48,6 +53,9 @@ impl Sessions {
             alerts: Alerts::watch(desktop, arrangement),
             modifiers: RwSignal::default(),
             is_composing: RwSignal::new(false),
+            is_picking: RwSignal::new(false),
+            keys_for_new_pane: StoredValue::default(),
+            new_pane_id: StoredValue::default(),
             panes: RwSignal::default(),
             focus_request: RwSignal::new(None),
         };
@@ -66,6 +74,10 @@ impl Sessions {
 
     pub fn title(self, id: &str) -> String {
         self.info(id).map_or_else(|| "Terminal".into(), |info| info.title)
+    }
+
+    pub fn is_team(self, id: &str) -> bool {
+        self.info(id).is_some_and(|info| info.scope == Scope::Team)
     }
 
     pub fn active(self) -> Option<Pane> {
@@ -97,6 +109,15 @@ impl Sessions {
     pub fn focus_active(self) {
         if !self.desktop.device.is_touch.get_untracked() {
             self.focus_request.set(self.active_id.get_untracked());
+        }
+    }
+
+    pub(super) fn take_keys_for(self, id: &str) -> String {
+        let is_new = self.new_pane_id.write_value().take_if(|new| new == id).is_some();
+        if is_new {
+            self.keys_for_new_pane.write_value().take().unwrap_or_default()
+        } else {
+            String::new()
         }
     }
 

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use model::preferences::TextSize;
 
 use super::Sessions;
+use super::team_list::audience;
 use crate::desktop::Desktop;
 use crate::net::State;
 use crate::ui::{IconButton, keep_focus};
@@ -31,6 +32,7 @@ pub fn ConnectionState() -> impl IntoView {
 
 #[component]
 pub fn StatusBar() -> impl IntoView {
+    let feed = expect_context::<Desktop>().feed;
     let sessions = expect_context::<Sessions>();
     let grid = move || {
         sessions
@@ -40,7 +42,7 @@ pub fn StatusBar() -> impl IntoView {
     };
     view! {
         <div class="status-bar">
-            <span>"Private"</span>
+            <span class="status-audience">{move || sessions.active_id.get().and_then(|id| sessions.info(&id)).map(|info| audience(feed, &info))}</span>
             <span class="status-grid" title="Columns and rows">{grid}</span>
             <TextSizeControls />
         </div>

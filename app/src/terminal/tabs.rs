@@ -1,6 +1,6 @@
 //! Rows of tabs: the app's on a wide window, and one tab's panes on a narrow one.
 
-use icondata_lu::LuX;
+use icondata_lu::{LuUsers, LuX};
 use leptos::prelude::*;
 use model::arrangement::Tab;
 use wasm_bindgen::JsCast;
@@ -8,7 +8,7 @@ use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::Sessions;
 use super::alerts::BadgeView;
-use crate::ui::{IconButton, arrow};
+use crate::ui::{Icon, IconButton, arrow};
 
 /// One tab in a row: the terminals that it holds, and the one that it shows.
 #[derive(Clone, Default, PartialEq)]
@@ -70,8 +70,10 @@ fn TabView(element_id: String, items: Memo<Vec<Item>>, closable: bool) -> impl I
     });
     let first = move || item.read().terminals.first().cloned().unwrap_or_default();
     let title = Memo::new(move |_| sessions.title(&first()));
+    let is_team = Memo::new(move |_| sessions.is_team(&first()));
     let command = Memo::new(move |_| {
-        sessions.info(&item.read().shown).and_then(|info| info.activity.command)
+        let Item { shown, terminals, .. } = item.get();
+        [shown].iter().chain(&terminals).find_map(|id| sessions.info(id)?.activity.command)
     });
     let is_selected =
         Memo::new(move |_| sessions.active_id.read().as_ref() == Some(&item.read().shown));
@@ -79,6 +81,8 @@ fn TabView(element_id: String, items: Memo<Vec<Item>>, closable: bool) -> impl I
 
     let tab = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || {
+        title.track();
+        sessions.desktop.device.visible_area.track();
         if let Some((tab, row)) = tab
             .get()
             .filter(|_| is_selected.get())
@@ -123,6 +127,7 @@ fn TabView(element_id: String, items: Memo<Vec<Item>>, closable: bool) -> impl I
                 on:keydown=on_key
             >
                 <BadgeView badge=Signal::derive(move || sessions.alerts.badge(&item.read().terminals)) />
+                <Show when=move || is_team.get()><Icon icon=LuUsers /></Show>
                 <span class="tab-title">{title}</span>
                 {move || command.get().map(|command| view! { <span class="tab-command">{command}</span> })}
             </button>

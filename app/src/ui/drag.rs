@@ -65,3 +65,7 @@ pub fn arrow(event: &KeyboardEvent) -> Option<(i8, i8)> {
         _ => None,
     }
 }
+
+pub fn carries_files(event: &web_sys::DragEvent) -> bool {
+    event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+}

@@ -14,12 +14,20 @@ pub fn Menu(icon: IconData, label: &'static str, children: ChildrenFn) -> impl I
         let button = event.current_target().and_then(|target| target.dyn_into::<Element>().ok());
         position.set(button.map(|button| position_by(&button)));
     };
+    // At once, so that the focus is back on the button before an item opens another dialog.
+    let close = move |event: MouseEvent| {
+        let dialog = event_target::<Element>(&event).closest("dialog").ok().flatten();
+        dialog
+            .into_iter()
+            .for_each(|dialog| dialog.unchecked_into::<web_sys::HtmlDialogElement>().close());
+        position.set(None);
+    };
     let children = StoredValue::new(children);
     view! {
         <IconButton icon label attr:aria-haspopup="menu" on:click=open />
         <Show when=move || position.read().is_some()>
             <Dialog label class="menu" on_close=move || position.set(None) attr:style=position.get_untracked()>
-                <div role="menu" aria-label=label on:click=move |_| position.set(None) on:keydown=move_focus>
+                <div role="menu" aria-label=label on:click=close on:keydown=move_focus>
                     {children.read_value()()}
                 </div>
             </Dialog>
@@ -34,7 +42,7 @@ pub fn MenuItem(icon: IconData, label: &'static str) -> impl IntoView {
 }
 
 /// Opens towards the middle of the page, where there is room.
-fn position_by(button: &Element) -> String {
+pub fn position_by(button: &Element) -> String {
     let button = button.get_bounding_client_rect();
     let [width, height] = [window().inner_width(), window().inner_height()]
         .map(|length| length.ok().and_then(|length| length.as_f64()).unwrap_or_default());

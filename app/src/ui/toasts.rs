@@ -54,8 +54,15 @@ impl Toasts {
     }
 
     pub fn view(self) -> impl IntoView {
+        // A popover, shown again for each message, is the one thing that lies above a dialog.
+        let layer = NodeRef::<leptos::html::Div>::new();
+        Effect::new(move || {
+            self.shown.track();
+            let _ =
+                layer.get().map(|layer| layer.hide_popover().and_then(|()| layer.show_popover()));
+        });
         view! {
-            <div class="toasts" aria-live="polite">
+            <div class="toasts" popover="manual" aria-live="polite" node_ref=layer>
                 <For each=move || self.shown.get() key=|toast| toast.id let:toast>
                     <p class="toast" class:is-problem=toast.is_problem>{toast.text}</p>
                 </For>

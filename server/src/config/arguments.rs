@@ -52,6 +52,14 @@ pub struct Arguments {
     #[arg(long, value_name = "COUNT", default_value = "512", value_parser = trimmed::<usize>)]
     pub max_terminals: usize,
 
+    /// The voice relay's turn: and turns: URLs, separated by commas
+    #[arg(long, value_name = "URLS", value_delimiter = ',', value_parser = trimmed::<String>)]
+    pub turn_urls: Vec<String>,
+
+    /// Where GIFs are searched; the key is KLIPY_API_KEY
+    #[arg(long, value_name = "URL", default_value = "https://api.klipy.com", value_parser = web_url)]
+    pub klipy_url: Url,
+
     /// off, error, warn, info or debug
     #[arg(long, value_name = "LEVEL", default_value = "info", value_parser = trimmed::<LevelFilter>)]
     pub log_level: LevelFilter,
@@ -67,6 +75,14 @@ pub enum Command {
     Link {
         /// The name or id of the person to sign in [default: the first administrator]
         user: Option<String>,
+    },
+    /// Add a person and print their sign-in link
+    Invite {
+        /// The name that teammates will see
+        name: String,
+        /// Make them an administrator
+        #[arg(long)]
+        admin: bool,
     },
 }
 
@@ -136,9 +152,13 @@ fn address(text: &str) -> Result<SocketAddr> {
     address.context("use HOST:PORT, such as 127.0.0.1:18790")
 }
 
-fn origin(text: &str) -> Result<Url> {
+fn web_url(text: &str) -> Result<Url> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let url = url.context("use a URL that starts with http:// or https://")?;
+    url.context("use a URL that starts with http:// or https://")
+}
+
+fn origin(text: &str) -> Result<Url> {
+    let url = web_url(text)?;
     let is_bare = url.as_str().trim_end_matches('/') == url.origin().ascii_serialization();
     ensure!(is_bare, "give only the scheme, host and port; serving under a path is not supported");
     Ok(url)

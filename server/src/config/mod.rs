@@ -33,7 +33,7 @@ impl SignIn {
 }
 
 /// A secret from the variable `name`, or from the file that `name_FILE` gives.
-fn secret(name: &str) -> Result<Option<String>> {
+pub fn secret(name: &str) -> Result<Option<String>> {
     let present = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
     let variable = |name: &str| std::env::var(name).ok().and_then(present);
     match (variable(name), variable(&format!("{name}_FILE"))) {

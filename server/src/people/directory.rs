@@ -1,4 +1,4 @@
-//! A copy in memory of who exists and who is signed in, so that access checks never wait.
+//! A copy in memory of people, sign-ins and channels, so that access checks never wait.
 
 use app::api::Caller;
 use protocol::User;
@@ -6,6 +6,7 @@ use rusqlite::Connection;
 
 use crate::secret;
 use crate::store::Timestamp;
+use crate::store::channels::{self, ChannelRow};
 use crate::store::devices::{self, DeviceRow};
 use crate::store::users::{self, UserRow};
 
@@ -13,11 +14,16 @@ use crate::store::users::{self, UserRow};
 pub struct Directory {
     pub users: Vec<UserRow>,
     pub devices: Vec<DeviceRow>,
+    pub channels: Vec<ChannelRow>,
 }
 
 impl Directory {
     pub fn load(db: &Connection) -> rusqlite::Result<Self> {
-        Ok(Self { users: users::all(db)?, devices: devices::all(db)? })
+        Ok(Self {
+            users: users::all(db)?,
+            devices: devices::all(db)?,
+            channels: channels::all(db)?,
+        })
     }
 
     pub fn row(&self, user_id: &str) -> Option<&UserRow> {
@@ -27,6 +33,14 @@ impl Directory {
     /// `None` for someone unknown or disabled.
     pub fn active(&self, user_id: &str) -> Option<&User> {
         self.row(user_id).map(|row| &row.user).filter(|user| !user.disabled)
+    }
+
+    pub fn name(&self, user_id: &str) -> String {
+        self.row(user_id).map(|row| row.user.name.clone()).unwrap_or_default()
+    }
+
+    pub fn channel(&self, id: &str) -> Option<&ChannelRow> {
+        self.channels.iter().find(|channel| channel.id == id)
     }
 
     pub fn device(&self, id: &str) -> Option<&DeviceRow> {

@@ -1,5 +1,7 @@
 //! The people of the workspace, and how they come to be signed in.
 
+mod administration;
+mod devices;
 mod directory;
 mod sign_in;
 
@@ -12,13 +14,14 @@ use rusqlite::Connection;
 use tokio::sync::watch;
 
 use crate::store::{self, Failure, Store};
+pub use administration::{Administration, invite};
 pub use directory::Directory;
 
 /// Access is checked at each change to the directory, and this often for what expires.
 const RECHECK: Duration = Duration::from_secs(5);
 
 pub struct People {
-    store: Store,
+    pub store: Store,
     directory: watch::Sender<Arc<Directory>>,
 }
 
@@ -32,8 +35,12 @@ impl People {
         self.directory.borrow().clone()
     }
 
+    pub fn changes(&self) -> watch::Receiver<Arc<Directory>> {
+        self.directory.subscribe()
+    }
+
     /// Runs `change` in a transaction, and publishes the directory that results.
-    async fn change<T: Send + 'static>(
+    pub async fn change<T: Send + 'static>(
         &self,
         change: impl FnOnce(&Connection) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, ApiError> {

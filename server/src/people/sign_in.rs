@@ -50,6 +50,7 @@ impl People {
         self.change(move |db| {
             let refusal = || ErrorCode::NotSignedIn.with("This link has been used or has expired.");
             let user_id = links::redeem(db, &token, now())?.ok_or_else(refusal)?;
+            users::accept_invitation(db, &user_id)?;
             tracing::info!(user = user_id, "signed in");
             Ok(devices::add(db, &user_id, &user_agent, now())?)
         })

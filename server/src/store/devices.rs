@@ -14,6 +14,7 @@ pub struct DeviceRow {
     pub id: String,
     pub cookie_digest: String,
     pub user_id: String,
+    pub user_agent: String,
     pub last_seen_at: Timestamp,
 }
 
@@ -24,16 +25,19 @@ impl DeviceRow {
 }
 
 pub fn all(db: &Connection) -> Result<Vec<DeviceRow>> {
-    db.prepare("SELECT id, cookie_digest, user_id, last_seen_at FROM devices ORDER BY rowid")?
-        .query_map([], |row| {
-            Ok(DeviceRow {
-                id: row.get(0)?,
-                cookie_digest: row.get(1)?,
-                user_id: row.get(2)?,
-                last_seen_at: row.get(3)?,
-            })
-        })?
-        .collect()
+    db.prepare(
+        "SELECT id, cookie_digest, user_id, last_seen_at, user_agent FROM devices ORDER BY rowid",
+    )?
+    .query_map([], |row| {
+        Ok(DeviceRow {
+            id: row.get(0)?,
+            cookie_digest: row.get(1)?,
+            user_id: row.get(2)?,
+            last_seen_at: row.get(3)?,
+            user_agent: row.get(4)?,
+        })
+    })?
+    .collect()
 }
 
 /// Returns the value of the new device's cookie.

@@ -8,6 +8,9 @@ use crate::secret;
 pub const PATH: &str = "/sign-in";
 /// Long enough to outlast a coffee during the first build.
 pub const LIFETIME: Timestamp = 60 * 60;
+pub const INVITATION_LIFETIME: Timestamp = 7 * 24 * 60 * 60;
+/// A link for another device is on screen while it is used.
+pub const DEVICE_LIFETIME: Timestamp = 10 * 60;
 
 /// Records where links point, or that they are not in use, for the command line to read.
 pub fn set_origin(db: &Connection, origin: Option<&str>) -> Result<()> {

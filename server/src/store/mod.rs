@@ -1,8 +1,10 @@
 //! The SQLite database. Terminal output never goes here.
 
+pub mod channels;
 pub mod data_dir;
 pub mod devices;
 pub mod links;
+pub mod messages;
 pub mod users;
 
 use std::path::Path;
@@ -17,7 +19,10 @@ use rusqlite_migration::{M, Migrations};
 
 pub const DATABASE: &str = "neural-terminal.db";
 /// Released migrations are never edited: a change to the schema is a new one.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("../../migrations/1-people.sql"))];
+const MIGRATIONS: &[M<'_>] = &[
+    M::up(include_str!("../../migrations/1-people.sql")),
+    M::up(include_str!("../../migrations/2-channels.sql")),
+];
 
 /// Seconds since the Unix epoch.
 pub type Timestamp = i64;

@@ -14,12 +14,18 @@ pub struct UserRow {
 /// Oldest first.
 pub fn all(db: &Connection) -> Result<Vec<UserRow>> {
     db.prepare(
-        "SELECT id, name, is_admin OR is_proxy_admin, is_disabled, is_proxy_admin
+        "SELECT id, name, is_admin OR is_proxy_admin, is_disabled, is_proxy_admin, is_invited
          FROM users ORDER BY rowid",
     )?
     .query_map([], |row| {
         let role = if row.get(2)? { Role::Admin } else { Role::Member };
-        let user = User { id: row.get(0)?, name: row.get(1)?, role, disabled: row.get(3)? };
+        let user = User {
+            id: row.get(0)?,
+            name: row.get(1)?,
+            role,
+            disabled: row.get(3)?,
+            invited: row.get(5)?,
+        };
         Ok(UserRow { user, is_proxy_admin: row.get(4)? })
     })?
     .collect()
@@ -29,7 +35,7 @@ pub fn all(db: &Connection) -> Result<Vec<UserRow>> {
 pub fn add(db: &Connection, name: &str, role: Role, now: Timestamp) -> Result<String> {
     let id = crate::secret::random();
     db.execute(
-        "INSERT INTO users (id, name, is_admin, created_at) VALUES (?, ?, ?, ?)",
+        "INSERT INTO users (id, name, is_admin, is_invited, created_at) VALUES (?, ?, ?, 1, ?)",
         params![id, name, role == Role::Admin, now],
     )?;
     Ok(id)
@@ -49,4 +55,27 @@ pub fn record_from_proxy(
         params![id, name, is_admin, now],
     )
     .map(drop)
+}
+
+pub fn accept_invitation(db: &Connection, id: &str) -> Result<()> {
+    db.execute("UPDATE users SET is_invited = 0 WHERE id = ?", [id]).map(drop)
+}
+
+pub fn rename(db: &Connection, id: &str, name: &str) -> Result<()> {
+    db.execute("UPDATE users SET name = ? WHERE id = ?", [name, id]).map(drop)
+}
+
+pub fn set_role(db: &Connection, id: &str, role: Role) -> Result<()> {
+    db.execute("UPDATE users SET is_admin = ? WHERE id = ?", params![role == Role::Admin, id])
+        .map(drop)
+}
+
+/// Disabling also voids everything that would let them in, so that enabling does not revive it.
+pub fn set_disabled(db: &Connection, id: &str, is_disabled: bool) -> Result<()> {
+    db.execute("UPDATE users SET is_disabled = ? WHERE id = ?", params![is_disabled, id])?;
+    if is_disabled {
+        db.execute("DELETE FROM devices WHERE user_id = ?", [id])?;
+        db.execute("DELETE FROM sign_in_links WHERE user_id = ?", [id])?;
+    }
+    Ok(())
 }

@@ -6,11 +6,11 @@ use std::time::Instant;
 
 use engine::Terminal;
 use parking_lot::Mutex;
-use protocol::{AgentMode, Scope, Status, TerminalInfo};
+use protocol::{AgentMode, Status, TerminalInfo};
 use tokio_util::sync::CancellationToken;
 
-use super::access::Ownership;
-use crate::secret;
+use super::room::Room;
+use crate::access::{Ownership, Right};
 
 pub struct Entry {
     pub id: String,
@@ -18,6 +18,7 @@ pub struct Entry {
     pub terminal: Arc<Terminal>,
     /// A digest of the id of the terminal, lost in a restart, that this one stands in for.
     pub replaces: Option<String>,
+    pub room: Mutex<Room>,
     pub title: Mutex<String>,
     pub agent_mode: Mutex<AgentMode>,
     pub exited_at: OnceLock<Instant>,
@@ -29,17 +30,19 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(
+        id: String,
         ownership: Ownership,
         title: String,
         replaces: Option<String>,
         terminal: Arc<Terminal>,
     ) -> Self {
         Self {
-            id: secret::random(),
+            id,
             last_used: Mutex::new(HashMap::from([(ownership.creator_id.clone(), Instant::now())])),
             ownership,
             terminal,
             replaces,
+            room: Mutex::default(),
             title: Mutex::new(title),
             agent_mode: Mutex::new(AgentMode::Shared),
             exited_at: OnceLock::new(),
@@ -59,17 +62,22 @@ impl Entry {
         self.terminal.exit_code().is_none()
     }
 
-    pub fn info(&self) -> TerminalInfo {
+    /// As someone who holds `right` sees it.
+    pub fn info(&self, right: Right) -> TerminalInfo {
         let summary = self.terminal.summary();
         TerminalInfo {
             id: self.id.clone(),
             title: self.title.lock().clone(),
-            scope: Scope::Personal,
+            scope: self.ownership.scope,
             status: if summary.exit_code.is_some() { Status::Exited } else { Status::Running },
             exit_code: summary.exit_code,
             cols: summary.size.cols(),
             rows: summary.size.rows(),
             agent_mode: *self.agent_mode.lock(),
+            channel_id: self.ownership.channel_id.clone(),
+            creator_id: self.ownership.creator_id.clone(),
+            can_manage: right == Right::Manage,
+            participant_ids: self.room.lock().user_ids(),
             activity: summary.activity,
         }
     }

@@ -1,11 +1,12 @@
 //! Terminals as people see them: listed, named, counted and guarded.
 
-mod access;
 mod create;
 mod entry;
 mod registry;
+mod room;
 pub mod socket;
 mod tickets;
+mod voice;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,13 +15,17 @@ use std::time::Instant;
 use app::api::Caller;
 use app::api::terminals::{NewTerminal, TerminalService};
 use parking_lot::Mutex;
-use protocol::{AgentMode, ApiError, ErrorCode, TerminalInfo, TerminalList, Ticket};
+use protocol::{
+    AgentMode, ApiError, ErrorCode, GifPage, Scope, TerminalInfo, TerminalList, Ticket,
+};
 use tokio::sync::watch;
 
+use crate::access::{self, Right};
+use crate::gifs::Gifs;
 use crate::people::People;
+use crate::relay::RelayIssuer;
 use crate::shell::Shell;
 use crate::{secret, text};
-use access::{Right, right};
 use entry::Entry;
 use registry::Registry;
 use tickets::Tickets;
@@ -30,6 +35,8 @@ pub struct Settings {
     pub workspace_root: PathBuf,
     pub max_personal: usize,
     pub max_total: usize,
+    pub gifs: Gifs,
+    pub relay: Option<RelayIssuer>,
 }
 
 pub struct Terminals {
@@ -68,25 +75,27 @@ impl Terminals {
         self.registry.shut_down().await;
     }
 
-    fn find(&self, caller: &Caller, id: &str, needed: Right) -> Result<Arc<Entry>, ApiError> {
-        let directory = self.people.directory();
-        let held = |entry: Arc<Entry>| {
-            Some((right(&directory, &caller.user_id, &entry.ownership)?, entry))
-        };
-        match self.registry.get(id).and_then(held) {
-            Some((held, entry)) if held >= needed => Ok(entry),
-            Some(_) => {
-                Err(ErrorCode::NotAllowed.with("Only its creator or an administrator can do that."))
-            }
-            None => Err(ErrorCode::NotFound.with("There is no such terminal.")),
-        }
+    pub fn has_gifs(&self) -> bool {
+        self.settings.gifs.is_configured()
     }
 
-    fn visible_to(&self, caller: &Caller) -> Vec<Arc<Entry>> {
+    pub fn void_tickets(&self, user_id: &str) {
+        self.tickets.lock().void(user_id);
+    }
+
+    fn find(&self, caller: &Caller, id: &str, needed: Right) -> Result<Arc<Entry>, ApiError> {
+        let entry = self.registry.get(id).ok_or_else(|| access::not_found("terminal"))?;
+        let held = access::to_terminal(&self.people.directory(), &caller.user_id, &entry.ownership);
+        access::require(held, needed, "terminal").map(|_| entry)
+    }
+
+    fn visible_to(&self, caller: &Caller) -> Vec<(Arc<Entry>, Right)> {
         let directory = self.people.directory();
-        let mut entries = self.registry.all();
-        entries.retain(|entry| right(&directory, &caller.user_id, &entry.ownership).is_some());
-        entries
+        let with_right = |entry: Arc<Entry>| {
+            access::to_terminal(&directory, &caller.user_id, &entry.ownership)
+                .map(|right| (entry, right))
+        };
+        self.registry.all().into_iter().filter_map(with_right).collect()
     }
 
     fn redeem(&self, caller: &Caller, ticket: &str) -> Result<Arc<Entry>, ApiError> {
@@ -100,17 +109,18 @@ impl Terminals {
 impl TerminalService for Terminals {
     fn list(&self, caller: &Caller) -> TerminalList {
         let entries = self.visible_to(caller);
-        let uses =
-            entries.iter().filter_map(|entry| Some((entry.last_used_by(&caller.user_id)?, entry)));
+        let uses = entries
+            .iter()
+            .filter_map(|(entry, _)| Some((entry.last_used_by(&caller.user_id)?, entry)));
         TerminalList {
-            terminals: entries.iter().map(|entry| entry.info()).collect(),
+            terminals: entries.iter().map(|(entry, right)| entry.info(*right)).collect(),
             last_used_id: uses.max_by_key(|(at, _)| *at).map(|(_, entry)| entry.id.clone()),
             boot_id: self.boot_id.clone(),
         }
     }
 
     async fn create(&self, caller: &Caller, new: NewTerminal) -> Result<TerminalInfo, ApiError> {
-        Ok(self.start(caller, new).await?.info())
+        Ok(self.start(caller, new).await?.info(Right::Manage))
     }
 
     fn ticket(&self, caller: &Caller, id: &str) -> Result<Ticket, ApiError> {
@@ -137,8 +147,24 @@ impl TerminalService for Terminals {
 
     async fn end(&self, caller: &Caller, id: &str) -> Result<(), ApiError> {
         let entry = self.find(caller, id, Right::Manage)?;
-        self.registry.remove(&entry);
-        entry.terminal.gone().await;
+        // An ended Team Terminal stays listed for a while, so that teammates see what became of it.
+        if entry.ownership.scope == Scope::Personal {
+            self.registry.remove(&entry);
+        }
+        entry.terminal.end().await;
         Ok(())
+    }
+
+    async fn search_gifs(
+        &self,
+        caller: &Caller,
+        id: &str,
+        query: &str,
+        cursor: &str,
+    ) -> Result<GifPage, ApiError> {
+        if self.find(caller, id, Right::Join)?.ownership.scope != Scope::Team {
+            return Err(ErrorCode::WrongState.with("Reactions are for Team Terminals."));
+        }
+        self.settings.gifs.search(&caller.user_id, id, query, cursor).await
     }
 }

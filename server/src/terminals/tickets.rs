@@ -39,6 +39,10 @@ impl Tickets {
         Ok(ticket)
     }
 
+    pub fn void(&mut self, user_id: &str) {
+        self.0.retain(|_, grant| grant.user_id != user_id);
+    }
+
     /// Spends a ticket of this person's, and returns its terminal's id.
     pub fn redeem(&mut self, ticket: &str, user_id: &str, now: Instant) -> Option<String> {
         self.0.get(ticket).filter(|grant| grant.user_id == user_id)?;

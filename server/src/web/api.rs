@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use app::api::channels::ChannelService;
+use app::api::people::PeopleService;
 use app::api::terminals::TerminalService;
 use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
@@ -14,6 +16,7 @@ use protocol::limits::BODY_BYTES;
 use protocol::{ApiError, ErrorCode};
 
 use super::{App, Person, Refusal};
+use crate::people::Administration;
 
 pub async fn call(
     State(app): State<Arc<App>>,
@@ -33,6 +36,9 @@ pub async fn call(
     let provide = move || {
         provide_context(caller.clone());
         provide_context::<Arc<dyn TerminalService>>(app.terminals.clone());
+        provide_context::<Arc<dyn ChannelService>>(app.channels.clone());
+        let (people, terminals) = (app.people.clone(), app.terminals.clone());
+        provide_context::<Arc<dyn PeopleService>>(Arc::new(Administration { people, terminals }));
     };
     let response =
         leptos_axum::handle_server_fns_with_context(provide, request).await.into_response();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use app::api::Caller;
+use app::api::channels::ChannelService;
 use app::api::terminals::TerminalService;
 use axum::extract::State;
 use axum::response::Response;
@@ -12,6 +13,7 @@ use protocol::PageEvent;
 
 use super::socket::{Close, Connection, Upgrade, text};
 use super::{App, Person};
+use crate::access::Right;
 
 /// A program can ring the bell a million times a second.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(100);
@@ -26,7 +28,8 @@ pub async fn upgrade(
             biased;
             () = app.people.access_lost(&caller, |_| true) => Close::ACCESS_REVOKED,
             Err(close) = listen(&connection) => close,
-            Err(close) = report(&app, &caller, &connection) => close,
+            Err(close) = report_lists(&app, &caller, &connection) => close,
+            Err(close) = report_messages(&app, &caller, &connection) => close,
         }
     })
 }
@@ -38,16 +41,44 @@ async fn listen(connection: &Connection) -> Result<Infallible, Close> {
     }
 }
 
-async fn report(app: &App, caller: &Caller, connection: &Connection) -> Result<Infallible, Close> {
-    let mut changes = app.terminals.changes();
-    let mut sent = None;
+async fn report_lists(
+    app: &App,
+    caller: &Caller,
+    connection: &Connection,
+) -> Result<Infallible, Close> {
+    let (mut terminals, mut directory) = (app.terminals.changes(), app.people.changes());
+    let mut positions = app.channels.positions.subscribe();
+    let mut sent = Vec::new();
     loop {
-        let event = PageEvent::Terminals(app.terminals.list(caller));
-        if sent.as_ref() != Some(&event) {
-            connection.send(text(&event)).await?;
-            sent = Some(event);
+        let lists = vec![
+            PageEvent::Terminals(app.terminals.list(caller)),
+            PageEvent::Team(app.channels.overview(caller)),
+        ];
+        for list in lists.iter().filter(|list| !sent.contains(*list)) {
+            connection.send(text(list)).await?;
         }
+        sent = lists;
         tokio::time::sleep(SHORTEST_INTERVAL).await;
-        changes.changed().await.map_err(|_| Close::GONE)?;
+        tokio::select! {
+            _ = terminals.changed() => {}
+            _ = directory.changed() => {}
+            _ = positions.changed() => {}
+        }
+    }
+}
+
+async fn report_messages(
+    app: &App,
+    caller: &Caller,
+    connection: &Connection,
+) -> Result<Infallible, Close> {
+    let mut messages = app.channels.sent.subscribe();
+    loop {
+        // An error means that some were missed, which the page sees from their numbers.
+        if let Ok(message) = messages.recv().await
+            && app.channels.find(caller, &message.channel_id, Right::Join).is_ok()
+        {
+            connection.send(text(&PageEvent::Message(message))).await?;
+        }
     }
 }

@@ -20,6 +20,7 @@ use protocol::{ApiError, EVENTS_PATH, SOCKET_PATH, UPLOAD_PATH};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::channels::Channels;
 use crate::config::{Origins, SignIn};
 use crate::people::People;
 use crate::store::links;
@@ -31,6 +32,7 @@ pub struct App {
     pub origins: Origins,
     pub sign_in: SignIn,
     pub people: Arc<People>,
+    pub channels: Arc<Channels>,
     pub terminals: Arc<Terminals>,
     pub shutdown: CancellationToken,
     pub sockets: TaskTracker,

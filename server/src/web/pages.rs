@@ -14,11 +14,12 @@ use crate::secret;
 
 pub fn respond(status: StatusCode, page: Page) -> Response {
     let nonce = secret::random();
+    let gifs = protocol::GIF_ORIGINS.join(" ");
     // xterm.js sets its geometry in style attributes.
     let policy = format!(
         "default-src 'none'; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; \
          style-src 'self' 'nonce-{nonce}'; style-src-attr 'unsafe-inline'; font-src 'self'; \
-         img-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'; \
+         img-src 'self' {gifs}; connect-src 'self'; manifest-src 'self'; form-action 'self'; \
          base-uri 'none'; frame-ancestors 'none'"
     );
     let html = render(page, Frame { assets: assets::folder(), nonce });
@@ -40,7 +41,10 @@ pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Respons
     let Some(user) = app.people.directory().active(&caller.user_id).cloned() else {
         return respond(StatusCode::UNAUTHORIZED, Page::SignedOut);
     };
-    let page = respond(StatusCode::OK, Page::Desktop(Session { user, has_account }));
+    let page = respond(
+        StatusCode::OK,
+        Page::Desktop(Session { user, has_account, has_gifs: app.terminals.has_gifs() }),
+    );
     let Some(device_id) = caller.device_id else { return page };
     app.people.touch(device_id).await;
     (identity::set_cookie(&app, identity::cookie(&app, &headers)), page).into_response()

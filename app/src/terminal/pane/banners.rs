@@ -12,16 +12,17 @@ pub fn Banners(pane: Pane) -> impl IntoView {
     let sessions = pane.sessions;
     let exit_code = Memo::new(move |_| pane.info.read().as_ref().and_then(|info| info.exit_code));
     let ending = move || {
-        pane.farewell
-            .get()
-            .or(exit_code.get().map(|code| format!("The shell exited with code {code}.")))
+        pane.farewell.get().or(exit_code.get().map(|code| match pane.team {
+            Some(_) => "This Team Terminal has ended.".into(),
+            None => format!("The shell exited with code {code}."),
+        }))
     };
     let is_replacement = move || sessions.replacements.read().contains(&pane.id());
     let upload_name =
         Memo::new(move |_| pane.upload.read().as_ref().map(|upload| upload.name.clone()));
     view! {
-        <div class="banners" aria-live="polite">
-            <Show when=move || pane.connection.state.get() == State::Reconnecting>
+        <div class="banners" class:is-low=pane.is_cursor_high aria-live="polite">
+            <Show when=move || pane.connection.state.get() == State::Reconnecting && ending().is_none()>
                 <div class="banner is-warning"><p>"The connection is lost. Trying again…"</p></div>
             </Show>
             <Show when=is_replacement>
@@ -51,7 +52,9 @@ pub fn Banners(pane: Pane) -> impl IntoView {
             <Show when=move || ending().is_some()>
                 <div class="banner">
                     <p>{ending}</p>
-                    <button type="button" class="button" on:click=move |_| sessions.restart(pane.id())>"New shell"</button>
+                    <Show when=move || pane.team.is_none()>
+                        <button type="button" class="button" on:click=move |_| sessions.restart(pane.id())>"New shell"</button>
+                    </Show>
                     <button type="button" class="button" on:click=move |_| sessions.close(vec![pane.id()])>"Close"</button>
                 </div>
             </Show>

@@ -45,6 +45,9 @@ impl Pane {
 
     pub(super) fn fit(self) {
         let (emulator, font) = (self.emulator(), self.desktop.preferences.read().text_size.font());
+        if self.sessions.is_picking.get() {
+            return;
+        }
         let (is_leader, grid) = (self.is_leader.get(), self.grid.get());
         emulator.set_font_size(font);
         let Some(viewport) = self.viewport.get() else { return };
@@ -56,6 +59,7 @@ impl Pane {
             viewport.scroll_to_with_x_and_y(0.0, 0.0);
         } else {
             emulator.set_font_size(font_for(grid, own, font));
+            self.track_cursor();
         }
     }
 
@@ -69,22 +73,22 @@ impl Pane {
         self.connection.send(&ClientMessage::Lead);
     }
 
-    /// Pans a grid that does not fit, so that the cursor is in view.
-    pub(super) fn reveal_cursor(self) {
-        let Some(viewport) =
-            self.viewport.get_untracked().filter(|_| !self.is_leader.get_untracked())
-        else {
-            return;
-        };
+    /// Pans a grid that does not fit so that the cursor is in view, and keeps banners off it.
+    pub(super) fn track_cursor(self) {
         let emulator = self.emulator();
-        let (buffer, cell) = (emulator.terminal.get_buffer().get_active(), emulator.cell_size());
+        let ((column, row), cell) = (emulator.cursor(), emulator.cell_size());
+        let is_high = row < u32::from(self.grid.get_untracked().rows()) / 2;
+        self.is_cursor_high.maybe_update(|was| std::mem::replace(was, is_high) != is_high);
+
+        let is_panning = !self.is_leader.get_untracked() && self.follows_cursor.get_value();
+        let Some(viewport) = self.viewport.get_untracked().filter(|_| is_panning) else { return };
         let nearest = |scroll: i32, room: i32, index: u32, length: f64| {
             let start = f64::from(index) * length;
             f64::from(scroll).max(start + 3.0 * length - f64::from(room)).min(start - 2.0 * length)
         };
         viewport.scroll_to_with_x_and_y(
-            nearest(viewport.scroll_left(), viewport.client_width(), buffer.get_cursor_x(), cell.0),
-            nearest(viewport.scroll_top(), viewport.client_height(), buffer.get_cursor_y(), cell.1),
+            nearest(viewport.scroll_left(), viewport.client_width(), column, cell.0),
+            nearest(viewport.scroll_top(), viewport.client_height(), row, cell.1),
         );
     }
 }

@@ -1,7 +1,7 @@
 //! The row above a pane: what it is, and what can be done with it.
 
 use icondata_lu::{
-    LuClipboardPaste, LuCopy, LuDownload, LuEllipsis, LuEraser, LuLink, LuPencil, LuScan,
+    LuClipboardPaste, LuCopy, LuDownload, LuEllipsis, LuEraser, LuLink, LuPencil, LuPower, LuScan,
     LuTextSelect, LuUpload, LuX,
 };
 use leptos::prelude::*;
@@ -9,12 +9,19 @@ use model::shortcuts::Shortcut;
 use protocol::ClientMessage;
 
 use super::Pane;
+use super::team::Presence;
 use crate::ui::{Icon, IconButton, Menu, MenuItem, keep_focus};
 
 #[component]
 pub fn Header(pane: Pane) -> impl IntoView {
     let sessions = pane.sessions;
     let folder = move || pane.info.read().as_ref().and_then(|info| info.activity.cwd.clone());
+    let close_label = if pane.team.is_some() { "Leave" } else { "Close pane" };
+    let can_end = move || {
+        pane.team.is_some()
+            && pane.can_manage()
+            && pane.info.read().as_ref().is_some_and(|info| info.exit_code.is_none())
+    };
     let clear = move |_| match pane.connection.link() {
         Some(link) => link.send(&ClientMessage::Clear),
         None => {
@@ -25,6 +32,7 @@ pub fn Header(pane: Pane) -> impl IntoView {
         <div class="pane-header">
             <span class="pane-title">{move || pane.title()}</span>
             <span class="pane-folder"><bdi>{folder}</bdi></span>
+            {pane.team.map(|team| view! { <Presence team /> })}
             <span class="edit-mode" class:is-overwriting=pane.is_overwriting title="The Insert key switches between inserting and overwriting">
                 {move || if pane.is_overwriting.get() { "OVR" } else { "INS" }}
             </span>
@@ -33,13 +41,18 @@ pub fn Header(pane: Pane) -> impl IntoView {
                 <IconButton icon=LuClipboardPaste label="Paste" hint=Shortcut::Paste.keys() on:click=move |_| pane.paste_from_clipboard() />
                 <IconButton icon=LuEraser label="Clear" on:click=clear />
                 <Menu icon=LuEllipsis label="More actions">
-                    <MenuItem icon=LuPencil label="Rename" on:click=move |_| sessions.rename(pane.id()) />
+                    <Show when=move || pane.can_manage()>
+                        <MenuItem icon=LuPencil label="Rename" on:click=move |_| sessions.rename(pane.id()) />
+                    </Show>
                     <MenuItem icon=LuLink label="Copy link" on:click=move |_| pane.copy_link() />
                     <MenuItem icon=LuTextSelect label="Select text" on:click=move |_| pane.shows_text.set(true) />
                     <MenuItem icon=LuDownload label="Save output" on:click=move |_| pane.save_output() />
                     <MenuItem icon=LuUpload label="Upload files" on:click=move |_| pane.pick_files() />
+                    <Show when=can_end>
+                        <MenuItem icon=LuPower label="End for everyone" on:click=move |_| sessions.end_for_everyone(pane.id()) />
+                    </Show>
                 </Menu>
-                <IconButton icon=LuX label="Close pane" hint=Shortcut::ClosePane.keys() on:click=move |_| sessions.close(vec![pane.id()]) />
+                <IconButton icon=LuX label=close_label hint=Shortcut::ClosePane.keys() on:click=move |_| sessions.close(vec![pane.id()]) />
             </div>
         </div>
     }
@@ -48,8 +61,8 @@ pub fn Header(pane: Pane) -> impl IntoView {
 #[component]
 pub fn FitButton(pane: Pane) -> impl IntoView {
     view! {
-        <Show when=move || pane.is_following()>
-            <button type="button" class="button fit-button" on:mousedown=keep_focus on:click=move |_| pane.take_layout()>
+        <Show when=move || pane.is_following() && !pane.is_watching()>
+            <button type="button" class="button" on:mousedown=keep_focus on:click=move |_| pane.take_layout()>
                 <Icon icon=LuScan />
                 "Fit to my screen"
             </button>

@@ -60,6 +60,11 @@ impl Pane {
         if !self.is_mounted() || FOCUS_REPORTS.contains(&text) && self.connection.link().is_none() {
             return;
         }
+        if let Some(keys) = self.sessions.keys_for_new_pane.write_value().as_mut()
+            && !FOCUS_REPORTS.contains(&text)
+        {
+            return keys.push_str(text);
+        }
         let held = self.sessions.modifiers.get_untracked();
         match held.apply(text).filter(|_| held != Modifiers::default()) {
             Some(modified) => {
@@ -80,6 +85,13 @@ impl Pane {
 
     /// Returns whether the bytes are on their way.
     pub fn send(self, bytes: &[u8]) -> bool {
+        if untrack(|| self.is_watching()) {
+            // The server refuses it too, but a key pressed as the switch is thrown may pass that.
+            if !bytes.starts_with(b"\x1b[") {
+                self.desktop.toasts.tell("You are only watching. Turn off Watch only to type.");
+            }
+            return false;
+        }
         let is_starting = self.connection.state.get_untracked() == State::Connecting;
         match self.connection.link() {
             Some(link) => link.send_input(bytes),
@@ -93,7 +105,10 @@ impl Pane {
                 return false;
             }
         }
-        self.reveal_cursor();
+        self.follows_cursor.set_value(true);
+        if bytes == b"\r" && self.sessions.replacements.read_untracked().contains(&self.id()) {
+            self.sessions.replacements.write().remove(&self.id());
+        }
         true
     }
 

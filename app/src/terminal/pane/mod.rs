@@ -6,6 +6,7 @@ mod fit;
 mod header;
 mod input;
 mod stream;
+mod team;
 mod touch;
 mod upload;
 mod view;
@@ -40,6 +41,10 @@ pub struct Pane {
     own_grid: RwSignal<GridSize>,
     is_leader: RwSignal<bool>,
     is_overwriting: RwSignal<bool>,
+    /// Until a swipe pans elsewhere.
+    follows_cursor: StoredValue<bool>,
+    /// Banners keep to the other half of the pane.
+    is_cursor_high: RwSignal<bool>,
     pub matches: RwSignal<Matches>,
     /// Keys typed before the first connection is ready.
     type_ahead: StoredValue<Vec<u8>>,
@@ -50,6 +55,8 @@ pub struct Pane {
     upload: RwSignal<Option<upload::Progress>>,
     last_paste_event: StoredValue<f64>,
     pub shows_text: RwSignal<bool>,
+    /// `None` in a personal terminal.
+    team: Option<team::Team>,
 }
 
 impl Pane {
@@ -60,7 +67,10 @@ impl Pane {
         let size =
             info.get_untracked().map(|info| GridSize::clamped(info.cols.into(), info.rows.into()));
         let size = size.unwrap_or_default();
+        let (connection, warning) = (Connection::new(), RwSignal::new(None));
+        let is_team = untrack(|| sessions.is_team(&id.read_value()));
         Self {
+            team: is_team.then(|| team::Team::new(connection, warning, info)),
             id,
             desktop,
             sessions,
@@ -68,14 +78,16 @@ impl Pane {
             emulator: StoredValue::new_local(Rc::new(Emulator::new(size))),
             viewport: NodeRef::new(),
             info,
-            connection: Connection::new(),
+            connection,
             grid: RwSignal::new(size),
             own_grid: RwSignal::new(size),
             is_leader: RwSignal::new(true),
             is_overwriting: RwSignal::new(false),
+            follows_cursor: StoredValue::new(true),
+            is_cursor_high: RwSignal::new(true),
             matches: RwSignal::default(),
             type_ahead: StoredValue::default(),
-            warning: RwSignal::new(None),
+            warning,
             farewell: RwSignal::new(None),
             upload: RwSignal::new(None),
             last_paste_event: StoredValue::new(0.0),
@@ -97,6 +109,14 @@ impl Pane {
 
     pub fn title(self) -> String {
         self.info.read().as_ref().map(|info| info.title.clone()).unwrap_or_default()
+    }
+
+    fn is_watching(self) -> bool {
+        self.team.is_some_and(|team| team.watch_only.get())
+    }
+
+    fn can_manage(self) -> bool {
+        self.info.read().as_ref().is_some_and(|info| info.can_manage)
     }
 
     pub fn has_focus(self) -> bool {

@@ -70,6 +70,7 @@ impl Pane {
                     after: resume.after.get(),
                     client_id: Some(resume.client_id.clone()),
                     theme: self.desktop.theme.get_untracked(),
+                    watch_only: untrack(|| self.is_watching()),
                 }),
                 Received::Message(message) => self.handle(message),
                 Received::Binary(bytes) => {
@@ -78,8 +79,8 @@ impl Pane {
                         resume
                             .after
                             .set((frame.kind != FrameKind::SnapshotPart).then_some(frame.sequence));
-                        if frame.kind == FrameKind::SnapshotEnd {
-                            self.reveal_cursor();
+                        if frame.kind != FrameKind::SnapshotPart {
+                            self.track_cursor();
                         }
                     }
                     frames += 1;
@@ -104,7 +105,8 @@ impl Pane {
             ServerMessage::Leader { leader } => self.is_leader.set(leader),
             ServerMessage::Error(error) => self.warning.set(Some(error.message)),
             // The list says that it has exited, in tabs that are not connected too.
-            ServerMessage::Exit { .. } | ServerMessage::Pong | ServerMessage::Unknown => {}
+            ServerMessage::Exit { .. } => {}
+            other => self.team.into_iter().for_each(|team| team.handle(other.clone())),
         }
     }
 

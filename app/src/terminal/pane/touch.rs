@@ -101,8 +101,11 @@ impl Pane {
         let (emulator, Some(viewport)) = (self.emulator(), self.viewport.get_untracked()) else {
             return;
         };
-        let top = viewport.scroll_top();
+        let (left, top) = (viewport.scroll_left(), viewport.scroll_top());
         viewport.scroll_by_with_x_and_y(by.0, by.1);
+        if (left, top) != (viewport.scroll_left(), viewport.scroll_top()) {
+            self.follows_cursor.set_value(false);
+        }
         if viewport.scroll_top() != top || by.0.abs() > by.1.abs() {
             return;
         }

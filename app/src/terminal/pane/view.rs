@@ -9,9 +9,10 @@ use web_sys::DragEvent;
 use super::Pane;
 use super::banners::Banners;
 use super::header::{FitButton, Header};
+use super::team::{Corner, Rail, Reactions};
 use crate::net::State;
 use crate::terminal::phone::TextView;
-use crate::ui::Sheet;
+use crate::ui::{Sheet, carries_files};
 
 #[component]
 pub fn PaneView(id: String, #[prop(into)] is_shown: Signal<bool>) -> impl IntoView {
@@ -23,7 +24,7 @@ pub fn PaneView(id: String, #[prop(into)] is_shown: Signal<bool>) -> impl IntoVi
 
     let is_drop_target = RwSignal::new(false);
     let drag_over = move |event: DragEvent| {
-        if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+        if carries_files(&event) {
             event.prevent_default();
             is_drop_target.set(true);
         }
@@ -51,15 +52,19 @@ pub fn PaneView(id: String, #[prop(into)] is_shown: Signal<bool>) -> impl IntoVi
             on:drop=drop
         >
             <Header pane />
-            <div class="pane-body">
-                <div class="pane-viewport" class:is-panning=move || pane.is_following() node_ref=pane.viewport>
-                    <div class="terminal-host" node_ref=host></div>
+            <div class="pane-main">
+                <div class="pane-body">
+                    <div class="pane-viewport" class:is-panning=move || pane.is_following() on:wheel=move |_| pane.follows_cursor.set_value(false) node_ref=pane.viewport>
+                        <div class="terminal-host" node_ref=host></div>
+                    </div>
+                    <Show when=move || pane.connection.state.get() == State::Connecting>
+                        <p class="pane-loading">"Connecting…"</p>
+                    </Show>
+                    <Banners pane />
+                    {pane.team.map(|team| view! { <Reactions team /> })}
+                    <div class="pane-corner">{pane.team.map(|team| view! { <Corner team /> })}<FitButton pane /></div>
                 </div>
-                <Show when=move || pane.connection.state.get() == State::Connecting>
-                    <p class="pane-loading">"Connecting…"</p>
-                </Show>
-                <Banners pane />
-                <FitButton pane />
+                {pane.team.map(|team| view! { <Rail pane team /> })}
             </div>
             <Sheet title="Select text" open=pane.shows_text class="sheet is-large"><TextView pane /></Sheet>
         </div>
@@ -99,10 +104,14 @@ impl Pane {
             if is_shown.get() && self.sessions.take_focus_request(&self.id()) {
                 // After the frame in which this pane is shown and any dialog is gone.
                 request_animation_frame(move || {
-                    self.emulator
-                        .try_get_value()
-                        .iter()
-                        .for_each(|emulator| emulator.terminal.focus())
+                    if self.is_mounted() {
+                        self.emulator().terminal.focus();
+                        let keys = self.sessions.take_keys_for(&self.id());
+                        self.type_ahead.write_value().extend(keys.bytes());
+                        if self.connection.link().is_some() {
+                            self.send_type_ahead();
+                        }
+                    }
                 });
             }
         });

@@ -1,26 +1,36 @@
 //! The list of sessions that takes the place of tabs.
 
-use icondata_lu::{LuColumns2, LuPlus, LuSquareTerminal};
+use icondata_lu::{LuColumns2, LuPlus, LuSquareTerminal, LuUsers};
 use leptos::prelude::*;
 use model::split::Direction;
-use protocol::TerminalInfo;
+use protocol::{Scope, TerminalInfo};
 
-use crate::terminal::Sessions;
 use crate::terminal::alerts::BadgeView;
+use crate::terminal::{Sessions, TeamTerminalItem};
 use crate::ui::Icon;
 
 #[component]
 pub fn Drawer(open: RwSignal<bool>) -> impl IntoView {
     let sessions = expect_context::<Sessions>();
     let query = RwSignal::new(String::new());
+    let is_match = move |info: &TerminalInfo| {
+        format!("{} {}", info.title, detail(info))
+            .to_lowercase()
+            .contains(&query.read().trim().to_lowercase())
+    };
     let matching = Memo::new(move |_| {
-        let query = query.read().trim().to_lowercase();
-        let is_match = |info: &TerminalInfo| {
-            format!("{} {}", info.title, detail(info)).to_lowercase().contains(&query)
-        };
         let mut ids = sessions.arrangement.read().panes();
-        ids.retain(|id| sessions.info(id).is_some_and(|info| is_match(&info)));
+        ids.retain(|id| {
+            sessions.info(id).is_some_and(|info| info.scope == Scope::Personal && is_match(&info))
+        });
         ids
+    });
+    let team = Memo::new(move |_| {
+        let open = sessions.arrangement.read().panes();
+        let is_offered = |info: &TerminalInfo| {
+            info.scope == Scope::Team && (info.exit_code.is_none() || open.contains(&info.id))
+        };
+        sessions.desktop.feed.terminal_ids(|info| is_offered(info) && is_match(info))
     });
     view! {
         <input type="search" aria-label="Search sessions" placeholder="Search sessions" autocapitalize="off" bind:value=query />
@@ -33,9 +43,14 @@ pub fn Drawer(open: RwSignal<bool>) -> impl IntoView {
             <button type="button" class="list-item" on:click=move |_| sessions.split(Direction::Beside)>
                 <Icon icon=LuColumns2 />"Add split pane"
             </button>
-            <h3>"Private"</h3>
+            <button type="button" class="list-item" on:click=move |_| sessions.new_team_terminal(None, None)>
+                <Icon icon=LuUsers />"New Team Terminal"
+            </button>
+            <Show when=move || !matching.read().is_empty()><h3>"Private"</h3></Show>
             <For each=move || matching.get() key=Clone::clone let:id><Session id /></For>
-            <Show when=move || matching.read().is_empty()><p class="hint">"No sessions match."</p></Show>
+            <Show when=move || !team.read().is_empty()><h3>"Team"</h3></Show>
+            <For each=move || team.get() key=Clone::clone let:id><TeamTerminalItem id /></For>
+            <Show when=move || matching.read().is_empty() && team.read().is_empty()><p class="hint">"No sessions match."</p></Show>
         </div>
     }
 }

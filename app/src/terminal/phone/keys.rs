@@ -60,9 +60,8 @@ pub fn TouchInput() -> impl IntoView {
             <button type="button" class="key is-mode" aria-label="Keyboard" on:click=toggle_keyboard><Icon icon=LuKeyboard /></button>
             <div class="key-row">
                 {modifier("Ctrl", |held| &mut held.ctrl)}
-                {[("Esc", Key::Text("\x1b")), ("Tab", Key::Text("\t"))].map(key)}
+                {[("Esc", Key::Text("\x1b")), ("Tab", Key::Text("\t")), ("Ctrl+C", Key::Text("\x03"))].map(key)}
                 {ARROWS.map(|(label, icon, key)| view! { <RepeatingKey label icon key /> })}
-                {key(("Ctrl+C", Key::Text("\x03")))}
                 {modifier("Alt", |held| &mut held.alt)}
                 {FURTHER_KEYS.map(key)}
             </div>

@@ -9,6 +9,8 @@ extern "C" {
     pub type Current;
     #[wasm_bindgen(method)]
     pub fn write(this: &Current, bytes: Uint8Array);
+    #[wasm_bindgen(method)]
+    pub fn input(this: &Current, text: &str);
     #[wasm_bindgen(method, setter)]
     pub fn set_options(this: &Current, changes: &Object);
     #[wasm_bindgen(method, getter)]
@@ -54,35 +56,4 @@ extern "C" {
     pub type Webgl;
     #[wasm_bindgen(method, js_name = onContextLoss)]
     pub fn on_context_loss(this: &Webgl, listener: &Function);
-}
-
-/// A JavaScript object with the same contents.
-pub fn object(value: serde_json::Value) -> Object {
-    js_sys::JSON::parse(&value.to_string()).unwrap_or_default().unchecked_into()
-}
-
-/// `undefined` if any step of the path is missing.
-pub fn get(value: &JsValue, path: &[&str]) -> JsValue {
-    let step = |value: JsValue, name: &&str| {
-        js_sys::Reflect::get(&value, &(*name).into()).unwrap_or_default()
-    };
-    path.iter().fold(value.clone(), step)
-}
-
-pub fn set(target: &JsValue, name: &str, value: &JsValue) {
-    let _ = js_sys::Reflect::set(target, &name.into(), value);
-}
-
-/// Hands a closure to JavaScript, which frees it with the object that holds it.
-pub fn function<R: Into<JsValue>>(closure: impl Fn(JsValue, JsValue) -> R + 'static) -> Function {
-    let closure =
-        Closure::<dyn Fn(JsValue, JsValue) -> JsValue>::new(move |a, b| closure(a, b).into());
-    closure.into_js_value().unchecked_into()
-}
-
-pub fn listener(closure: impl Fn(JsValue) + 'static) -> Function {
-    function(move |event, _| {
-        closure(event);
-        JsValue::UNDEFINED
-    })
 }

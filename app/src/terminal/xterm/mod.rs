@@ -20,7 +20,8 @@ use xterm_js_rs::addons::web_links::WebLinksAddon;
 use xterm_js_rs::addons::webgl::WebglAddon;
 use xterm_js_rs::{Buffer, Terminal};
 
-use bindings::{Current, Modes, Search, WriteBuffer, function, get, listener, object, set};
+use crate::ui::js::{function, get, listener, object, set};
+use bindings::{Current, Modes, Search, WriteBuffer};
 pub use options::{FONT, SCROLLBAR};
 pub use search::{MOST_MATCHES, Matches, Seek};
 
@@ -51,8 +52,30 @@ impl Emulator {
 
     pub fn open(&self, host: &HtmlElement) {
         self.terminal.open(host.clone());
+        let textarea = self.terminal.get_textarea();
+        // It takes Tab for the shell, so landing on it would trap someone tabbing through controls.
+        textarea.set_tab_index(-1);
+        self.accept_text_without_keys(&textarea);
         // Browser tests and the benchmark read the buffer through this.
         set(host, "xterm", &self.terminal);
+    }
+
+    /// Dictation and emoji pickers insert text with no key event. xterm.js drops it in screen-reader
+    /// mode, and after a key whose release it missed because the focus moved.
+    fn accept_text_without_keys(&self, textarea: &HtmlElement) {
+        let core = get(&self.terminal, &["_core"]);
+        let blurred = core.clone();
+        textarea.set_onblur(Some(&listener(move |_| set(&blurred, "_keyDownSeen", &false.into()))));
+        let terminal: Current = wasm_bindgen::JsValue::clone(&self.terminal).unchecked_into();
+        textarea.set_oninput(Some(&listener(move |event| {
+            let was_dropped = get(&terminal, &["options", "screenReaderMode"]).is_truthy()
+                && get(&core, &["_keyDownSeen"]).is_falsy()
+                && get(&event, &["inputType"]) == "insertText";
+            get(&event, &["data"])
+                .as_string()
+                .filter(|_| was_dropped)
+                .inspect(|text| terminal.input(text));
+        })));
     }
 
     /// Parses at once. xterm.js would wait for a timer, which a hidden page gets once a second,
@@ -134,6 +157,12 @@ impl Emulator {
 
     pub fn is_alternate(&self) -> bool {
         get(&self.terminal, &["buffer", "active", "type"]) == "alternate"
+    }
+
+    /// The cursor's column and row.
+    pub fn cursor(&self) -> (u32, u32) {
+        let buffer = self.terminal.get_buffer().get_active();
+        (buffer.get_cursor_x(), buffer.get_cursor_y())
     }
 
     pub fn cell_size(&self) -> Size {

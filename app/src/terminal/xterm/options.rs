@@ -8,7 +8,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::Url;
 
-use super::bindings::{function, get, object, set};
+use crate::ui::js::{function, get, object, set};
 
 pub const FONT: &str = "'JetBrains Mono Variable'";
 /// Room for the scrollbar, in pixels.
@@ -29,6 +29,7 @@ pub fn initial(size: GridSize) -> Object {
         "allowProposedApi": true,
         "fontFamily": format!("{FONT}, ui-monospace, Menlo, Consolas, monospace"),
         "cursorStyle": "bar",
+        "cursorInactiveStyle": "bar",
         "cursorWidth": 2,
         "cursorBlink": true,
         "showCursorImmediately": true,
@@ -40,7 +41,11 @@ pub fn initial(size: GridSize) -> Object {
         "logLevel": "off",
         "linkHandler": {},
     }));
-    set(&get(&options, &["linkHandler"]), "activate", &link_opener());
+    let links = get(&options, &["linkHandler"]);
+    set(&links, "activate", &link_opener());
+    // The text of an OSC 8 link can say anything, so its tooltip says where it goes.
+    set(&links, "hover", &function(|event, url| set_tooltip(&event, &url)));
+    set(&links, "leave", &function(|event, _| set_tooltip(&event, &"".into())));
     set(&options, "documentOverride", &document_with_nonce());
     options
 }
@@ -63,6 +68,14 @@ pub fn colors(theme: Theme) -> Object {
     object(
         json!({ "theme": colors, "minimumContrastRatio": if theme == Theme::Light { 4.5 } else { 1.0 } }),
     )
+}
+
+fn set_tooltip(event: &JsValue, text: &JsValue) -> JsValue {
+    let target = get(event, &["target"]).dyn_into::<web_sys::Element>().ok();
+    target
+        .and_then(|target| target.closest(".xterm").ok()?)
+        .inspect(|terminal| set(terminal, "title", text));
+    JsValue::UNDEFINED
 }
 
 /// Opens http and https links, and no others, in a tab that cannot reach this one.

@@ -9,7 +9,8 @@ use web_sys::HtmlCanvasElement;
 use xterm_js_rs::addons::webgl::WebglAddon;
 
 use super::Emulator;
-use super::bindings::{Webgl, get, listener, object};
+use super::bindings::Webgl;
+use crate::ui::js::{get, listener, object};
 
 /// WebGL drawn by the CPU is slower than the DOM.
 const SOFTWARE_RENDERERS: [&str; 3] = ["SwiftShader", "llvmpipe", "Basic Render"];

@@ -4,8 +4,8 @@ use protocol::Theme;
 use serde_json::json;
 
 use super::Emulator;
-use super::bindings::{get, listener, object};
 use super::options::css;
+use crate::ui::js::{get, listener, object};
 
 /// The addon stops counting here.
 pub const MOST_MATCHES: u32 = 1000;

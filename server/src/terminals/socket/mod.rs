@@ -1,6 +1,10 @@
 //! A terminal's WebSocket: the handshake, then a viewer's frames out and its input in.
 
+mod team;
+
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use app::api::Caller;
@@ -17,9 +21,10 @@ use protocol::{
 };
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
 
-use super::access::right;
 use super::entry::Entry;
+use crate::access;
 use crate::web::socket::{Close, Connection, Incoming, Upgrade, text};
 use crate::web::{App, Person, Refusal};
 
@@ -43,24 +48,28 @@ pub async fn upgrade(
     })?;
     let entry = app.terminals.redeem(&caller, ticket)?;
     Ok(upgrade.serve(app.clone(), Some(SUBPROTOCOL), move |connection| async move {
-        let (handshake_done, exit_sent) = (Notify::new(), Notify::new());
-        let session = Session { caller, entry, connection, handshake_done, exit_sent };
-        session.run(&app).await
+        let (handshake_done, exit_sent, watch_only) = Default::default();
+        Session { app, caller, entry, connection, handshake_done, exit_sent, watch_only }
+            .run()
+            .await
     }))
 }
 
 struct Session {
+    app: Arc<App>,
     caller: Caller,
     entry: Arc<Entry>,
     connection: Arc<Connection>,
-    handshake_done: Notify,
+    handshake_done: CancellationToken,
     exit_sent: Notify,
+    watch_only: AtomicBool,
 }
 
 impl Session {
-    async fn run(&self, app: &App) -> Close {
-        let may_join =
-            |directory: &_| right(directory, &self.caller.user_id, &self.entry.ownership).is_some();
+    async fn run(&self) -> Close {
+        let may_join = |directory: &_| {
+            access::to_terminal(directory, &self.caller.user_id, &self.entry.ownership).is_some()
+        };
         let removed = async {
             self.entry.removed.cancelled().await;
             self.entry.terminal.gone().await;
@@ -68,13 +77,13 @@ impl Session {
         };
         let handshake_late = async {
             tokio::select! {
-                () = self.handshake_done.notified() => std::future::pending().await,
+                () = self.handshake_done.cancelled() => std::future::pending().await,
                 () = sleep(HANDSHAKE) => {}
             }
         };
         tokio::select! {
             biased;
-            () = app.people.access_lost(&self.caller, may_join) => Close::ACCESS_REVOKED,
+            () = self.app.people.access_lost(&self.caller, may_join) => Close::ACCESS_REVOKED,
             Err(close) = self.converse() => close,
             () = removed => Close::new(close_code::TERMINAL_REMOVED, "The terminal was closed."),
             () = handshake_late => Close::new(close_code::HANDSHAKE_LATE, "Send hello, then an ack, within 10 seconds."),
@@ -97,7 +106,7 @@ impl Session {
             }
         };
         tokio::select! {
-            biased;
+            never = self.stay_current() => Ok(never),
             closed = receive => closed,
             closed = self.deliver(&viewer) => closed,
         }
@@ -112,7 +121,14 @@ impl Session {
                     let limit = format!("A client_id can have at most {CLIENT_ID_BYTES} bytes.");
                     self.refuse(ErrorCode::BadInput.with(limit));
                 }
-                Incoming::Message(ClientMessage::Hello { size, after, client_id, theme }) => {
+                Incoming::Message(ClientMessage::Hello {
+                    size,
+                    after,
+                    client_id,
+                    theme,
+                    watch_only,
+                }) => {
+                    self.watch_only.store(watch_only, Relaxed);
                     let client = client_id.map(|id| format!("{}\n{id}", self.caller.user_id));
                     return Ok(Hello { size, theme, after, client });
                 }
@@ -140,19 +156,38 @@ impl Session {
         if bytes.len() > FRAME_BYTES {
             return Err(ErrorCode::TooLarge.with("An input frame can have at most 64 KiB."));
         }
+        // A browser sends focus and mouse reports without anyone typing.
+        let is_typing = !is_report(bytes);
+        match self.may_act() {
+            Err(_) if !is_typing => return Ok(()),
+            allowed => allowed?,
+        }
         viewer.input(bytes).map_err(|error| match error {
             InputError::QueueFull => ErrorCode::OverLimit.with(error.to_string()),
             InputError::Exited => ErrorCode::WrongState.with(error.to_string()),
         })?;
-        self.entry.note_use(&self.caller.user_id);
+        if is_typing {
+            self.entry.note_use(&self.caller.user_id);
+            self.announce_typing();
+        }
         Ok(())
+    }
+
+    fn may_act(&self) -> Result<(), ApiError> {
+        match self.watch_only.load(Relaxed) {
+            true => {
+                Err(ErrorCode::NotAllowed.with("You are only watching. Turn off Watch only first."))
+            }
+            false => Ok(()),
+        }
     }
 
     fn handle(&self, viewer: &Viewer, message: ClientMessage) -> Result<(), ApiError> {
         match message {
             ClientMessage::Ack { frames } if viewer.ack(frames) => {
-                if frames > 0 {
-                    self.handshake_done.notify_one();
+                if frames > 0 && !self.handshake_done.is_cancelled() {
+                    self.handshake_done.cancel();
+                    self.be_present();
                 }
             }
             ClientMessage::Ack { .. } => {
@@ -163,9 +198,13 @@ impl Session {
             }
             ClientMessage::Resize(size) => viewer.resize(size),
             ClientMessage::Theme { theme } => viewer.set_theme(theme),
-            ClientMessage::Lead => viewer.lead(),
-            ClientMessage::Clear => viewer.clear(),
-            ClientMessage::Ping | ClientMessage::Unknown => {}
+            ClientMessage::Lead => self.may_act().map(|()| viewer.lead())?,
+            ClientMessage::Clear => self.may_act().map(|()| viewer.clear())?,
+            ClientMessage::WatchOnly { on } => {
+                self.watch_only.store(on, Relaxed);
+                self.be_present();
+            }
+            other => self.handle_team(other)?,
         }
         Ok(())
     }
@@ -173,4 +212,8 @@ impl Session {
     fn refuse(&self, error: ApiError) {
         self.connection.post(&ServerMessage::Error(error));
     }
+}
+
+fn is_report(input: &[u8]) -> bool {
+    matches!(input, [0x1b, b'[', b'I' | b'O'] | [0x1b, b'[', b'<' | b'M', ..])
 }

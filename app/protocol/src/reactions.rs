@@ -1,0 +1,54 @@
+//! Emoji and GIFs.
+
+use serde::{Deserialize, Serialize};
+
+/// The only places that a GIF is shown from.
+pub const GIF_ORIGINS: [&str; 3] =
+    ["https://static.klipy.com", "https://static1.klipy.com", "https://static2.klipy.com"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gif {
+    pub title: String,
+    pub url: String,
+    /// A small animated form.
+    pub preview_url: String,
+    pub still_url: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OfferedGif {
+    /// What a client sends to react with it.
+    pub token: String,
+    #[serde(flatten)]
+    pub gif: Gif,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GifPage {
+    pub gifs: Vec<OfferedGif>,
+    pub next_cursor: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reaction {
+    Emoji(String),
+    Gif(Gif),
+}
+
+/// One category of `emoji.json`, which the picker fetches.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EmojiGroup {
+    pub name: String,
+    pub emoji: Vec<Emoji>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Emoji {
+    pub name: String,
+    /// The default form, then its five skin tones from light to dark if it has them.
+    pub forms: Vec<String>,
+    /// Other names, such as `tada`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+}

@@ -1,0 +1,120 @@
+//! Making a channel, and changing its name and members.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use protocol::limits::TITLE_CHARS;
+use protocol::{Audience, Channel, User};
+
+use super::Chat;
+use crate::api::channels;
+use crate::desktop::Desktop;
+use crate::ui::Avatar;
+
+#[component]
+pub fn NewChannel() -> impl IntoView {
+    let (desktop, chat) = (expect_context::<Desktop>(), expect_context::<Chat>());
+    let (name, is_restricted) = (RwSignal::new(String::new()), RwSignal::new(false));
+    let member_ids = RwSignal::new(vec![desktop.session.get_value().user.id]);
+    let create = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        let audience = if is_restricted.get() { Audience::Restricted } else { Audience::Everyone };
+        let creating = channels::create(name.get(), audience, Some(member_ids.get()));
+        spawn_local(async move {
+            if let Some(channel) = desktop.toasts.report(creating.await) {
+                chat.chosen_id.try_set(channel.id);
+                chat.shows_new_channel.try_set(false);
+            }
+        });
+    };
+    let set_member = move |id: String, is_member: bool| {
+        member_ids.write().retain(|other| *other != id);
+        member_ids.write().extend(is_member.then_some(id));
+    };
+    view! {
+        <form class="stack" on:submit=create>
+            <label class="field">"Name"<input required autofocus maxlength=TITLE_CHARS autocomplete="off" bind:value=name /></label>
+            <label class="setting">
+                <span>"Restricted" <small>"Only its members see it and its terminals."</small></span>
+                <input type="checkbox" role="switch" bind:checked=is_restricted />
+            </label>
+            <Show when=move || is_restricted.get()><Members member_ids on_change=set_member /></Show>
+            <div class="actions"><button class="button primary">"Create channel"</button></div>
+        </form>
+    }
+}
+
+#[component]
+pub fn ChannelSettings() -> impl IntoView {
+    let (Desktop { feed, toasts, .. }, chat) = (expect_context(), expect_context::<Chat>());
+    let Channel { id, name, audience, can_manage, .. } = chat.channel.get_untracked()?;
+    let (id, name) = (StoredValue::new(id), RwSignal::new(name));
+    let member_ids = Signal::derive(move || {
+        feed.channel(&id.read_value()).map(|channel| channel.member_ids).unwrap_or_default()
+    });
+    let rename = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        let renaming = channels::rename(id.get_value(), name.get());
+        spawn_local(async move { _ = toasts.report(renaming.await) });
+    };
+    let set_member = move |user_id: String, is_member: bool| {
+        let id = id.get_value();
+        spawn_local(async move {
+            toasts.report(match is_member {
+                true => channels::add_member(id, user_id).await,
+                false => channels::remove_member(id, user_id).await,
+            });
+        });
+    };
+    Some(view! {
+        <Show when=move || can_manage>
+            <form class="inline-form" on:submit=rename>
+                <input aria-label="Channel name" required maxlength=TITLE_CHARS bind:value=name />
+                <button class="button">"Rename"</button>
+            </form>
+        </Show>
+        <p class="hint">{match audience {
+            Audience::Everyone => "Everyone who is active is in this channel.",
+            Audience::Restricted => "Only members see this channel and its terminals.",
+        }}</p>
+        {match can_manage && audience == Audience::Restricted {
+            true => view! { <Members member_ids on_change=set_member /> }.into_any(),
+            false => view! { <MemberList member_ids /> }.into_any(),
+        }}
+    })
+}
+
+/// Everyone who is active, each with a switch. One's own is fixed, so nobody locks themselves out.
+#[component]
+fn Members(
+    #[prop(into)] member_ids: Signal<Vec<String>>,
+    #[prop(into)] on_change: Callback<(String, bool)>,
+) -> impl IntoView {
+    let Desktop { feed, session, .. } = expect_context();
+    let row = move |User { id, name, .. }| {
+        let id = StoredValue::new(id);
+        view! {
+            <label class="row">
+                <Avatar name=name.clone() attr:aria-hidden="true" />
+                <span class="list-text"><span>{name}</span></span>
+                <input
+                    type="checkbox"
+                    role="switch"
+                    disabled=id.get_value() == session.read_value().user.id
+                    prop:checked=move || member_ids.read().contains(&id.read_value())
+                    on:change=move |event| on_change.run((id.get_value(), event_target_checked(&event)))
+                />
+            </label>
+        }
+    };
+    let active = move || feed.team.get().users.into_iter().filter(|user| !user.disabled);
+    view! { <div class="rows"><For each=active key=|user| (user.id.clone(), user.name.clone()) children=row /></div> }
+}
+
+#[component]
+pub fn MemberList(member_ids: Signal<Vec<String>>) -> impl IntoView {
+    let feed = expect_context::<Desktop>().feed;
+    let row = |name: String| {
+        view! { <li class="row"><Avatar name=name.clone() attr:aria-hidden="true" /><span class="list-text"><span>{name}</span></span></li> }
+    };
+    view! { <ul class="rows">{move || member_ids.read().iter().map(|id| row(feed.name(id))).collect_view()}</ul> }
+}

@@ -1,0 +1,80 @@
+//! The Team Chat app.
+
+mod channel_forms;
+mod channels;
+mod composer;
+mod messages;
+mod rail;
+
+use icondata_lu::{LuMenu, LuUsers};
+use leptos::html;
+use leptos::prelude::*;
+use protocol::Channel;
+
+use crate::desktop::{App, Desktop, TitleBar, stored};
+use crate::ui::{IconButton, Sheet};
+use channel_forms::{ChannelSettings, NewChannel};
+pub use channels::Unread;
+use channels::{ChannelIcon, ChannelList};
+
+/// Below this many pixels of width, the channels move to a drawer.
+const NARROW: f64 = 680.0;
+
+/// The app's state, provided as context.
+#[derive(Clone, Copy)]
+struct Chat {
+    chosen_id: RwSignal<String>,
+    /// The chosen channel, or the first when that is not to be seen.
+    channel: Memo<Option<Channel>>,
+    shows_drawer: RwSignal<bool>,
+    shows_new_channel: RwSignal<bool>,
+    /// What has been typed and not sent, by channel.
+    drafts: RwSignal<std::collections::HashMap<String, String>>,
+}
+
+#[component]
+pub fn ChatApp() -> impl IntoView {
+    let Desktop { feed, device, .. } = expect_context();
+    let chosen_id = stored::<String>("channel");
+    let channel = Memo::new(move |_| {
+        feed.channel(&chosen_id.read()).or_else(|| feed.team.read().channels.first().cloned())
+    });
+    let [shows_drawer, shows_new_channel, shows_settings] = [(); 3].map(|()| RwSignal::new(false));
+    provide_context(Chat {
+        chosen_id,
+        channel,
+        shows_drawer,
+        shows_new_channel,
+        drafts: RwSignal::default(),
+    });
+
+    let root = NodeRef::<html::Div>::new();
+    let is_narrow = device.is_narrow(root, NARROW);
+    let shown_id = Memo::new(move |_| channel.get().map(|channel| channel.id));
+    let conversation = |id: String| {
+        view! {
+            <div class="conversation"><messages::Messages id=id.clone() /><composer::Composer id=id.clone() /></div>
+            <rail::TerminalRail id />
+        }
+    };
+    let heading = move |channel: Channel| view! { <ChannelIcon audience=channel.audience /><span>{channel.name}</span> };
+    view! {
+        <div class="chat-app" class:is-narrow=is_narrow node_ref=root>
+            <TitleBar app=App::TeamChat>
+                <Show when=move || is_narrow.get()>
+                    <IconButton icon=LuMenu label="Channels menu" on:click=move |_| shows_drawer.set(true) />
+                </Show>
+                <h2 class="channel-heading">{move || channel.get().map(heading)}</h2>
+                <span class="spacer"></span>
+                <IconButton icon=LuUsers label="Members" labelled=true on:click=move |_| shows_settings.set(true) />
+            </TitleBar>
+            <div class="chat-body">
+                <Show when=move || !is_narrow.get()><div class="chat-sidebar"><ChannelList /></div></Show>
+                {move || shown_id.get().map(conversation)}
+            </div>
+            <Sheet title="Team Chat" open=shows_drawer class="sheet drawer"><ChannelList /></Sheet>
+            <Sheet title="New channel" open=shows_new_channel><NewChannel /></Sheet>
+            <Sheet title="Members" open=shows_settings><ChannelSettings /></Sheet>
+        </div>
+    }
+}

@@ -1,0 +1,148 @@
+//! Everyone in the workspace, and what an administrator can do about them.
+
+use icondata_lu::{LuEllipsis, LuLink, LuPencil, LuShield, LuShieldOff, LuUserCheck, LuUserX};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use protocol::limits::TITLE_CHARS;
+use protocol::{Role, SignInLink, User};
+
+use super::link::LinkCard;
+use crate::api::people;
+use crate::desktop::Desktop;
+use crate::ui::{Avatar, Menu, MenuItem, Question};
+
+#[component]
+pub fn People() -> impl IntoView {
+    let desktop = expect_context::<Desktop>();
+    let is_admin = Memo::new(move |_| desktop.me().role == Role::Admin);
+    let has_account = desktop.session.read_value().has_account;
+    let (name, link) = (RwSignal::new(String::new()), RwSignal::new(None::<SignInLink>));
+    let invite = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        spawn_local(async move {
+            if let Some(invitation) =
+                desktop.toasts.report(people::invite(name.get_untracked(), None).await)
+            {
+                name.try_set(String::new());
+                link.try_set(Some(invitation));
+            }
+        });
+    };
+    let card = move |link: SignInLink| {
+        let note = format!(
+            "Send this to {}. It works once, within 7 days.",
+            desktop.feed.name(&link.user_id)
+        );
+        view! { <LinkCard link note /> }
+    };
+    view! {
+        <Show when=move || is_admin.get() && has_account>
+            <form class="inline-form" on:submit=invite>
+                <input aria-label="Name of the person to invite" placeholder="Their name" required maxlength=TITLE_CHARS bind:value=name />
+                <button class="button primary">"Invite"</button>
+            </form>
+        </Show>
+        {(!has_account).then(|| view! { <p class="hint">"People appear here when they first sign in through the proxy."</p> })}
+        {move || link.get().map(card)}
+        <ul class="rows">
+            <For each=move || desktop.feed.team.get().users key=|user| user.id.clone() let:initial>
+                <Person initial is_admin link />
+            </For>
+        </ul>
+    }
+}
+
+#[component]
+fn Person(
+    initial: User,
+    is_admin: Memo<bool>,
+    link: RwSignal<Option<SignInLink>>,
+) -> impl IntoView {
+    let desktop = expect_context::<Desktop>();
+    let (toasts, questions) = (desktop.toasts, desktop.questions);
+    let is_me = initial.id == desktop.session.read_value().user.id;
+    let user =
+        Memo::new(move |_| desktop.feed.user(&initial.id).unwrap_or_else(|| initial.clone()));
+    let name = Signal::derive(move || user.get().name);
+    let standing = move || {
+        let User { role, disabled, invited, .. } = user.get();
+        let role = if role == Role::Admin { "Administrator" } else { "Member" };
+        let notes = [
+            (true, role),
+            (is_me, "You"),
+            (invited && !disabled, "Invited"),
+            (disabled, "Disabled"),
+        ];
+        notes
+            .iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, note)| *note)
+            .collect::<Vec<_>>()
+            .join(" · ")
+    };
+
+    let rename = move |_| {
+        let User { id, name, .. } = user.get();
+        spawn_local(async move {
+            let question = Question {
+                title: format!("Rename {name}"),
+                field: Some(("Name", name)),
+                action: "Rename",
+                ..Question::default()
+            };
+            if let Some(name) = questions.ask(question).await {
+                toasts.report(people::rename(id, name).await);
+            }
+        });
+    };
+    let set_role = move |role| {
+        let id = user.get().id;
+        spawn_local(async move { _ = toasts.report(people::set_role(id, role).await) });
+    };
+    let set_disabled = move |disabled: bool| {
+        let User { id, name, .. } = user.get();
+        spawn_local(async move {
+            let detail =
+                "They are signed out everywhere at once. Their shells keep running.".into();
+            let question = Question {
+                title: format!("Disable {name}?"),
+                detail,
+                action: "Disable",
+                is_destructive: true,
+                ..Question::default()
+            };
+            if !disabled || questions.confirm(question).await {
+                toasts.report(people::set_disabled(id, disabled).await);
+            }
+        });
+    };
+    let invite_again = move |_| {
+        let id = user.get().id;
+        spawn_local(async move { _ = link.try_set(toasts.report(people::invite_again(id).await)) });
+    };
+    let admin_items = move || {
+        let User { role, disabled, invited, .. } = user.get();
+        let (role_icon, role_label, other_role) = match role {
+            Role::Admin => (LuShieldOff, "Make member", Role::Member),
+            Role::Member => (LuShield, "Make administrator", Role::Admin),
+        };
+        let (icon, label) = if disabled { (LuUserCheck, "Enable") } else { (LuUserX, "Disable") };
+        view! {
+            {(invited && !disabled).then(|| view! { <MenuItem icon=LuLink label="New invitation link" on:click=invite_again /> })}
+            <MenuItem icon=role_icon label=role_label on:click=move |_| set_role(other_role) />
+            <MenuItem icon label on:click=move |_| set_disabled(!disabled) />
+        }
+    };
+    view! {
+        <li class="row">
+            <Avatar name attr:aria-hidden="true" />
+            <span class="list-text"><span>{name}</span><small>{standing}</small></span>
+            <Show when=move || is_me || is_admin.get()>
+                <Menu icon=LuEllipsis label="Manage">
+                    <MenuItem icon=LuPencil label="Rename" on:click=rename />
+                    {move || is_admin.get().then(admin_items)}
+                </Menu>
+            </Show>
+        </li>
+    }
+}

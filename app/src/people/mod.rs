@@ -1,0 +1,8 @@
+//! The directory of people, and a person's own devices.
+
+mod devices;
+mod directory;
+mod link;
+
+pub use devices::Devices;
+pub use directory::People;

@@ -1,0 +1,100 @@
+//! The rail on a Team Terminal's right edge, and the pickers that it opens.
+
+use icondata_core::Icon as IconData;
+use icondata_lu::{LuEye, LuImagePlay, LuSmile, LuX};
+use leptos::prelude::*;
+use protocol::ClientMessage;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent};
+
+use super::Team;
+use super::emoji_picker::EmojiPicker;
+use super::gif_picker::GifPicker;
+use super::voice::VoiceControls;
+use crate::terminal::pane::Pane;
+use crate::ui::{Dialog, Icon, IconButton, arrow, keep_focus, position_by};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Picker {
+    Emoji,
+    Gif,
+}
+
+#[component]
+pub fn Rail(pane: Pane, team: Team) -> impl IntoView {
+    let sessions = pane.sessions;
+    let opened = RwSignal::new(None::<(Picker, String)>);
+    let open = move |picker, event: MouseEvent| {
+        let button = event.current_target().map(JsCast::unchecked_into::<Element>);
+        opened.set(button.map(|button| (picker, position_by(&button))));
+    };
+    let close = move || {
+        opened.set(None);
+        sessions.focus_active();
+    };
+    let react = move |emoji, gif_token| {
+        match pane.connection.link() {
+            Some(link) => link.send(&ClientMessage::Reaction { emoji, gif_token }),
+            None => pane
+                .desktop
+                .toasts
+                .warn("The reaction was not sent, because the terminal is disconnected."),
+        }
+        close();
+    };
+    let picker = move |(picker, position): (Picker, String)| {
+        sessions.is_picking.set(true);
+        on_cleanup(move || sessions.is_picking.set(false));
+        let label = if picker == Picker::Emoji { "Emoji" } else { "GIF" };
+        view! {
+            <Dialog label class="menu picker" on_close=close attr:style=position>
+                <div class="sheet-heading"><h2>{label}</h2><IconButton icon=LuX label="Close" on:click=move |_| close() /></div>
+                {match picker {
+                    Picker::Emoji => view! { <EmojiPicker on_pick=move |emoji| react(Some(emoji), None) /> }.into_any(),
+                    Picker::Gif => view! { <GifPicker terminal_id=pane.id() on_pick=move |token| react(None, Some(token)) /> }.into_any(),
+                }}
+            </Dialog>
+        }
+    };
+    view! {
+        <div class="rail" role="group" aria-label="Team controls">
+            <RailButton icon=LuSmile text="Emoji" attr:aria-haspopup="dialog" on:click=move |event| open(Picker::Emoji, event) />
+            <RailButton icon=LuImagePlay text="GIF" attr:aria-haspopup="dialog" on:click=move |event| open(Picker::Gif, event) />
+            <RailButton
+                icon=LuEye
+                text="Watch"
+                attr:aria-label="Watch only"
+                attr:title="Watch only: your keys are not sent"
+                attr:role="switch"
+                attr:aria-checked=move || team.watch_only.get().to_string()
+                on:click=move |_| *team.watch_only.write() ^= true
+            />
+            <VoiceControls voice=team.voice />
+        </div>
+        {move || opened.get().map(picker)}
+    }
+}
+
+#[component]
+pub fn RailButton(icon: IconData, text: &'static str) -> impl IntoView {
+    view! { <button type="button" class="icon-button rail-button" on:mousedown=keep_focus><Icon icon />{text}</button> }
+}
+
+/// For `on:keydown` on a grid of buttons: the arrows move through it.
+pub fn move_in_grid(event: KeyboardEvent) {
+    let (Some((across, down)), item) = (arrow(&event), event_target::<HtmlElement>(&event)) else {
+        return;
+    };
+    event.prevent_default();
+    let step = |from: &HtmlElement| {
+        let sibling = if across + down > 0 {
+            from.next_element_sibling()
+        } else {
+            from.previous_element_sibling()
+        };
+        sibling.map(JsCast::unchecked_into::<HtmlElement>)
+    };
+    let next = std::iter::successors(step(&item), step)
+        .find(|other| down == 0 || other.offset_left() == item.offset_left());
+    let _ = next.map(|next| next.focus());
+}

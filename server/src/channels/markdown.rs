@@ -1,0 +1,89 @@
+//! Markdown to HTML in which everything that the author wrote is text.
+
+use linkify::{LinkFinder, LinkKind};
+use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, TagEnd, TextMergeStream, html};
+use url::Url;
+
+const LINK_END: Event<'static> = Event::InlineHtml(CowStr::Borrowed("</a>"));
+
+pub fn to_html(markdown: &str) -> String {
+    let mut events = Vec::new();
+    // For each open link or image, whether it became an anchor.
+    let mut links = Vec::new();
+    let mut is_code = false;
+    for event in TextMergeStream::new(Parser::new_ext(
+        markdown,
+        Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES,
+    )) {
+        match event {
+            Event::Html(markup) | Event::InlineHtml(markup) => events.push(Event::Text(markup)),
+            Event::Start(Tag::HtmlBlock) => events.push(Event::Start(Tag::Paragraph)),
+            Event::End(TagEnd::HtmlBlock) => events.push(Event::End(TagEnd::Paragraph)),
+            // An image would tell its host who read the message, so it is a link too.
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                let start = link_start(&dest_url);
+                links.push(start.is_some());
+                events.extend(start);
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                events.extend((links.pop() == Some(true)).then_some(LINK_END))
+            }
+            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
+                is_code = !is_code;
+                events.push(Event::Html(
+                    if is_code { "<pre><code>" } else { "</code></pre>" }.into(),
+                ));
+            }
+            Event::Text(text) if !is_code && links.is_empty() => link_bare_urls(&text, &mut events),
+            // In a chat, a line break is meant.
+            Event::SoftBreak => events.push(Event::HardBreak),
+            other => events.push(other),
+        }
+    }
+    let mut rendered = String::new();
+    html::push_html(&mut rendered, events.into_iter());
+    rendered
+}
+
+/// `None` unless it is an http or https URL.
+fn link_start(destination: &str) -> Option<Event<'static>> {
+    let url =
+        Url::parse(destination).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    let href = url.as_str().replace('&', "&amp;").replace('"', "&quot;");
+    Some(Event::InlineHtml(
+        format!(r#"<a href="{href}" target="_blank" rel="noopener noreferrer">"#).into(),
+    ))
+}
+
+fn link_bare_urls(text: &str, events: &mut Vec<Event<'_>>) {
+    for span in LinkFinder::new().kinds(&[LinkKind::Url]).spans(text) {
+        let text = Event::Text(span.as_str().to_owned().into());
+        match span.kind().and_then(|_| link_start(span.as_str())) {
+            Some(start) => events.extend([start, text, LINK_END]),
+            None => events.push(text),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_and_other_schemes_stay_text() {
+        assert_eq!(to_html("<script>x</script>"), "<p>&lt;script&gt;x&lt;/script&gt;</p>\n");
+        assert_eq!(to_html("a <b onclick=x>"), "<p>a &lt;b onclick=x&gt;</p>\n");
+        assert_eq!(to_html("[a](javascript:x) ![b](data:x)"), "<p>a b</p>\n");
+        assert_eq!(to_html("```\"><i>\n<i>\n```"), "<pre><code>&lt;i&gt;\n</code></pre>");
+    }
+
+    #[test]
+    fn web_links_open_elsewhere_whether_marked_up_or_bare() {
+        let anchor = r#"<a href="https://example.com/?a&amp;b=%22" target="_blank" rel="noopener noreferrer">"#;
+        assert_eq!(
+            to_html(r#"![x](https://example.com/?a&b=")"#),
+            format!("<p>{anchor}x</a></p>\n")
+        );
+        assert!(to_html("see https://example.com/?a&b=%22.").contains(anchor));
+    }
+}

@@ -1,0 +1,44 @@
+//! Limits on how often each person may do something.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+pub struct RateLimit {
+    burst: u32,
+    interval: Duration,
+    /// When each key will have its whole burst back. Keys that do are forgotten.
+    recovered_at: HashMap<String, Instant>,
+}
+
+impl RateLimit {
+    /// Allows `burst` at once, then one for each `interval`. A burst of 1 is a cooldown.
+    pub fn new(burst: u32, interval: Duration) -> Self {
+        Self { burst, interval, recovered_at: HashMap::new() }
+    }
+
+    pub fn allows(&mut self, key: &str, now: Instant) -> bool {
+        self.recovered_at.retain(|_, at| *at > now);
+        let next = self.recovered_at.get(key).copied().unwrap_or(now) + self.interval;
+        let is_allowed = next - now <= self.interval * self.burst;
+        if is_allowed {
+            self.recovered_at.insert(key.into(), next);
+        }
+        is_allowed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_is_followed_by_a_steady_rate_for_each_key() {
+        let (mut limit, start) = (RateLimit::new(2, Duration::from_millis(400)), Instant::now());
+        let mut allows = |key, at| limit.allows(key, start + Duration::from_millis(at));
+        assert_eq!(
+            [0, 0, 0, 399, 400, 401].map(|at| allows("ada", at)),
+            [true, true, false, false, true, false]
+        );
+        assert!(allows("bo", 401));
+    }
+}
