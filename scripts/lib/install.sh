@@ -38,7 +38,18 @@ need_build_tools() {
     fail "could not add Rust's $target target"
 }
 
+# Debian would start coturn as a service, open to the network. The tests start their own on loopback.
+need_coturn() {
+  local mask=(systemctl mask coturn.service)
+  ((EUID == 0)) || mask=(sudo "${mask[@]}")
+  if ! has turnserver && has apt-get && has systemctl; then
+    "${mask[@]}" >&2 || fail "could not keep coturn's service from starting. As root, run: ${mask[*]}"
+  fi
+  need_packages turnserver coturn
+}
+
 need_test_tools() {
+  need_coturn
   need_packages "${CHROMIUM:-chromium}" chromium git git vim vim htop htop less less tmux tmux \
     ps procps shellcheck shellcheck /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf fonts-noto-color-emoji
   { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
