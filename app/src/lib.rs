@@ -8,6 +8,8 @@ pub mod api;
 pub mod pages;
 
 #[cfg(feature = "browser")]
+mod agent;
+#[cfg(feature = "browser")]
 mod chat;
 #[cfg(feature = "browser")]
 pub mod desktop;

@@ -1,6 +1,7 @@
 //! `neural-terminal`: real shells in the browser.
 
 mod access;
+mod agent;
 mod channels;
 mod commands;
 mod config;
@@ -21,7 +22,7 @@ use std::process::ExitCode;
 
 use config::{Arguments, Command};
 
-/// The store and forking are the only blocking work, and each takes one lock.
+/// For the store, forking, uploads and rendering text for agents.
 const BLOCKING_THREADS: usize = 4;
 
 fn main() -> ExitCode {

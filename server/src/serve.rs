@@ -10,6 +10,7 @@ use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
+use crate::agent::Agents;
 use crate::channels::Channels;
 use crate::config::{Arguments, LogFormat, Origins, SignIn};
 use crate::gifs::Gifs;
@@ -66,6 +67,7 @@ pub async fn serve(arguments: Arguments) -> Result<()> {
         terminals::Settings { shell, workspace_root, max_personal, max_total, gifs, relay };
     let terminals = Arc::new(Terminals::new(settings, people.clone()));
     let app = Arc::new(App {
+        agents: Arc::new(Agents::new(people.clone(), terminals.clone())),
         origins,
         sign_in,
         people,

@@ -17,3 +17,8 @@ pub fn label(what: &str, text: &str) -> Result<String, ApiError> {
     };
     Err(ErrorCode::BadInput.with(format!("The {what} {problem}.")))
 }
+
+/// A blank label counts as none.
+pub fn optional_label(what: &str, text: Option<String>) -> Result<Option<String>, ApiError> {
+    text.filter(|text| !text.trim().is_empty()).map(|text| label(what, &text)).transpose()
+}

@@ -5,7 +5,6 @@ pub mod arrangement;
 pub mod backoff;
 pub mod emoji;
 pub mod fit;
-pub mod keys;
 pub mod liveness;
 pub mod preferences;
 pub mod shortcuts;

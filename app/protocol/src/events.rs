@@ -17,6 +17,10 @@ pub enum PageEvent {
     Team(Team),
     /// A page that misses one sees the gap in the numbers, and asks for it.
     Message(ChannelMessage),
+    /// Terminals that an agent has asked for, for one desktop to claim.
+    Launches {
+        launch_ids: Vec<String>,
+    },
     Pong,
     #[serde(other)]
     Unknown,

@@ -1,9 +1,11 @@
 //! The types that the server and its clients share. `docs/api.md` describes them on the wire.
 
+pub mod agent;
 mod error;
 mod events;
 mod frame;
 mod grid;
+pub mod keys;
 pub mod limits;
 mod palette;
 mod people;

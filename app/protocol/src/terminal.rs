@@ -36,6 +36,8 @@ pub struct TerminalInfo {
     pub cols: u16,
     pub rows: u16,
     pub agent_mode: AgentMode,
+    /// A tool is at work in it, or just was.
+    pub agent_active: bool,
     pub channel_id: Option<String>,
     pub creator_id: String,
     /// Whether the caller may rename it, end it and pause agents in it.

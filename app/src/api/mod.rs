@@ -1,6 +1,7 @@
 //! Server functions, one file an area. Each hands its arguments to a trait that the server
 //! implements, so the rules live in one place and editing them does not rebuild this crate.
 
+pub mod agent;
 pub mod channels;
 pub mod people;
 pub mod terminals;

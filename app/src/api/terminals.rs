@@ -31,7 +31,12 @@ pub trait TerminalService: Send + Sync {
     fn ticket(&self, caller: &Caller, id: &str) -> Result<Ticket, ApiError>;
     fn focus(&self, caller: &Caller, id: &str) -> Result<(), ApiError>;
     fn rename(&self, caller: &Caller, id: &str, title: &str) -> Result<(), ApiError>;
-    fn set_agent_mode(&self, caller: &Caller, id: &str, mode: AgentMode) -> Result<(), ApiError>;
+    async fn set_agent_mode(
+        &self,
+        caller: &Caller,
+        id: &str,
+        mode: AgentMode,
+    ) -> Result<(), ApiError>;
     async fn end(&self, caller: &Caller, id: &str) -> Result<(), ApiError>;
     async fn search_gifs(
         &self,
@@ -90,7 +95,7 @@ pub async fn rename(terminal_id: String, title: String) -> Result<Done, CallErro
 #[server(prefix = "/api/v1", endpoint = "terminals/set_agent_mode", input = Json)]
 pub async fn set_agent_mode(terminal_id: String, mode: AgentMode) -> Result<Done, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
-    terminals.set_agent_mode(&caller, &terminal_id, mode)?;
+    terminals.set_agent_mode(&caller, &terminal_id, mode).await?;
     Ok(Done {})
 }
 

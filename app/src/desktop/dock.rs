@@ -8,6 +8,7 @@ use wasm_bindgen::JsCast;
 
 use super::settings::Settings;
 use super::{App, Desktop};
+use crate::agent::ConnectAgent;
 use crate::chat::Unread;
 use crate::people::{Devices, People};
 use crate::ui::{Icon, Sheet};
@@ -25,7 +26,7 @@ pub fn focus(app: App) {
 #[component]
 pub fn Dock() -> impl IntoView {
     let Desktop { windows, feed, shows_people, .. } = expect_context();
-    let (shows_settings, shows_devices) = (RwSignal::new(false), RwSignal::new(false));
+    let [shows_settings, shows_devices, shows_agents] = [(); 3].map(|()| RwSignal::new(false));
     let unread =
         Signal::derive(move || feed.team.read().channels.iter().map(Channel::unread).sum::<u32>());
     let launcher = move |app: App| {
@@ -52,7 +53,8 @@ pub fn Dock() -> impl IntoView {
                 <span>"Settings"</span>
             </button>
         </nav>
-        <Sheet title="Settings" open=shows_settings><Settings shows_devices /></Sheet>
+        <Sheet title="Settings" open=shows_settings><Settings shows_devices shows_agents /></Sheet>
+        <Sheet title="Connect an agent" open=shows_agents class="sheet is-wide"><ConnectAgent /></Sheet>
         <Sheet title="People" open=shows_people class="sheet is-wide"><People /></Sheet>
         <Sheet title="Your devices" open=shows_devices><Devices /></Sheet>
     }

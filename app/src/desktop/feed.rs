@@ -21,6 +21,8 @@ pub struct Feed {
     pub team: RwSignal<Team>,
     /// The messages that have been loaded, by channel.
     pub timelines: RwSignal<HashMap<String, Timeline>>,
+    /// Terminals that an agent has asked for.
+    pub launch_ids: RwSignal<Vec<String>>,
     /// Why the server no longer accepts this browser.
     pub refusal: RwSignal<Option<String>>,
 }
@@ -32,6 +34,7 @@ impl Feed {
             terminals: RwSignal::new(None),
             team: RwSignal::default(),
             timelines: RwSignal::default(),
+            launch_ids: RwSignal::default(),
             refusal: RwSignal::new(None),
         };
         feed.connection.maintain(wake, async move || {
@@ -87,6 +90,9 @@ impl Feed {
                     if let Some(timeline) = self.timelines.write().get_mut(&message.channel_id) {
                         timeline.append(message);
                     }
+                }
+                Received::Message(PageEvent::Launches { launch_ids }) => {
+                    self.launch_ids.set(launch_ids)
                 }
                 Received::Message(PageEvent::Pong | PageEvent::Unknown) | Received::Binary(_) => {}
                 Received::Closed(_) => return,

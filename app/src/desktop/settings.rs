@@ -13,7 +13,7 @@ const THEMES: [(&str, Option<Theme>); 3] =
     [("System", None), ("Light", Some(Theme::Light)), ("Dark", Some(Theme::Dark))];
 
 #[component]
-pub fn Settings(shows_devices: RwSignal<bool>) -> impl IntoView {
+pub fn Settings(shows_devices: RwSignal<bool>, shows_agents: RwSignal<bool>) -> impl IntoView {
     let desktop = expect_context::<Desktop>();
     let (preferences, has_account) =
         (desktop.preferences, desktop.session.read_value().has_account);
@@ -55,6 +55,7 @@ pub fn Settings(shows_devices: RwSignal<bool>) -> impl IntoView {
             {has_account.then(|| view! {
                 <button type="button" class="button" on:click=move |_| shows_devices.set(true)>"Your devices"</button>
             })}
+            <button type="button" class="button" on:click=move |_| shows_agents.set(true)>"Connect an agent"</button>
         </div>
     }
 }

@@ -12,6 +12,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::Sessions;
+use super::alshival::PauseButton;
 use super::phone::{Drawer, TouchInput};
 use super::search::SearchBox;
 use super::shortcuts::{ShortcutList, shortcut_of};
@@ -92,6 +93,7 @@ pub fn TerminalApp() -> impl IntoView {
             <IconButton icon=LuUsers label="Team" labelled=true attr:aria-haspopup="dialog" on:click=move |_| shows_team.set(true) />
             <span class="spacer"></span>
             <ConnectionState />
+            <PauseButton />
             {tool(LuColumns2, "Split beside", Shortcut::SplitBeside)}
             {tool(LuRows2, "Split below", Shortcut::SplitBelow)}
             {tool(LuSearch, "Search", Shortcut::Search)}
@@ -115,6 +117,7 @@ pub fn TerminalApp() -> impl IntoView {
                     <PaneTabs />
                     <span class="spacer"></span>
                     <ConnectionState />
+                    <PauseButton />
                     {tool(LuSearch, "Search", Shortcut::Search)}
                 </Show>
             </TitleBar>

@@ -2,6 +2,7 @@
 
 mod actions;
 mod alerts;
+mod alshival;
 mod app;
 mod pane;
 mod phone;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use leptos::prelude::*;
 use model::arrangement::Arrangement;
-use model::keys::Modifiers;
+use protocol::keys::Modifiers;
 use protocol::{Scope, TerminalInfo};
 
 use super::alerts::Alerts;
@@ -60,6 +60,7 @@ impl Sessions {
             focus_request: RwSignal::new(None),
         };
         sessions.follow_link();
+        sessions.claim_launches();
         sessions
     }
 

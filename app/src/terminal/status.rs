@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use model::preferences::TextSize;
 
 use super::Sessions;
+use super::alshival::HelperLine;
 use super::team_list::audience;
 use crate::desktop::Desktop;
 use crate::net::State;
@@ -44,6 +45,7 @@ pub fn StatusBar() -> impl IntoView {
         <div class="status-bar">
             <span class="status-audience">{move || sessions.active_id.get().and_then(|id| sessions.info(&id)).map(|info| audience(feed, &info))}</span>
             <span class="status-grid" title="Columns and rows">{grid}</span>
+            <HelperLine />
             <TextSizeControls />
         </div>
     }

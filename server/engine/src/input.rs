@@ -22,6 +22,16 @@ pub enum InputError {
     QueueFull,
     #[error("The shell has exited.")]
     Exited,
+    #[error("The terminal has not started yet.")]
+    NotStarted,
+    #[error("The person has paused agents in this terminal, so nothing was sent.")]
+    Paused,
+    #[error("The terminal is asking for a secret, so nothing was sent. Ask the person to type it.")]
+    SecretPrompt,
+    #[error(
+        "The program reads lines of at most 4095 bytes and would cut this short, so nothing was sent. Use shorter lines, or a file."
+    )]
+    LineTooLong,
 }
 
 /// Follows a byte stream to know whether it is inside a bracketed paste.
@@ -55,13 +65,15 @@ pub struct InputQueue {
     /// Go first, because the program is waiting for them.
     replies: VecDeque<u8>,
     typed: VecDeque<u8>,
+    /// Goes last, and is kept apart so that a pause can drop it.
+    from_agent: VecDeque<u8>,
     accepted: PasteTracker,
     written: PasteTracker,
 }
 
 impl InputQueue {
     pub fn is_empty(&self) -> bool {
-        self.replies.is_empty() && self.typed.is_empty()
+        self.replies.is_empty() && self.typed.is_empty() && self.from_agent.is_empty()
     }
 
     pub fn push_reply(&mut self, reply: &[u8]) {
@@ -78,16 +90,28 @@ impl InputQueue {
     ) -> Result<(), InputError> {
         let continues_refused = from.last_refused.take().is_some_and(|at| now - at < PASTE_GAP);
         if bytes == INTERRUPT {
-            (self.typed, self.replies) = Default::default();
+            (self.typed, self.replies, self.from_agent) = Default::default();
             self.accepted = self.written.clone();
             self.close_paste();
-        } else if continues_refused || self.typed.len() + bytes.len() > QUEUED_INPUT_BYTES {
+        } else if continues_refused || !self.has_room_for(bytes) {
             from.last_refused = (!bytes.ends_with(PASTE_END)).then_some(now);
             self.close_paste();
             return Err(InputError::QueueFull);
         }
         self.accept(bytes);
         Ok(())
+    }
+
+    pub fn push_from_agent(&mut self, bytes: &[u8]) -> Result<(), InputError> {
+        self.has_room_for(bytes).then(|| self.from_agent.extend(bytes)).ok_or(InputError::QueueFull)
+    }
+
+    pub fn drop_agent_input(&mut self) {
+        self.from_agent = VecDeque::new();
+    }
+
+    fn has_room_for(&self, bytes: &[u8]) -> bool {
+        self.typed.len() + self.from_agent.len() + bytes.len() <= QUEUED_INPUT_BYTES
     }
 
     fn accept(&mut self, bytes: &[u8]) {
@@ -104,20 +128,22 @@ impl InputQueue {
     /// Offers bytes to `write`, which returns how many it took, until it takes none.
     pub fn drain_into(&mut self, mut write: impl FnMut(&[u8]) -> usize) {
         while !self.is_empty() {
-            let is_reply = !self.replies.is_empty();
-            let queue = if is_reply { &mut self.replies } else { &mut self.typed };
+            let is_typed = self.replies.is_empty() && !self.typed.is_empty();
+            let queues = [&mut self.replies, &mut self.typed, &mut self.from_agent];
+            let Some(queue) = queues.into_iter().find(|queue| !queue.is_empty()) else { break };
             let front = queue.as_slices().0;
             let count = write(front);
             if count == 0 {
                 return;
             }
-            if !is_reply {
+            if is_typed {
                 self.written.follow(&front[..count]);
             }
             queue.drain(..count);
         }
         // Gives back the memory of a large paste.
         self.typed.shrink_to(1024);
+        self.from_agent.shrink_to(1024);
     }
 }
 

@@ -2,6 +2,7 @@
 //! and their input. It knows nothing of HTTP or accounts.
 
 mod activity;
+mod agent;
 mod delivery;
 mod input;
 mod log;
@@ -12,6 +13,7 @@ mod seats;
 mod terminal;
 mod viewer;
 
+pub use agent::Watch;
 pub use delivery::Outgoing;
 pub use input::InputError;
 pub use process::{Command, SpawnError};

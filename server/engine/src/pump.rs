@@ -14,6 +14,8 @@ const READ_BYTES: usize = 4096;
 const SLICE_BYTES: usize = 512;
 /// How long a flood keeps a thread before other terminals get their turn.
 const TURN: Duration = Duration::from_millis(1);
+/// Enough reads to empty the kernel's buffers, and a bound if the program keeps filling them.
+const PENDING_READS: usize = 256;
 /// A background job can hold the PTY open after the shell is gone.
 const DRAIN_AFTER_EXIT: Duration = Duration::from_millis(500);
 /// For a shell that outlives SIGKILL, stuck in the kernel: what a shell reports for that signal.
@@ -54,16 +56,39 @@ pub async fn run(terminal: Arc<Terminal>, pty: Arc<Pty>, mut exit: Exit) {
 async fn read_output(terminal: &Terminal, pty: &Pty) {
     let mut buffer = [0; READ_BYTES];
     let mut worked = Duration::ZERO;
-    while let Some(count) = pty.read(&mut buffer).await {
-        let mut now = Instant::now();
-        for slice in buffer[..count].chunks(SLICE_BYTES) {
-            terminal.take_output(slice, now);
-            let started = std::mem::replace(&mut now, Instant::now());
-            worked += now - started;
-            if worked >= TURN {
-                tokio::task::yield_now().await;
-                (worked, now) = (Duration::ZERO, Instant::now());
+    loop {
+        tokio::select! {
+            biased;
+            () = terminal.resume_requested.notified() => {
+                // Only the request that came before this drain is answered by it.
+                let pauses = terminal.pauses();
+                for _ in 0..PENDING_READS {
+                    let Some(count) = pty.read_pending(&mut buffer) else { break };
+                    process(terminal, &buffer[..count], &mut worked).await;
+                }
+                let mut state = terminal.state.lock();
+                if state.agent.pauses == pauses {
+                    terminal.finish_resuming(&mut state);
+                }
             }
+            read = pty.read(&mut buffer) => match read {
+                Some(count) => process(terminal, &buffer[..count], &mut worked).await,
+                None => return terminal.stop_reading(&mut terminal.state.lock()),
+            }
+        }
+    }
+}
+
+/// `worked` is how long this task has kept its thread.
+async fn process(terminal: &Terminal, bytes: &[u8], worked: &mut Duration) {
+    let mut now = Instant::now();
+    for slice in bytes.chunks(SLICE_BYTES) {
+        terminal.take_output(slice, now);
+        let started = std::mem::replace(&mut now, Instant::now());
+        *worked += now - started;
+        if *worked >= TURN {
+            tokio::task::yield_now().await;
+            (*worked, now) = (Duration::ZERO, Instant::now());
         }
     }
 }

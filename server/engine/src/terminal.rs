@@ -10,16 +10,21 @@ use screen::Event;
 use tokio::sync::{Notify, watch};
 
 use crate::activity::Tracker;
+use crate::agent::AgentView;
 use crate::input::{INTERRUPT, InputError, InputQueue, Sender};
 use crate::output::Output;
 use crate::process::{self, Command, Pty, SpawnError};
 use crate::pump;
 use crate::seats::Seats;
 
+/// The exit code of a terminal that is ended before it starts: what a hang-up gives.
+const HUNG_UP: i32 = 129;
+
 /// A terminal at a glance.
 #[derive(Clone, Debug)]
 pub struct Summary {
     pub size: GridSize,
+    pub has_started: bool,
     /// `None` while it runs. Death by a signal is 128 plus its number.
     pub exit_code: Option<i32>,
     pub activity: Activity,
@@ -30,6 +35,9 @@ pub struct Terminal {
     /// Tells the pump that the PTY would not take all of the input.
     pub(crate) input_blocked: Notify,
     pub(crate) end_requested: Notify,
+    pub(crate) resume_requested: Notify,
+    /// Until it is started or ended. Held while starting, and locked before the state.
+    command: Mutex<Option<Command>>,
     pub(crate) is_gone: watch::Sender<bool>,
     on_change: Box<dyn Fn() + Send + Sync>,
 }
@@ -38,37 +46,70 @@ pub(crate) struct State {
     pub output: Output,
     pub input: InputQueue,
     pub seats: Seats,
+    pub agent: AgentView,
+    /// Dropped when a resume is done or overtaken by a pause.
+    pub resuming: Option<watch::Sender<()>>,
+    pub is_reading: bool,
     activity: Tracker,
-    /// `None` after the exit, so that an ended terminal holds no descriptor.
-    pty: Option<Arc<Pty>>,
+    /// `None` before the start, and after the exit so that an ended terminal holds no descriptor.
+    pub pty: Option<Arc<Pty>>,
+}
+
+impl State {
+    pub fn running_pty(&self) -> Result<&Pty, InputError> {
+        let absence = if self.output.exit_code.is_some() {
+            InputError::Exited
+        } else {
+            InputError::NotStarted
+        };
+        self.pty.as_deref().ok_or(absence)
+    }
 }
 
 impl Terminal {
-    /// Starts `command` on a new PTY. It blocks while forking, and needs a Tokio runtime.
+    /// A terminal that can be joined, and that will run `command` once it is started.
     ///
     /// `on_change` is called whenever the [`Summary`] may have changed. It must not call back.
-    pub fn spawn(
-        command: &Command,
+    pub fn prepare(
+        command: Command,
         size: GridSize,
         on_change: impl Fn() + Send + Sync + 'static,
-    ) -> Result<Arc<Self>, SpawnError> {
-        let (pty, exit) = process::spawn(command, size)?;
-        let pty = Arc::new(pty);
-        let terminal = Arc::new(Self {
+    ) -> Arc<Self> {
+        Arc::new(Self {
             state: Mutex::new(State {
                 output: Output::new(size),
                 input: InputQueue::default(),
                 seats: Seats::default(),
+                agent: AgentView::default(),
+                resuming: None,
+                is_reading: false,
                 activity: Tracker::default(),
-                pty: Some(pty.clone()),
+                pty: None,
             }),
             input_blocked: Notify::new(),
             end_requested: Notify::new(),
+            resume_requested: Notify::new(),
+            command: Mutex::new(Some(command)),
             is_gone: watch::Sender::new(false),
             on_change: Box::new(on_change),
-        });
-        tokio::spawn(pump::run(terminal.clone(), pty, exit));
-        Ok(terminal)
+        })
+    }
+
+    /// Runs the command on a new PTY, the first time. It blocks while forking, and needs a Tokio
+    /// runtime.
+    pub fn start(self: &Arc<Self>) -> Result<(), SpawnError> {
+        let mut waiting = self.command.lock();
+        let Some(command) = &*waiting else { return Ok(()) };
+        let size = self.state.lock().output.screen.size();
+        let (pty, exit) = process::spawn(command, size)?;
+        *waiting = None;
+        let (pty, mut state) = (Arc::new(pty), self.state.lock());
+        // A viewer may have joined during the fork.
+        pty.resize(state.output.screen.size());
+        (state.pty, state.is_reading) = (Some(pty.clone()), true);
+        tokio::spawn(pump::run(self.clone(), pty, exit));
+        self.note_change();
+        Ok(())
     }
 
     /// `None` while the shell runs.
@@ -80,7 +121,13 @@ impl Terminal {
         let state = self.state.lock();
         let mut activity = state.activity.activity().clone();
         activity.busy |= state.pty.as_ref().is_some_and(|pty| pty.has_foreground_job());
-        Summary { size: state.output.screen.size(), exit_code: state.output.exit_code, activity }
+        let has_started = state.pty.is_some() || state.output.exit_code.is_some();
+        Summary {
+            has_started,
+            size: state.output.screen.size(),
+            exit_code: state.output.exit_code,
+            activity,
+        }
     }
 
     /// The folder that the shell is in. Its mark is out of date once a command has started.
@@ -93,6 +140,10 @@ impl Terminal {
 
     /// Hangs up, then kills, every process in the terminal's session, and waits for that.
     pub async fn end(&self) {
+        if self.command.lock().take().is_some() {
+            self.mark_exited(HUNG_UP);
+            self.is_gone.send_replace(true);
+        }
         self.end_requested.notify_one();
         self.gone().await;
     }
@@ -114,18 +165,19 @@ impl Terminal {
             }
             event => has_changed |= activity.observe(event, now),
         });
+        state.agent.observe(bytes, now);
         state.seats.wake_for_output();
         if has_replied {
             self.flush_input(&mut state);
         }
         if has_changed {
-            (self.on_change)();
+            self.note_change();
         }
     }
 
     pub(crate) fn take_input(&self, bytes: &[u8], from: &mut Sender) -> Result<(), InputError> {
         let mut state = self.state.lock();
-        let pty = state.pty.as_ref().ok_or(InputError::Exited)?;
+        let pty = state.running_pty()?;
         if bytes == INTERRUPT {
             pty.make_way_for_interrupt();
         }
@@ -135,7 +187,7 @@ impl Terminal {
     }
 
     /// Writes from the caller's task, so that a key does not wait for the pump.
-    fn flush_input(&self, state: &mut State) {
+    pub(crate) fn flush_input(&self, state: &mut State) {
         if let Some(pty) = &state.pty {
             state.input.drain_into(|bytes| pty.write(bytes));
         }
@@ -155,21 +207,39 @@ impl Terminal {
             state.output.screen.set_theme(leader.theme);
             if leader.size != state.output.screen.size() {
                 state.output.resize(leader.size);
+                state.agent.change_screen(|screen| screen.resize(leader.size));
                 state.pty.iter().for_each(|pty| pty.resize(leader.size));
-                (self.on_change)();
+                self.note_change();
             }
         }
         state.seats.wake_all();
         result
     }
 
+    pub(crate) fn note_change(&self) {
+        (self.on_change)();
+    }
+
+    pub(crate) fn finish_resuming(&self, state: &mut State) {
+        if state.resuming.take().is_some() {
+            state.agent.resume(&state.output);
+            self.note_change();
+        }
+    }
+
+    pub(crate) fn stop_reading(&self, state: &mut State) {
+        state.is_reading = false;
+        self.finish_resuming(state);
+    }
+
     pub(crate) fn mark_exited(&self, exit_code: i32) {
         let mut state = self.state.lock();
         state.output.exit_code = Some(exit_code);
         state.pty = None;
+        self.stop_reading(&mut state);
         state.input = InputQueue::default();
         state.activity.abandon_command();
         state.seats.wake_all();
-        (self.on_change)();
+        self.note_change();
     }
 }

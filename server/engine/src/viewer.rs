@@ -114,6 +114,7 @@ impl Viewer {
     pub fn clear(&self) {
         let mut state = self.terminal.state.lock();
         state.output.clear();
+        state.agent.change_screen(screen::Screen::clear);
         state.seats.wake_all();
     }
 

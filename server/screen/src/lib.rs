@@ -18,6 +18,7 @@ mod scrollback;
 mod snapshot;
 mod style;
 mod tabs;
+mod transcript;
 mod width;
 mod width_table;
 
@@ -26,6 +27,7 @@ use protocol::{GridSize, Theme};
 use decoder::Decoder;
 use emulator::Emulator;
 pub use snapshot::Snapshot;
+pub use transcript::Transcript;
 
 /// Something in the output that matters beyond the cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,6 +87,25 @@ impl Screen {
     /// Describes this state, with as many of the newest scrollback lines as fit the given bytes.
     pub fn snapshot(&self, scrollback_bytes: usize) -> Snapshot {
         snapshot::take(&self.emulator, self.decoder.unfinished(), scrollback_bytes)
+    }
+
+    pub fn forget_scrollback(&mut self) {
+        self.emulator.active.clear_scrollback();
+        self.emulator.inactive.clear_scrollback();
+    }
+
+    pub fn is_alternate(&self) -> bool {
+        self.emulator.is_alternate()
+    }
+
+    pub fn has_application_cursor(&self) -> bool {
+        self.emulator.modes.contains(modes::Modes::APPLICATION_CURSOR)
+    }
+
+    /// The cursor's column and row, from 0.
+    pub fn cursor(&self) -> (usize, usize) {
+        let buffer = &self.emulator.active;
+        (buffer.x.min(buffer.cols - 1), buffer.y)
     }
 
     /// The text of each row of the screen, without trailing blanks.

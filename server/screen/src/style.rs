@@ -158,8 +158,8 @@ impl Style {
                 222 => self.attributes.remove(Attributes::DIM),
                 code => {
                     for (attribute, set, clear) in CODES {
-                        if code == set.into() || code == clear.into() {
-                            self.attributes.set(attribute, code == set.into());
+                        if code == u16::from(set) || code == u16::from(clear) {
+                            self.attributes.set(attribute, code == u16::from(set));
                         }
                     }
                 }

@@ -8,6 +8,7 @@ use crate::secret;
 use crate::store::Timestamp;
 use crate::store::channels::{self, ChannelRow};
 use crate::store::devices::{self, DeviceRow};
+use crate::store::tokens::{self, TokenRow};
 use crate::store::users::{self, UserRow};
 
 #[derive(Default)]
@@ -15,6 +16,7 @@ pub struct Directory {
     pub users: Vec<UserRow>,
     pub devices: Vec<DeviceRow>,
     pub channels: Vec<ChannelRow>,
+    pub tokens: Vec<TokenRow>,
 }
 
 impl Directory {
@@ -23,6 +25,7 @@ impl Directory {
             users: users::all(db)?,
             devices: devices::all(db)?,
             channels: channels::all(db)?,
+            tokens: tokens::all(db)?,
         })
     }
 

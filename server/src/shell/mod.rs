@@ -62,19 +62,28 @@ impl Shell {
     }
 
     /// One history file for each `owner` and shell. Ids from a proxy can hold anything.
-    pub fn history_file(&self, owner: &str) -> PathBuf {
+    fn history_file(&self, owner: &str) -> PathBuf {
         let name = self.history_folder.join(&secret::digest(owner)[..32]);
         name.with_added_extension(self.program.file_name().unwrap_or_default())
     }
 
-    pub fn command(&self, folder: PathBuf, history_file: &Path) -> Command {
+    /// An interactive shell, or one that runs `script`. With no owner it keeps no history file.
+    pub fn command(
+        &self,
+        folder: PathBuf,
+        history_owner: Option<&str>,
+        script: Option<String>,
+    ) -> Command {
         let mut environment = self.environment.clone();
+        let history_file = history_owner.map(|owner| self.history_file(owner)).unwrap_or_default();
         environment.push(("NEURAL_TERMINAL_HISTORY".into(), history_file.into()));
+        // As an argument, because a typed line would be cut at 4,096 bytes.
+        let script = script.into_iter().flat_map(|script| ["-c".into(), script.into()]);
         // A shell takes the spelling of its folder, symbolic links and all, from this.
         environment.push(("PWD".into(), folder.clone().into()));
         Command {
             program: self.program.clone(),
-            arguments: self.arguments.clone(),
+            arguments: self.arguments.iter().cloned().chain(script).collect(),
             environment,
             folder,
         }

@@ -5,6 +5,7 @@ pub mod data_dir;
 pub mod devices;
 pub mod links;
 pub mod messages;
+pub mod tokens;
 pub mod users;
 
 use std::path::Path;
@@ -22,6 +23,7 @@ pub const DATABASE: &str = "neural-terminal.db";
 const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("../../migrations/1-people.sql")),
     M::up(include_str!("../../migrations/2-channels.sql")),
+    M::up(include_str!("../../migrations/3-agent-tokens.sql")),
 ];
 
 /// Seconds since the Unix epoch.

@@ -1,50 +1,89 @@
-//! Starting a terminal.
+//! Making a terminal, and starting its shell.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use app::api::Caller;
 use app::api::terminals::NewTerminal;
 use engine::Terminal;
-use protocol::{ApiError, ErrorCode, Scope};
+use protocol::{ApiError, ErrorCode, GridSize, Scope};
 
 use super::Terminals;
 use super::entry::Entry;
 use crate::access::{self, Ownership, Right};
 use crate::{secret, text};
 
+/// A terminal to be made.
+pub struct Plan {
+    pub scope: Scope,
+    pub channel_id: Option<String>,
+    pub title: Option<String>,
+    pub size: GridSize,
+    pub folder: PathBuf,
+    /// Run in place of an interactive shell.
+    pub command: Option<String>,
+    /// Starts paused for agents, and keeps no history.
+    pub is_credential: bool,
+    /// A digest of the id of the terminal, lost in a restart, that this one stands in for.
+    pub replaces: Option<String>,
+}
+
+impl Plan {
+    /// A channel's terminal, or without one a personal terminal.
+    pub fn new(channel_id: Option<String>, folder: PathBuf) -> Self {
+        let scope = if channel_id.is_some() { Scope::Team } else { Scope::Personal };
+        Self {
+            scope,
+            channel_id,
+            title: None,
+            size: GridSize::default(),
+            folder,
+            command: None,
+            is_credential: false,
+            replaces: None,
+        }
+    }
+}
+
+fn could_not_start(error: impl std::fmt::Display) -> ApiError {
+    tracing::error!(%error, "could not start a terminal");
+    ErrorCode::Internal.with(error.to_string())
+}
+
 impl Terminals {
-    pub(super) async fn start(
+    pub(super) async fn create_and_start(
         &self,
         caller: &Caller,
         new: NewTerminal,
     ) -> Result<Arc<Entry>, ApiError> {
-        if new.scope == Scope::Personal && new.channel_id.is_some() {
+        let NewTerminal { scope, title, channel_id, size, cwd_of, replaces } = new;
+        if scope == Scope::Personal && channel_id.is_some() {
             return Err(ErrorCode::BadInput.with("A personal terminal has no channel."));
         }
-        let ownership = Ownership {
-            creator_id: caller.user_id.clone(),
-            scope: new.scope,
-            channel_id: new.channel_id,
-        };
+        // The other terminal may have just been closed, which is no reason to refuse a new one.
+        let beside = cwd_of.and_then(|id| self.find(caller, &id, Right::Join).ok());
+        let folder = beside
+            .and_then(|entry| entry.terminal.folder())
+            .unwrap_or_else(|| self.settings.workspace_root.clone());
+        let replaces = replaces.filter(|_| scope == Scope::Personal).map(|id| secret::digest(&id));
+        let title = text::optional_label("title", title)?;
+        let entry = self
+            .prepare(caller, Plan { scope, title, size, replaces, ..Plan::new(channel_id, folder) })
+            .await?;
+        entry.note_use(&caller.user_id);
+        self.start(&entry).await.inspect_err(|_| self.remove(&entry))?;
+        Ok(entry)
+    }
+
+    /// Lists a terminal that people can join, with its shell not yet started.
+    pub async fn prepare(&self, caller: &Caller, plan: Plan) -> Result<Arc<Entry>, ApiError> {
+        let Plan { scope, channel_id, title, size, folder, command, is_credential, replaces } =
+            plan;
+        let ownership = Ownership { creator_id: caller.user_id.clone(), scope, channel_id };
         let held = access::to_terminal(&self.people.directory(), &caller.user_id, &ownership);
         access::require(held, Right::Join, "channel")?;
-        let title = new.title.filter(|title| !title.trim().is_empty());
-        let title = title.map(|title| text::label("title", &title)).transpose()?;
-        // The other terminal may have just been closed, which is no reason to refuse a new one.
-        let beside = new.cwd_of.and_then(|id| self.find(caller, &id, Right::Join).ok());
-        let folder = beside.and_then(|entry| entry.terminal.folder());
-        let folder = folder.unwrap_or_else(|| self.settings.workspace_root.clone());
-        let id = secret::random();
-        let history_owner = match ownership.scope {
-            Scope::Personal => format!("user {}", caller.user_id),
-            Scope::Team => format!("team {id}"),
-        };
-        let shell = &self.settings.shell;
-        let command = shell.command(folder, &shell.history_file(&history_owner));
 
-        let creating = self.creating.clone().lock_owned().await;
-        let replaces =
-            new.replaces.filter(|_| new.scope == Scope::Personal).map(|id| secret::digest(&id));
+        let _creating = self.creating.lock().await;
         let is_stand_in = |entry: &Arc<Entry>| replaces.is_some() && entry.replaces == replaces;
         if let Some(stand_in) =
             self.visible_to(caller).into_iter().map(|(entry, _)| entry).find(is_stand_in)
@@ -52,26 +91,36 @@ impl Terminals {
             return Ok(stand_in);
         }
         self.check_limits(&ownership)?;
-        let title = title.unwrap_or_else(|| self.unused_title(caller, new.scope));
-        let registry = self.registry.clone();
-        // This task lists the shell that it starts even if the caller has gone.
-        let started = tokio::task::spawn_blocking(move || {
-            let changes = registry.changes.clone();
-            let terminal = Terminal::spawn(&command, new.size, move || changes.send_replace(()))?;
-            let entry = Arc::new(Entry::new(id, ownership, title, replaces, terminal));
-            tracing::info!(
-                terminal = entry.id,
-                user = entry.ownership.creator_id,
-                "terminal started"
-            );
-            registry.add(entry.clone());
-            drop(creating);
-            anyhow::Ok(entry)
-        });
-        started.await.unwrap_or_else(|panic| Err(panic.into())).map_err(|error| {
-            tracing::error!(%error, "could not start a terminal");
-            ErrorCode::Internal.with(error.to_string())
-        })
+
+        let id = secret::random();
+        let history_owner = match scope {
+            Scope::Personal => format!("user {}", caller.user_id),
+            Scope::Team => format!("team {id}"),
+        };
+        let command = self.settings.shell.command(
+            folder,
+            (!is_credential).then_some(&*history_owner),
+            command,
+        );
+        let changes = self.registry.changes.clone();
+        let terminal = Terminal::prepare(command, size, move || changes.send_replace(()));
+        if is_credential {
+            terminal.pause();
+        }
+        let title = title.unwrap_or_else(|| self.unused_title(caller, scope));
+        let entry = Arc::new(Entry::new(id, ownership, title, replaces, terminal));
+        tracing::info!(terminal = entry.id, user = caller.user_id, "terminal created");
+        self.registry.add(entry.clone());
+        Ok(entry)
+    }
+
+    /// Does nothing for a terminal that has been started.
+    pub async fn start(&self, entry: &Entry) -> Result<(), ApiError> {
+        let terminal = entry.terminal.clone();
+        tokio::task::spawn_blocking(move || terminal.start())
+            .await
+            .map_err(could_not_start)?
+            .map_err(could_not_start)
     }
 
     fn check_limits(&self, ownership: &Ownership) -> Result<(), ApiError> {

@@ -1,6 +1,7 @@
 //! A terminal with what the server knows about it beyond the engine.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -20,7 +21,10 @@ pub struct Entry {
     pub replaces: Option<String>,
     pub room: Mutex<Room>,
     pub title: Mutex<String>,
-    pub agent_mode: Mutex<AgentMode>,
+    /// Tool calls in progress or just over.
+    pub agent_calls: AtomicUsize,
+    /// Cancelled at the first handshake of the person who made it.
+    pub seen_by_creator: CancellationToken,
     pub exited_at: OnceLock<Instant>,
     /// Cancelled when the terminal leaves the list.
     pub removed: CancellationToken,
@@ -38,13 +42,14 @@ impl Entry {
     ) -> Self {
         Self {
             id,
-            last_used: Mutex::new(HashMap::from([(ownership.creator_id.clone(), Instant::now())])),
+            last_used: Mutex::default(),
             ownership,
             terminal,
             replaces,
             room: Mutex::default(),
             title: Mutex::new(title),
-            agent_mode: Mutex::new(AgentMode::Shared),
+            agent_calls: AtomicUsize::new(0),
+            seen_by_creator: CancellationToken::new(),
             exited_at: OnceLock::new(),
             removed: CancellationToken::new(),
         }
@@ -62,6 +67,11 @@ impl Entry {
         self.terminal.exit_code().is_none()
     }
 
+    /// As an agent sees it, with nothing that came from paused output.
+    pub fn shared_info(&self, right: Right) -> TerminalInfo {
+        TerminalInfo { activity: self.terminal.shared_activity(), ..self.info(right) }
+    }
+
     /// As someone who holds `right` sees it.
     pub fn info(&self, right: Right) -> TerminalInfo {
         let summary = self.terminal.summary();
@@ -69,11 +79,20 @@ impl Entry {
             id: self.id.clone(),
             title: self.title.lock().clone(),
             scope: self.ownership.scope,
-            status: if summary.exit_code.is_some() { Status::Exited } else { Status::Running },
+            status: match summary.exit_code {
+                Some(_) => Status::Exited,
+                None if summary.has_started => Status::Running,
+                None => Status::Starting,
+            },
             exit_code: summary.exit_code,
             cols: summary.size.cols(),
             rows: summary.size.rows(),
-            agent_mode: *self.agent_mode.lock(),
+            agent_mode: if self.terminal.is_paused() {
+                AgentMode::StatusOnly
+            } else {
+                AgentMode::Shared
+            },
+            agent_active: self.agent_calls.load(Ordering::Relaxed) > 0,
             channel_id: self.ownership.channel_id.clone(),
             creator_id: self.ownership.creator_id.clone(),
             can_manage: right == Right::Manage,

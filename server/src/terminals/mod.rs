@@ -10,15 +10,18 @@ mod voice;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 use app::api::Caller;
 use app::api::terminals::{NewTerminal, TerminalService};
+use engine::InputError;
 use parking_lot::Mutex;
 use protocol::{
     AgentMode, ApiError, ErrorCode, GifPage, Scope, TerminalInfo, TerminalList, Ticket,
 };
 use tokio::sync::watch;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::access::{self, Right};
 use crate::gifs::Gifs;
@@ -26,9 +29,25 @@ use crate::people::People;
 use crate::relay::RelayIssuer;
 use crate::shell::Shell;
 use crate::{secret, text};
-use entry::Entry;
+pub use create::Plan;
+pub use entry::Entry;
 use registry::Registry;
 use tickets::Tickets;
+
+/// A read is over in a millisecond, which nobody would see.
+const AT_WORK_LINGERS: Duration = Duration::from_secs(2);
+
+pub fn input_refusal(error: InputError) -> ApiError {
+    let code = match error {
+        InputError::QueueFull => ErrorCode::OverLimit,
+        InputError::LineTooLong => ErrorCode::TooLarge,
+        InputError::Exited
+        | InputError::NotStarted
+        | InputError::Paused
+        | InputError::SecretPrompt => ErrorCode::WrongState,
+    };
+    code.with(error.to_string())
+}
 
 pub struct Settings {
     pub shell: Shell,
@@ -45,7 +64,7 @@ pub struct Terminals {
     registry: Arc<Registry>,
     tickets: Mutex<Tickets>,
     /// Held from counting terminals to adding one.
-    creating: Arc<tokio::sync::Mutex<()>>,
+    creating: tokio::sync::Mutex<()>,
     boot_id: String,
 }
 
@@ -56,7 +75,7 @@ impl Terminals {
             people,
             registry: Arc::default(),
             tickets: Mutex::default(),
-            creating: Arc::default(),
+            creating: Default::default(),
             boot_id: secret::random(),
         }
     }
@@ -79,6 +98,26 @@ impl Terminals {
         self.settings.gifs.is_configured()
     }
 
+    pub fn remove(&self, entry: &Entry) {
+        self.registry.remove(entry);
+    }
+
+    /// Viewers see an agent at work until a moment after the result is dropped.
+    pub fn show_agent_at_work(&self, entry: &Arc<Entry>) -> DropGuard {
+        let (done, entry, registry) =
+            (CancellationToken::new(), entry.clone(), self.registry.clone());
+        let guard = done.clone().drop_guard();
+        entry.agent_calls.fetch_add(1, Ordering::Relaxed);
+        registry.note_change();
+        tokio::spawn(async move {
+            done.cancelled().await;
+            tokio::time::sleep(AT_WORK_LINGERS).await;
+            entry.agent_calls.fetch_sub(1, Ordering::Relaxed);
+            registry.note_change();
+        });
+        guard
+    }
+
     pub fn void_tickets(&self, user_id: &str) {
         self.tickets.lock().void(user_id);
     }
@@ -89,7 +128,7 @@ impl Terminals {
         access::require(held, needed, "terminal").map(|_| entry)
     }
 
-    fn visible_to(&self, caller: &Caller) -> Vec<(Arc<Entry>, Right)> {
+    pub fn visible_to(&self, caller: &Caller) -> Vec<(Arc<Entry>, Right)> {
         let directory = self.people.directory();
         let with_right = |entry: Arc<Entry>| {
             access::to_terminal(&directory, &caller.user_id, &entry.ownership)
@@ -120,7 +159,7 @@ impl TerminalService for Terminals {
     }
 
     async fn create(&self, caller: &Caller, new: NewTerminal) -> Result<TerminalInfo, ApiError> {
-        Ok(self.start(caller, new).await?.info(Right::Manage))
+        Ok(self.create_and_start(caller, new).await?.info(Right::Manage))
     }
 
     fn ticket(&self, caller: &Caller, id: &str) -> Result<Ticket, ApiError> {
@@ -139,9 +178,17 @@ impl TerminalService for Terminals {
         Ok(())
     }
 
-    fn set_agent_mode(&self, caller: &Caller, id: &str, mode: AgentMode) -> Result<(), ApiError> {
-        *self.find(caller, id, Right::Manage)?.agent_mode.lock() = mode;
-        self.registry.note_change();
+    async fn set_agent_mode(
+        &self,
+        caller: &Caller,
+        id: &str,
+        mode: AgentMode,
+    ) -> Result<(), ApiError> {
+        let entry = self.find(caller, id, Right::Manage)?;
+        match mode {
+            AgentMode::StatusOnly => entry.terminal.pause(),
+            AgentMode::Shared => entry.terminal.resume().await,
+        }
         Ok(())
     }
 

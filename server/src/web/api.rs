@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use app::api::agent::{AgentService, AgentTools};
 use app::api::channels::ChannelService;
 use app::api::people::PeopleService;
 use app::api::terminals::TerminalService;
@@ -15,13 +16,32 @@ use leptos::server_fn::axum::server_fn_paths;
 use protocol::limits::BODY_BYTES;
 use protocol::{ApiError, ErrorCode};
 
-use super::{App, Person, Refusal};
+use super::{Agent, App, Person, Refusal};
 use crate::people::Administration;
 
-pub async fn call(
+pub async fn call_as_person(
     State(app): State<Arc<App>>,
     Person(caller): Person,
     request: Request,
+) -> Result<Response, Refusal> {
+    let provide = move || {
+        provide_context(caller.clone());
+        provide_context::<Arc<dyn AgentService>>(app.agents.clone());
+        provide_context::<Arc<dyn TerminalService>>(app.terminals.clone());
+        provide_context::<Arc<dyn ChannelService>>(app.channels.clone());
+        let (people, terminals) = (app.people.clone(), app.terminals.clone());
+        provide_context::<Arc<dyn PeopleService>>(Arc::new(Administration { people, terminals }));
+    };
+    call(request, provide).await
+}
+
+pub async fn call_as_agent(Agent(tools): Agent, request: Request) -> Result<Response, Refusal> {
+    call(request, move || provide_context::<Arc<dyn AgentTools>>(Arc::new(tools.clone()))).await
+}
+
+async fn call(
+    request: Request,
+    provide: impl Fn() + Clone + Send + 'static,
 ) -> Result<Response, Refusal> {
     if !server_fn_paths().any(|(path, _)| path == request.uri().path()) {
         return Err(ErrorCode::NotFound.with("There is no such server function.").into());
@@ -33,13 +53,6 @@ pub async fn call(
     parts.headers.remove(header::ACCEPT);
     let request = Request::from_parts(parts, json_object(body).await?);
 
-    let provide = move || {
-        provide_context(caller.clone());
-        provide_context::<Arc<dyn TerminalService>>(app.terminals.clone());
-        provide_context::<Arc<dyn ChannelService>>(app.channels.clone());
-        let (people, terminals) = (app.people.clone(), app.terminals.clone());
-        provide_context::<Arc<dyn PeopleService>>(Arc::new(Administration { people, terminals }));
-    };
     let response =
         leptos_axum::handle_server_fns_with_context(provide, request).await.into_response();
     if response.status().is_success() {

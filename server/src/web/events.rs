@@ -48,11 +48,13 @@ async fn report_lists(
 ) -> Result<Infallible, Close> {
     let (mut terminals, mut directory) = (app.terminals.changes(), app.people.changes());
     let mut positions = app.channels.positions.subscribe();
+    let mut launches = app.agents.launches.connect_desktop(&caller.user_id);
     let mut sent = Vec::new();
     loop {
         let lists = vec![
             PageEvent::Terminals(app.terminals.list(caller)),
             PageEvent::Team(app.channels.overview(caller)),
+            PageEvent::Launches { launch_ids: app.agents.launches.pending_ids(&caller.user_id) },
         ];
         for list in lists.iter().filter(|list| !sent.contains(*list)) {
             connection.send(text(list)).await?;
@@ -63,6 +65,7 @@ async fn report_lists(
             _ = terminals.changed() => {}
             _ = directory.changed() => {}
             _ = positions.changed() => {}
+            _ = launches.changed() => {}
         }
     }
 }

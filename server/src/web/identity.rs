@@ -12,6 +12,7 @@ use protocol::{ApiError, ErrorCode};
 use subtle::ConstantTimeEq;
 
 use super::{App, Refusal, guard};
+use crate::agent::Tools;
 use crate::config::SignIn;
 use crate::store::devices;
 
@@ -27,6 +28,27 @@ impl FromRequestParts<Arc<App>> for Person {
         let caller = identify(app, &parts.headers).await?;
         guard::require_origin(app, &parts.headers)?;
         Ok(Self(caller))
+    }
+}
+
+/// An agent with a token. Cookies and a proxy's headers count for nothing here.
+pub struct Agent(pub Tools);
+
+impl FromRequestParts<Arc<App>> for Agent {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refusal> {
+        if parts.headers.contains_key(header::ORIGIN) {
+            return Err(ErrorCode::WrongOrigin
+                .with("Agent tools are not for web pages: send no Origin.")
+                .into());
+        }
+        let authorization =
+            parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+        let bearer = authorization
+            .and_then(|value| value.split_once(' '))
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        Ok(Self(Tools::for_token(app.agents.clone(), bearer.unwrap_or_default().1.trim())?))
     }
 }
 

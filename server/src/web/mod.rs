@@ -20,11 +20,13 @@ use protocol::{ApiError, EVENTS_PATH, SOCKET_PATH, UPLOAD_PATH};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::agent::{Agents, mcp};
 use crate::channels::Channels;
 use crate::config::{Origins, SignIn};
 use crate::people::People;
 use crate::store::links;
 use crate::terminals::{self, Terminals};
+use identity::Agent;
 pub use identity::Person;
 
 /// What every request can reach.
@@ -32,6 +34,7 @@ pub struct App {
     pub origins: Origins,
     pub sign_in: SignIn,
     pub people: Arc<People>,
+    pub agents: Arc<Agents>,
     pub channels: Arc<Channels>,
     pub terminals: Arc<Terminals>,
     pub shutdown: CancellationToken,
@@ -48,7 +51,9 @@ pub fn router(app: Arc<App>) -> Router {
         .route(SOCKET_PATH, get(terminals::socket::upgrade))
         .route(EVENTS_PATH, get(events::upgrade))
         .route(UPLOAD_PATH, post(upload::receive))
-        .route("/api/{*name}", any(api::call))
+        .route("/api/v1/agent/{name}", any(api::call_as_agent))
+        .route("/api/{*name}", any(api::call_as_person))
+        .route("/mcp", any(|Agent(tools), request| mcp::serve(tools, request)))
         .fallback(pages::not_found)
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
         // Health checks come by any name, such as a pod's address.

@@ -1,8 +1,8 @@
 //! Keys on their way to the shell.
 
 use leptos::prelude::*;
-use model::keys::{Key, Modifiers};
 use model::shortcuts::Shortcut;
+use protocol::keys::{Key, Modifiers};
 use web_sys::KeyboardEvent;
 
 use super::Pane;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos_use_event_listener::{UseEventListenerOptions, use_event_listener_with_options};
-use model::keys::{Key, Modifiers};
+use protocol::keys::{Key, Modifiers};
 use web_sys::{TouchEvent, WheelEvent, WheelEventInit};
 
 use super::Pane;

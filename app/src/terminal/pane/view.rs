@@ -11,6 +11,7 @@ use super::banners::Banners;
 use super::header::{FitButton, Header};
 use super::team::{Corner, Rail, Reactions};
 use crate::net::State;
+use crate::terminal::alshival::AtWork;
 use crate::terminal::phone::TextView;
 use crate::ui::{Sheet, carries_files};
 
@@ -62,7 +63,7 @@ pub fn PaneView(id: String, #[prop(into)] is_shown: Signal<bool>) -> impl IntoVi
                     </Show>
                     <Banners pane />
                     {pane.team.map(|team| view! { <Reactions team /> })}
-                    <div class="pane-corner">{pane.team.map(|team| view! { <Corner team /> })}<FitButton pane /></div>
+                    <div class="pane-corner"><AtWork info=pane.info />{pane.team.map(|team| view! { <Corner team /> })}<FitButton pane /></div>
                 </div>
                 {pane.team.map(|team| view! { <Rail pane team /> })}
             </div>

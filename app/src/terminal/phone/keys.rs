@@ -7,7 +7,7 @@ use icondata_lu::{
     LuArrowDown, LuArrowLeft, LuArrowRight, LuArrowUp, LuKeyboard, LuTextCursorInput,
 };
 use leptos::prelude::*;
-use model::keys::{Key, Modifiers};
+use protocol::keys::{Key, Modifiers};
 
 use super::compose::Compose;
 use crate::terminal::Sessions;

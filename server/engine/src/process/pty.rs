@@ -22,6 +22,20 @@ pub struct Pty {
     shell: Pid,
 }
 
+#[derive(Default)]
+pub struct LineMode {
+    /// The kernel gathers input into lines.
+    pub is_canonical: bool,
+    echoes: bool,
+}
+
+impl LineMode {
+    /// A line editor turns echo off too, but reads key by key.
+    pub fn is_secret(&self) -> bool {
+        self.is_canonical && !self.echoes
+    }
+}
+
 /// Starts `command` as the leader of a new session on a new PTY.
 pub fn spawn(command: &Command, size: GridSize) -> Result<(Pty, Exit), SpawnError> {
     // portable-pty would quietly start in the home folder instead.
@@ -74,6 +88,21 @@ impl Pty {
     pub async fn read(&self, buffer: &mut [u8]) -> Option<usize> {
         let read = |master: &OwnedFd| Ok(rustix::io::read(master, &mut *buffer)?);
         self.master.async_io(Interest::READABLE, read).await.ok().filter(|count| *count > 0)
+    }
+
+    /// `None` if there is nothing to read right now.
+    pub fn read_pending(&self, buffer: &mut [u8]) -> Option<usize> {
+        rustix::io::read(&self.master, buffer).ok().filter(|count| *count > 0)
+    }
+
+    pub fn line_mode(&self) -> LineMode {
+        let mode = |modes: LocalModes| LineMode {
+            is_canonical: modes.contains(LocalModes::ICANON),
+            echoes: modes.contains(LocalModes::ECHO),
+        };
+        termios::tcgetattr(&self.master)
+            .map(|settings| mode(settings.local_modes))
+            .unwrap_or_default()
     }
 
     /// Returns how many bytes are dealt with. Input that nothing can read any more is.

@@ -13,7 +13,7 @@ use axum::extract::ws::Message;
 use axum::http::HeaderMap;
 use axum::http::header::SEC_WEBSOCKET_PROTOCOL;
 use axum::response::Response;
-use engine::{Hello, InputError, Outgoing, Viewer};
+use engine::{Hello, Outgoing, Viewer};
 use protocol::limits::{FRAME_BYTES, HANDSHAKE};
 use protocol::{
     ApiError, ClientMessage, ErrorCode, SUBPROTOCOL, ServerMessage, TICKET_SUBPROTOCOL_PREFIX,
@@ -23,7 +23,7 @@ use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::entry::Entry;
+use super::{Entry, input_refusal};
 use crate::access;
 use crate::web::socket::{Close, Connection, Incoming, Upgrade, text};
 use crate::web::{App, Person, Refusal};
@@ -162,10 +162,7 @@ impl Session {
             Err(_) if !is_typing => return Ok(()),
             allowed => allowed?,
         }
-        viewer.input(bytes).map_err(|error| match error {
-            InputError::QueueFull => ErrorCode::OverLimit.with(error.to_string()),
-            InputError::Exited => ErrorCode::WrongState.with(error.to_string()),
-        })?;
+        viewer.input(bytes).map_err(input_refusal)?;
         if is_typing {
             self.entry.note_use(&self.caller.user_id);
             self.announce_typing();
@@ -187,6 +184,9 @@ impl Session {
             ClientMessage::Ack { frames } if viewer.ack(frames) => {
                 if frames > 0 && !self.handshake_done.is_cancelled() {
                     self.handshake_done.cancel();
+                    if self.caller.user_id == self.entry.ownership.creator_id {
+                        self.entry.seen_by_creator.cancel();
+                    }
                     self.be_present();
                 }
             }

@@ -1,0 +1,197 @@
+//! The agent tools' arguments and results. The comments on arguments are shown to agents.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{AgentMode, Status, TerminalInfo};
+
+macro_rules! arguments {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        $item
+    )*};
+}
+
+arguments! {
+    pub struct NoArguments {}
+
+    pub struct ReadTerminal {
+        pub terminal_id: String,
+        /// A sequence from an earlier result; 0 is the oldest output. Leave it out for the latest.
+        pub after: Option<u64>,
+        /// The most text to return: 16 KiB unless given, and 256 KiB at most.
+        pub max_bytes: Option<usize>,
+    }
+
+    pub struct ReadScreen {
+        pub terminal_id: String,
+    }
+
+    pub struct SendInput {
+        pub terminal_id: String,
+        /// Typed as it is. It does not press Enter.
+        pub text: Option<String>,
+        /// Pressed after the text: Enter, Tab, Escape, Backspace, Delete, Insert, Space, Up, Down,
+        /// Left, Right, Home, End, PageUp, PageDown, F1 to F12 or one character, each with any of
+        /// Ctrl+, Alt+ and Shift+ before it.
+        pub keys: Option<Vec<String>>,
+    }
+
+    pub struct WaitTerminal {
+        pub terminal_id: String,
+        /// The sequence that send_terminal_input, or an earlier read or wait, returned.
+        pub after: u64,
+        /// A regular expression to look for in the text. ^ and $ match at each line.
+        pub pattern: Option<String>,
+        /// 30 seconds unless given, and 10 minutes at most.
+        pub timeout_ms: Option<u64>,
+    }
+
+    pub struct OpenTerminal {
+        /// Any text, new for each launch. Repeating it reports that launch and runs nothing.
+        pub request_id: String,
+        /// Run by the shell; the terminal ends with it. Leave it out for an interactive shell.
+        pub command: Option<String>,
+        pub title: Option<String>,
+        /// A folder in the workspace.
+        pub cwd: Option<String>,
+        /// True whenever the person will type a secret. You will see its status and nothing else.
+        pub credential: Option<bool>,
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Terminals {
+    pub terminals: Vec<TerminalInfo>,
+}
+
+/// What an agent may know of a terminal even while it is paused.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Standing {
+    pub status: Status,
+    pub exit_code: Option<i32>,
+    pub agent_mode: AgentMode,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Text {
+    pub output: String,
+    /// Where the next read or wait carries on.
+    pub sequence: u64,
+    /// Some output in the range was paused, or has left the log.
+    pub gap: bool,
+    /// There was more text than fits.
+    pub truncated: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Read {
+    #[serde(flatten)]
+    pub text: Text,
+    #[serde(flatten)]
+    pub standing: Standing,
+}
+
+/// Counted from 0.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Cursor {
+    pub row: usize,
+    pub col: usize,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Display {
+    pub lines: Vec<String>,
+    pub cursor: Cursor,
+    pub alternate: bool,
+    pub sequence: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ScreenRead {
+    #[serde(flatten)]
+    pub display: Display,
+    #[serde(flatten)]
+    pub standing: Standing,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InputSent {
+    /// Of the output just before the input.
+    pub sequence: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WaitReason {
+    CommandFinished,
+    Matched,
+    Exited,
+    SecretPrompt,
+    Paused,
+    Timeout,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Waited {
+    pub reason: WaitReason,
+    pub exit_code: Option<i32>,
+    #[serde(flatten)]
+    pub text: Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LaunchState {
+    Pending,
+    Claimed,
+    Started,
+    Failed,
+    Expired,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Launch {
+    pub state: LaunchState,
+    pub terminal_id: Option<String>,
+    /// Why it failed.
+    pub message: Option<String>,
+}
+
+/// A terminal, with its latest text, as a message to an agent carries it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub terminal_id: String,
+    pub output: String,
+    pub sequence: u64,
+    #[serde(flatten)]
+    pub terminal: TerminalInfo,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Context {
+    /// Most recently used first.
+    pub snapshots: Vec<Snapshot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TokenInfo {
+    pub id: String,
+    pub name: String,
+    pub channel_id: Option<String>,
+    /// Seconds since the Unix epoch.
+    pub expires_at: i64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NewToken {
+    /// Shown once: only its digest is kept.
+    pub token: String,
+    #[serde(flatten)]
+    pub info: TokenInfo,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tokens {
+    pub tokens: Vec<TokenInfo>,
+}

@@ -1,0 +1,165 @@
+//! The bytes of keys that are pressed on screen or named by an agent.
+
+/// What [`named`] takes, for a message.
+pub const NAMES: &str = "Enter, Tab, Escape, Backspace, Delete, Insert, Space, Up, Down, Left, Right, Home, End, \
+    PageUp, PageDown, F1 to F12 or one character, each with any of Ctrl+, Alt+ and Shift+ before it";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modifiers {
+    pub ctrl: bool,
+    pub alt: bool,
+    pub shift: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    /// An arrow, Home or End, by the letter that ends its sequence.
+    Cursor(char),
+    /// A key whose sequence is a number and `~`.
+    Tilde(u8),
+    /// F1 to F4, by the letter that ends their sequences.
+    Function(char),
+    Character(char),
+    Text(&'static str),
+}
+
+impl Key {
+    pub const UP: Self = Self::Cursor('A');
+    pub const DOWN: Self = Self::Cursor('B');
+
+    pub fn encode(self, modifiers: Modifiers, application_cursor: bool) -> String {
+        let code = 1
+            + u8::from(modifiers.shift)
+            + 2 * u8::from(modifiers.alt)
+            + 4 * u8::from(modifiers.ctrl);
+        match (self, code) {
+            (Self::Character('\t'), 2) => "\x1b[Z".into(),
+            (Self::Character('\r'), 2) => "\x1b[13;2u".into(),
+            (Self::Character(character), _) => {
+                let character =
+                    if modifiers.shift { character.to_ascii_uppercase() } else { character };
+                modifiers.apply(character.encode_utf8(&mut [0; 4])).unwrap_or_default()
+            }
+            (Self::Function(letter), 1) => format!("\x1bO{letter}"),
+            (Self::Text(text), _) => modifiers.apply(text).unwrap_or_else(|| text.into()),
+            (Self::Cursor(letter), 1) if application_cursor => format!("\x1bO{letter}"),
+            (Self::Cursor(letter), 1) => format!("\x1b[{letter}"),
+            (Self::Cursor(letter) | Self::Function(letter), _) => format!("\x1b[1;{code}{letter}"),
+            (Self::Tilde(number), 1) => format!("\x1b[{number}~"),
+            (Self::Tilde(number), _) => format!("\x1b[{number};{code}~"),
+        }
+    }
+}
+
+/// A key by a name such as `Ctrl+C` or `page up`, in any letter case.
+pub fn named(name: &str) -> Option<(Key, Modifiers)> {
+    let (mut name, mut held) = (if name == " " { name } else { name.trim() }, Modifiers::default());
+    while let Some((modifier, rest)) =
+        name.split_once(['+', '-']).filter(|(_, rest)| !rest.is_empty())
+    {
+        match modifier.trim().to_lowercase().as_str() {
+            "ctrl" | "control" => held.ctrl = true,
+            "alt" | "meta" | "option" => held.alt = true,
+            "shift" => held.shift = true,
+            _ => return None,
+        }
+        name = rest.trim();
+    }
+    let key = match name.to_lowercase().replace([' ', '_'], "").trim_start_matches("arrow") {
+        // In `Alt+B` the capital is how the key is labelled, not Shift.
+        _ if name.chars().count() == 1 => Key::Character(
+            if held.alt { name.to_ascii_lowercase() } else { name.into() }.parse().ok()?,
+        ),
+        "enter" | "return" => Key::Character('\r'),
+        "tab" => Key::Character('\t'),
+        "escape" | "esc" => Key::Character('\x1b'),
+        "backspace" => Key::Character('\x7f'),
+        "space" => Key::Character(' '),
+        "up" => Key::UP,
+        "down" => Key::DOWN,
+        "right" => Key::Cursor('C'),
+        "left" => Key::Cursor('D'),
+        "home" => Key::Cursor('H'),
+        "end" => Key::Cursor('F'),
+        "insert" => Key::Tilde(2),
+        "delete" | "del" => Key::Tilde(3),
+        "pageup" | "pgup" => Key::Tilde(5),
+        "pagedown" | "pgdn" => Key::Tilde(6),
+        other => match other.strip_prefix('f')?.parse::<usize>().ok()? {
+            number @ 1..=4 => Key::Function(['P', 'Q', 'R', 'S'][number - 1]),
+            number @ 5..=12 => Key::Tilde([15, 17, 18, 19, 20, 21, 23, 24][number - 5]),
+            _ => return None,
+        },
+    };
+    Some((key, held))
+}
+
+impl Modifiers {
+    /// One typed character with these held. `None` for a word, a paste or a mouse report.
+    pub fn apply(self, text: &str) -> Option<String> {
+        let typed = text.parse::<char>().ok()?;
+        let character = match typed.to_ascii_uppercase() {
+            _ if !self.ctrl => typed,
+            upper @ ('@'..='_' | ' ') => char::from(upper as u8 & 0x1f),
+            '/' | '-' => '\x1f',
+            '?' => '\x7f',
+            _ => typed,
+        };
+        Some(self.alt.then_some('\x1b').into_iter().chain([character]).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CTRL: Modifiers = Modifiers { ctrl: true, alt: false, shift: false };
+
+    #[test]
+    fn keys_are_named_in_any_case_with_any_modifiers() {
+        let bytes = |name| named(name).map(|(key, held)| key.encode(held, false));
+        let names = [
+            " ENTER ",
+            "ctrl-c",
+            "Alt+B",
+            "Shift+Tab",
+            "Ctrl+Shift+Left",
+            "F1",
+            "f12",
+            "page up",
+            "+",
+            "Q",
+        ];
+        let expected = [
+            "\r",
+            "\x03",
+            "\x1bb",
+            "\x1b[Z",
+            "\x1b[1;6D",
+            "\x1bOP",
+            "\x1b[24~",
+            "\x1b[5~",
+            "+",
+            "Q",
+        ];
+        assert_eq!(names.map(|name| bytes(name).unwrap()), expected);
+        assert_eq!(["", "F13", "Hyper+a", "Ctrl+", "Entre"].map(bytes), [const { None }; 5]);
+    }
+
+    #[test]
+    fn arrows_follow_the_cursor_mode_and_the_modifiers() {
+        assert_eq!(Key::UP.encode(Modifiers::default(), false), "\x1b[A");
+        assert_eq!(Key::UP.encode(Modifiers::default(), true), "\x1bOA");
+        assert_eq!(Key::UP.encode(CTRL, true), "\x1b[1;5A");
+    }
+
+    #[test]
+    fn modifiers_apply_to_one_character_in_either_case() {
+        assert_eq!(
+            ["d", "D", " ", "é"].map(|key| CTRL.apply(key).unwrap()),
+            ["\x04", "\x04", "\0", "é"]
+        );
+        assert_eq!(Modifiers { alt: true, ..Modifiers::default() }.apply(".").unwrap(), "\x1b.");
+        assert_eq!(CTRL.apply("word"), None);
+    }
+}

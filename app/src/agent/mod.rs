@@ -1,0 +1,6 @@
+//! Letting an outside agent in.
+
+mod connect;
+mod settings;
+
+pub use connect::ConnectAgent;

@@ -1,0 +1,226 @@
+//! Terminals that an agent asks for. One desktop claims each, and its command starts only once
+//! that terminal is on screen.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use app::api::Caller;
+use parking_lot::Mutex;
+use protocol::agent::{Launch, LaunchState, OpenTerminal};
+use protocol::limits::FRAME_BYTES;
+use protocol::{ApiError, ErrorCode, TerminalInfo};
+use tokio::sync::watch;
+use tokio::time::{Instant, timeout, timeout_at};
+
+use crate::access::Right;
+use crate::terminals::{Entry, Plan, Terminals};
+use crate::{secret, text};
+
+const EXPIRY: Duration = Duration::from_secs(30);
+/// A call waits this long for the start, which usually spares the agent a second call.
+const ANSWER_WITHIN: Duration = Duration::from_secs(2);
+/// A request id is remembered this long, and a person may have this many.
+const REMEMBERED: Duration = Duration::from_secs(24 * 60 * 60);
+const MAX_REMEMBERED: usize = 1000;
+const REQUEST_ID_BYTES: usize = 200;
+
+struct Record {
+    id: String,
+    user_id: String,
+    channel_id: Option<String>,
+    request_id: String,
+    requested: Instant,
+    /// Taken by the one desktop that claims it.
+    plan: Mutex<Option<Plan>>,
+    launch: watch::Sender<Launch>,
+}
+
+pub struct Launches {
+    terminals: Arc<Terminals>,
+    records: Mutex<Vec<Arc<Record>>>,
+    /// Signalled for each new launch, and subscribed to by each person's connected desktops.
+    desktops: Mutex<HashMap<String, watch::Sender<()>>>,
+}
+
+impl Record {
+    fn is_expired(&self) -> bool {
+        self.requested.elapsed() >= EXPIRY
+    }
+
+    fn report(&self) -> Launch {
+        let mut launch = self.launch.borrow().clone();
+        if launch.state == LaunchState::Pending && self.is_expired() {
+            launch.state = LaunchState::Expired;
+        }
+        launch
+    }
+
+    fn settle(&self, state: LaunchState, message: Option<String>) {
+        self.launch.send_modify(|launch| (launch.state, launch.message) = (state, message));
+    }
+}
+
+impl Launches {
+    pub fn new(terminals: Arc<Terminals>) -> Self {
+        Self { terminals, records: Mutex::default(), desktops: Mutex::default() }
+    }
+
+    /// A desktop counts as connected for as long as it holds the receiver.
+    pub fn connect_desktop(&self, user_id: &str) -> watch::Receiver<()> {
+        self.desktops.lock().entry(user_id.into()).or_default().subscribe()
+    }
+
+    pub fn pending_ids(&self, user_id: &str) -> Vec<String> {
+        let records = self.records.lock();
+        let own = records.iter().filter(|record| {
+            record.user_id == user_id && record.report().state == LaunchState::Pending
+        });
+        own.map(|record| record.id.clone()).collect()
+    }
+
+    pub async fn request(
+        &self,
+        caller: Caller,
+        channel_id: Option<String>,
+        arguments: OpenTerminal,
+    ) -> Result<Launch, ApiError> {
+        let record = self.find_or_add(caller.user_id, channel_id, arguments)?;
+        let mut changes = record.launch.subscribe();
+        let is_settled =
+            |launch: &Launch| !matches!(launch.state, LaunchState::Pending | LaunchState::Claimed);
+        if !record.is_expired() {
+            let _ = timeout(ANSWER_WITHIN, changes.wait_for(is_settled)).await;
+        }
+        Ok(record.report())
+    }
+
+    /// Under one lock, so that concurrent repeats find the first.
+    fn find_or_add(
+        &self,
+        user_id: String,
+        channel_id: Option<String>,
+        arguments: OpenTerminal,
+    ) -> Result<Arc<Record>, ApiError> {
+        let mut records = self.records.lock();
+        records.retain(|record| record.requested.elapsed() < REMEMBERED);
+        let own = || records.iter().filter(|record| record.user_id == user_id);
+        if let Some(first) = own().find(|record| {
+            record.channel_id == channel_id && record.request_id == arguments.request_id
+        }) {
+            return Ok(first.clone());
+        }
+        if own().count() >= MAX_REMEMBERED {
+            return Err(ErrorCode::OverLimit.with(format!(
+                "There have been {MAX_REMEMBERED} launches in a day. Use an open terminal."
+            )));
+        }
+        let request_id = arguments.request_id.clone();
+        let plan = Mutex::new(Some(self.plan(channel_id.clone(), arguments)?));
+        let desktops = self
+            .desktops
+            .lock()
+            .get(&user_id)
+            .filter(|desktops| desktops.receiver_count() > 0)
+            .cloned();
+        let desktops = desktops.ok_or_else(|| {
+            ErrorCode::WrongState
+                .with("No desktop is connected. Ask the person to open Neural Terminal.")
+        })?;
+        let launch = watch::Sender::new(Launch {
+            state: LaunchState::Pending,
+            terminal_id: None,
+            message: None,
+        });
+        let record = Arc::new(Record {
+            id: secret::random(),
+            user_id,
+            channel_id,
+            request_id,
+            requested: Instant::now(),
+            plan,
+            launch,
+        });
+        records.push(record.clone());
+        desktops.send_replace(());
+        Ok(record)
+    }
+
+    fn plan(&self, channel_id: Option<String>, arguments: OpenTerminal) -> Result<Plan, ApiError> {
+        let OpenTerminal { request_id, command, title, cwd, credential } = arguments;
+        if !(1..=REQUEST_ID_BYTES).contains(&request_id.len()) {
+            return Err(ErrorCode::BadInput
+                .with(format!("A request_id has 1 to {REQUEST_ID_BYTES} bytes.")));
+        }
+        let command = command.filter(|command| !command.trim().is_empty());
+        if command
+            .as_ref()
+            .is_some_and(|command| command.len() > FRAME_BYTES || command.contains('\0'))
+        {
+            return Err(ErrorCode::BadInput.with("A command can have at most 64 KiB, and no NUL."));
+        }
+        let (title, folder) = (
+            text::optional_label("title", title)?,
+            self.folder(cwd.as_deref().unwrap_or_default())?,
+        );
+        Ok(Plan {
+            title,
+            command,
+            is_credential: credential == Some(true),
+            ..Plan::new(channel_id, folder)
+        })
+    }
+
+    fn folder(&self, cwd: &str) -> Result<PathBuf, ApiError> {
+        let workspace = self.terminals.workspace_root();
+        let folder = workspace
+            .join(cwd.trim())
+            .canonicalize()
+            .ok()
+            .filter(|folder| folder.is_dir() && folder.starts_with(workspace));
+        folder.ok_or_else(|| {
+            ErrorCode::BadInput
+                .with(format!("cwd must be a folder in the workspace, {}.", workspace.display()))
+        })
+    }
+
+    pub async fn claim(&self, caller: &Caller, id: &str) -> Result<TerminalInfo, ApiError> {
+        let record = self
+            .records
+            .lock()
+            .iter()
+            .find(|record| record.id == id && record.user_id == caller.user_id)
+            .cloned();
+        let record = record.ok_or_else(|| crate::access::not_found("launch"))?;
+        let plan = record.plan.lock().take().filter(|_| !record.is_expired());
+        let plan = plan.ok_or_else(|| {
+            ErrorCode::WrongState.with("The launch has expired, or another desktop has it.")
+        })?;
+        let entry =
+            self.terminals.prepare(caller, plan).await.inspect_err(|error| {
+                record.settle(LaunchState::Failed, Some(error.message.clone()))
+            })?;
+        record.launch.send_replace(Launch {
+            state: LaunchState::Claimed,
+            terminal_id: Some(entry.id.clone()),
+            message: None,
+        });
+        tokio::spawn(start_once_on_screen(self.terminals.clone(), record, entry.clone()));
+        Ok(entry.info(Right::Manage))
+    }
+}
+
+async fn start_once_on_screen(terminals: Arc<Terminals>, record: Arc<Record>, entry: Arc<Entry>) {
+    let on_screen = entry.removed.run_until_cancelled(entry.seen_by_creator.cancelled());
+    let (state, problem) = match timeout_at(record.requested + EXPIRY, on_screen).await {
+        Ok(Some(())) => match terminals.start(&entry).await {
+            Ok(()) => return record.settle(LaunchState::Started, None),
+            Err(error) => (LaunchState::Failed, Some(error.message)),
+        },
+        Ok(None) => (LaunchState::Failed, Some("The person closed the terminal.".into())),
+        Err(_) => (LaunchState::Expired, None),
+    };
+    terminals.remove(&entry);
+    record.settle(state, problem);
+}
