@@ -29,6 +29,8 @@ struct Own {
     ready: Option<ServerMessage>,
     /// What the client was last told.
     is_leader: bool,
+    /// Whether an ack could change what is sent next. The ack of an echo cannot.
+    awaits_ack: bool,
 }
 
 impl Viewer {
@@ -43,6 +45,7 @@ impl Viewer {
             sender: Sender::default(),
             ready: Some(ServerMessage::Ready { size, leader }),
             is_leader: leader,
+            awaits_ack: true,
         });
         drop(state);
         Ok(Self { terminal, seat, wake, own })
@@ -77,13 +80,17 @@ impl Viewer {
         seat.wants_output = matches!(next, Err(Wait { for_output: true, .. }));
         seat.lacks_scrollback = own.delivery.is_short_of_scrollback()
             || seat.lacks_scrollback && !own.delivery.is_idle();
+        own.awaits_ack = !seat.wants_output || seat.lacks_scrollback;
         Some(next)
     }
 
     /// Returns false for a count of frames that were never sent.
     pub fn ack(&self, frames: u64) -> bool {
-        let is_valid = self.own.lock().delivery.ack(frames, Instant::now());
-        self.wake.notify_one();
+        let mut own = self.own.lock();
+        let is_valid = own.delivery.ack(frames, Instant::now());
+        if own.awaits_ack {
+            self.wake.notify_one();
+        }
         is_valid
     }
 

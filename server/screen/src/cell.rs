@@ -56,6 +56,11 @@ impl Cell {
         self.character != '\0'
     }
 
+    #[inline]
+    pub fn is_plain_ascii(&self) -> bool {
+        ('\x01'..'\x7f').contains(&self.character) & self.rare.is_none()
+    }
+
     pub fn is_right_half(&self) -> bool {
         self.width == 0 && !self.has_text()
     }
@@ -98,6 +103,20 @@ impl Pen {
     #[inline]
     pub fn cell(&self, character: char, width: u8) -> Cell {
         Cell { character, width, style: self.style, rare: self.rare.clone() }
+    }
+
+    pub fn append_ascii(&self, text: &[u8], cells: &mut Vec<Cell>) {
+        let (characters, style) = (text.iter().map(|byte| char::from(*byte)), self.style);
+        // Apart, the usual case compiles to plain stores.
+        match self.rare {
+            None => cells.extend(characters.map(|character| Cell {
+                character,
+                width: 1,
+                style,
+                rare: None,
+            })),
+            Some(_) => cells.extend(characters.map(|character| self.cell(character, 1))),
+        }
     }
 
     /// What is left where this pen overwrote half of a wide character.

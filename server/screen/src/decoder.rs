@@ -1,5 +1,6 @@
 //! Hands output to vte's parser as xterm.js would see it, and remembers what is still unfinished.
 
+use crate::batch;
 use crate::emulator::Emulator;
 
 const ESC: u8 = 0x1b;
@@ -115,14 +116,14 @@ impl Decoder {
     /// vte keeps its state private, but every sequence starts at an ESC and ends in a dispatch.
     fn advance(&mut self, emulator: &mut Emulator, mut bytes: &[u8]) {
         if let Some(last_escape) = memchr::memrchr(ESC, bytes) {
-            self.parser.advance(emulator, &bytes[..=last_escape]);
+            batch::advance(&mut self.parser, emulator, &bytes[..=last_escape]);
             bytes = &bytes[last_escape + 1..];
             emulator.inside_sequence = true;
             self.partial_sequence.clear();
             self.partial_sequence.push(ESC);
             self.sequence_is_edited = false;
         }
-        self.parser.advance(emulator, bytes);
+        batch::advance(&mut self.parser, emulator, bytes);
         if !emulator.inside_sequence {
             return self.partial_sequence.clear();
         }

@@ -4,6 +4,7 @@
 //! Where xterm.js departs from a real VT, this follows xterm.js, because a viewer restored from a
 //! snapshot must equal one that never left. `end2end/tests/exactness` holds the two together.
 
+mod batch;
 mod buffer;
 mod cell;
 mod charset;

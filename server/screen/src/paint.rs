@@ -60,6 +60,10 @@ impl<'a> Painter<'a> {
                     self.cell(cell);
                 }
                 cursor = column + usize::from(cell.width.max(1));
+                if cell.is_plain_ascii() {
+                    end += self.more_like(cell, &row.cells[end..]);
+                    cursor = end;
+                }
             } else if cell.is_erased() && !cell.is_blank() {
                 let same = |other: &&Cell| other.is_erased() && other.style == cell.style;
                 end += row.cells[end..].iter().take_while(same).count();
@@ -75,6 +79,17 @@ impl<'a> Painter<'a> {
     pub fn cell(&mut self, cell: &Cell) {
         self.pen_of(cell);
         self.text_of(cell);
+    }
+
+    /// Writes the ASCII at the start of `cells` that needs no change of pen. Returns its length.
+    fn more_like(&mut self, first: &Cell, cells: &[Cell]) -> usize {
+        let style = first.style.bits();
+        let length = cells
+            .iter()
+            .take_while(|cell| cell.is_plain_ascii() & (cell.style.bits() == style))
+            .count();
+        self.out.extend(cells[..length].iter().map(|cell| cell.character as u8));
+        length
     }
 
     /// With wrapping off, text at the right edge lands on top of a wide character's right half.

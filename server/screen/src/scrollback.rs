@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use protocol::GridSize;
 use protocol::limits::SCROLLBACK_LINES;
 
+use crate::batch;
 use crate::decoder::Parser;
 use crate::emulator::Emulator;
 use crate::paint::Painter;
@@ -42,8 +43,8 @@ impl Unpacker {
     }
 
     pub fn unpack(&mut self, packed: &PackedRow) -> Row {
-        self.parser.advance(&mut self.emulator, b"\x1b[H");
-        self.parser.advance(&mut self.emulator, &packed.bytes);
+        batch::advance(&mut self.parser, &mut self.emulator, b"\x1b[H");
+        batch::advance(&mut self.parser, &mut self.emulator, &packed.bytes);
         Row { wrapped: packed.wrapped, ..std::mem::take(&mut self.emulator.active.rows[0]) }
     }
 }

@@ -98,13 +98,14 @@ const CODES: [(Attributes, u8, u8); 8] = [
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub struct Style {
     pub foreground: Color,
     pub background: Color,
     pub underline_color: Color,
     pub attributes: Attributes,
     /// None, single, double, curly, dotted or dashed, numbered as in `4:N`.
-    pub underline: u8,
+    pub underline: u16,
 }
 
 impl Style {
@@ -119,6 +120,16 @@ impl Style {
             attributes: Attributes::empty(),
             underline: 0,
         }
+    }
+
+    /// The whole style as one number. With the fields laid out in order, that is one load.
+    #[inline]
+    pub fn bits(&self) -> u128 {
+        u128::from(self.foreground.0)
+            | u128::from(self.background.0) << 32
+            | u128::from(self.underline_color.0) << 64
+            | u128::from(self.attributes.bits()) << 96
+            | u128::from(self.underline) << 112
     }
 
     pub fn is_protected(&self) -> bool {
@@ -151,7 +162,7 @@ impl Style {
                     // The rest of the parameters cannot be told from this colour's.
                     (_, None) => return,
                 },
-                4 => self.underline = parts.get(1).filter(|n| **n <= 5).map_or(1, |n| *n as u8),
+                4 => self.underline = parts.get(1).filter(|n| **n <= 5).map_or(1, |n| *n),
                 21 => self.underline = 2,
                 24 => self.underline = 0,
                 221 => self.attributes.remove(Attributes::BOLD),
@@ -177,7 +188,7 @@ impl Style {
         match self.underline {
             0 => {}
             1 => out.extend_from_slice(b";4"),
-            shape => out.extend_from_slice(&[b';', b'4', b':', b'0' + shape]),
+            shape => out.extend_from_slice(&[b';', b'4', b':', b'0' + shape as u8]),
         }
         self.foreground.write(30, out);
         self.background.write(40, out);

@@ -6,23 +6,26 @@ use crate::modes::Modes;
 use crate::width::width;
 
 impl Emulator {
-    #[inline]
-    pub(super) fn print_character(&mut self, character: char) {
-        let Self { active: buffer, pen, charsets, .. } = self;
-        let (x, cols) = (buffer.x, buffer.cols);
-        let cells = &mut buffer.row().cells;
-        // Nearly all output is ASCII added to the end of a row.
-        if character < '\x7f' && x == cells.len() && x < cols && charsets.is_ascii() {
-            cells.push(pen.cell(character, 1));
-            buffer.x += 1;
-            self.printed_width = 1;
-        } else {
-            self.print_anywhere(character);
+    /// Printable ASCII. Nearly all of it is added to the end of a row, which needs no checks.
+    pub fn print_ascii(&mut self, mut text: &[u8]) {
+        self.inside_sequence = false;
+        while let [first, rest @ ..] = text {
+            let Self { active: buffer, pen, charsets, .. } = self;
+            let (x, cols) = (buffer.x, buffer.cols);
+            let cells = &mut buffer.row().cells;
+            if x == cells.len() && x < cols && charsets.is_ascii() {
+                let (fitting, rest) = text.split_at(text.len().min(cols - x));
+                pen.append_ascii(fitting, cells);
+                buffer.x += fitting.len();
+                (self.printed_width, text) = (1, rest);
+            } else {
+                self.print_character(char::from(*first));
+                text = rest;
+            }
         }
     }
 
-    #[inline(never)]
-    fn print_anywhere(&mut self, character: char) {
+    pub(super) fn print_character(&mut self, character: char) {
         // xterm.js shows nothing for DEL, a soft hyphen or a byte order mark.
         if matches!(character, '\x7f' | '\u{ad}' | '\u{feff}') {
             return;
