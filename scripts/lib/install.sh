@@ -49,6 +49,8 @@ need_coturn() {
 }
 
 need_test_tools() {
+  node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(+(major * 100 + minor < 2019))' ||
+    fail "the tests need Node.js 20.19 or later, and this is $(node --version). See https://nodejs.org"
   need_coturn
   need_packages "${CHROMIUM:-chromium}" chromium git git vim vim htop htop less less tmux tmux \
     ps procps shellcheck shellcheck /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf fonts-noto-color-emoji

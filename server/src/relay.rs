@@ -58,7 +58,7 @@ fn clean(given: &str) -> Result<String> {
     let url = given.to_lowercase().replacen("://", ":", 1).replace('/', "");
     let (scheme, rest) = url.split_once(':').unwrap_or_default();
     let (address, transport) = rest.split_once('?').unwrap_or((rest, "transport=udp"));
-    let is_valid = matches!(scheme, "turn" | "turns" | "stun")
+    let is_valid = matches!(scheme, "turn" | "turns")
         && matches!(transport, "transport=udp" | "transport=tcp")
         && !address.contains('@')
         && url::Url::parse(&format!("http://{address}")).is_ok();

@@ -10,8 +10,8 @@ pub fn label(what: &str, text: &str) -> Result<String, ApiError> {
         "cannot be empty".into()
     } else if text.chars().count() > TITLE_CHARS {
         format!("can have at most {TITLE_CHARS} characters")
-    } else if text.contains(char::is_control) {
-        "cannot hold line breaks or control characters".into()
+    } else if text.contains(is_hidden) {
+        "cannot hold line breaks, control characters or invisible ones".into()
     } else {
         return Ok(text.into());
     };
@@ -21,4 +21,10 @@ pub fn label(what: &str, text: &str) -> Result<String, ApiError> {
 /// A blank label counts as none.
 pub fn optional_label(what: &str, text: Option<String>) -> Result<Option<String>, ApiError> {
     text.filter(|text| !text.trim().is_empty()).map(|text| label(what, &text)).transpose()
+}
+
+/// These would let one name pass for another. Joiners are left, for Persian and emoji.
+fn is_hidden(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }

@@ -135,6 +135,8 @@ pub enum WaitReason {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Waited {
     pub reason: WaitReason,
+    /// A command is in the foreground. One that ended during a pause gave no mark, but shows here.
+    pub busy: bool,
     pub exit_code: Option<i32>,
     #[serde(flatten)]
     pub text: Text,

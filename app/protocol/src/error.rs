@@ -16,6 +16,10 @@ pub enum ErrorCode {
     WrongState,
     TooLarge,
     OverLimit,
+    /// A reaction too soon after the last.
+    Cooldown,
+    /// The sender or the receiver of a voice message is not in the room.
+    NotInVoice,
     OutsideFailure,
     NotConfigured,
     /// Made by a client whose request got no answer.
@@ -33,9 +37,9 @@ impl ErrorCode {
             Self::NotAllowed | Self::WrongOrigin => 403,
             Self::NotFound => 404,
             Self::WrongMethod => 405,
-            Self::WrongState => 409,
+            Self::WrongState | Self::NotInVoice => 409,
             Self::TooLarge => 413,
-            Self::OverLimit => 429,
+            Self::OverLimit | Self::Cooldown => 429,
             Self::Internal => 500,
             Self::OutsideFailure => 502,
             Self::NotConfigured | Self::Unreachable => 503,

@@ -17,13 +17,15 @@ pub fn Composer(id: String) -> impl IntoView {
         (expect_context(), expect_context::<Chat>());
     let (id, input) = (StoredValue::new(id), NodeRef::<html::Textarea>::new());
     let is_front = Memo::new(move |_| windows.front() == Some(App::TeamChat));
+    // Not in a channel shown in place of one that was lost: what was being typed was not for it.
+    let is_chosen = [String::new(), id.get_value()].contains(&chat.chosen_id.read_untracked());
     Effect::new(move || {
-        _ = input
-            .get()
-            .filter(|_| is_front.get() && !device.is_touch.get_untracked())
-            .map(|input| input.focus())
+        let is_wanted = is_chosen && is_front.get() && !device.is_touch.get_untracked();
+        let _ = input.get().filter(|_| is_wanted).map(|input| input.focus());
     });
 
+    // One at a time, so that messages keep their order.
+    let turn = StoredValue::new(std::sync::Arc::new(futures::lock::Mutex::new(())));
     let draft = move || chat.drafts.read().get(&*id.read_value()).cloned().unwrap_or_default();
     let send = move || {
         let (id, text) = (id.get_value(), draft());
@@ -31,7 +33,9 @@ pub fn Composer(id: String) -> impl IntoView {
             return;
         }
         chat.drafts.write().remove(&id);
+        let turn = turn.get_value();
         spawn_local(async move {
+            let _turn = turn.lock().await;
             if toasts.report(channels::send(id.clone(), text.clone()).await).is_none() {
                 chat.drafts.try_update(|drafts| {
                     let typed_since = drafts.remove(&id).map(|more| format!("\n{more}"));

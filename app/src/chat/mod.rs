@@ -34,7 +34,7 @@ struct Chat {
 
 #[component]
 pub fn ChatApp() -> impl IntoView {
-    let Desktop { feed, device, .. } = expect_context();
+    let Desktop { feed, device, toasts, .. } = expect_context();
     let chosen_id = stored::<String>("channel");
     let channel = Memo::new(move |_| {
         feed.channel(&chosen_id.read()).or_else(|| feed.team.read().channels.first().cloned())
@@ -51,6 +51,12 @@ pub fn ChatApp() -> impl IntoView {
     let root = NodeRef::<html::Div>::new();
     let is_narrow = device.is_narrow(root, NARROW);
     let shown_id = Memo::new(move |_| channel.get().map(|channel| channel.id));
+    Effect::new(move |before: Option<Option<Channel>>| {
+        if let Some(lost) = before.flatten().filter(|before| feed.channel(&before.id).is_none()) {
+            toasts.warn(format!("You are no longer in {}.", lost.name));
+        }
+        channel.get()
+    });
     let conversation = |id: String| {
         view! {
             <div class="conversation"><messages::Messages id=id.clone() /><composer::Composer id=id.clone() /></div>
@@ -70,7 +76,7 @@ pub fn ChatApp() -> impl IntoView {
             </TitleBar>
             <div class="chat-body">
                 <Show when=move || !is_narrow.get()><div class="chat-sidebar"><ChannelList /></div></Show>
-                {move || shown_id.get().map(conversation)}
+                <For each=move || shown_id.get() key=Clone::clone children=conversation />
             </div>
             <Sheet title="Team Chat" open=shows_drawer class="sheet drawer"><ChannelList /></Sheet>
             <Sheet title="New channel" open=shows_new_channel><NewChannel /></Sheet>

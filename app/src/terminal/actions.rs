@@ -89,8 +89,8 @@ impl Sessions {
 
     /// Shows a terminal from anywhere on the desktop.
     pub fn open(self, id: &str) {
-        self.select(id);
         self.desktop.windows.show(App::Terminal);
+        self.select(id);
     }
 
     pub fn end_for_everyone(self, id: String) {

@@ -6,6 +6,7 @@ use protocol::{Scope, TerminalList};
 
 use super::Sessions;
 use super::actions::Source;
+use super::pane::Pane;
 use crate::desktop::App;
 
 impl Sessions {
@@ -70,7 +71,9 @@ impl Sessions {
             arrangement.select(id);
         }
         if arrangement != before {
-            let had_focus = self.active().is_some_and(|pane| pane.has_focus());
+            // Keys meant for a Team Terminal that was taken away must not run in another shell.
+            let is_own = |pane: &Pane| !before.team_ids.contains(&pane.id());
+            let had_focus = self.active().filter(is_own).is_some_and(|pane| pane.has_focus());
             self.arrangement.set(arrangement);
             if had_focus {
                 self.focus_active();

@@ -10,7 +10,7 @@ use protocol::{Scope, TerminalInfo};
 use super::alerts::Alerts;
 use super::pane::Pane;
 use crate::api::terminals;
-use crate::desktop::{Desktop, stored};
+use crate::desktop::{App, Desktop, stored};
 
 /// Provided as context. It outlives the app's window, so closing that only detaches.
 #[derive(Clone, Copy)]
@@ -108,7 +108,8 @@ impl Sessions {
 
     /// On a touch screen focus raises the keyboard, so there it only comes from a tap.
     pub fn focus_active(self) {
-        if !self.desktop.device.is_touch.get_untracked() {
+        let is_front = untrack(|| self.desktop.windows.front()) == Some(App::Terminal);
+        if is_front && !self.desktop.device.is_touch.get_untracked() {
             self.focus_request.set(self.active_id.get_untracked());
         }
     }

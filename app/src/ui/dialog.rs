@@ -30,6 +30,14 @@ pub fn Dialog(
                 event.prevent_default();
                 on_close.run(());
             }
+            // In a search box, Escape would only clear the text.
+            on:keydown=move |event| {
+                if event.key() == "Escape" && !event.is_composing() {
+                    event.prevent_default();
+                    event.stop_propagation();
+                    on_close.run(());
+                }
+            }
             on:pointerdown=move |event| pressed_outside.set_value(event.target() == event.current_target())
             on:click=move |event| {
                 if event.target() == event.current_target() && pressed_outside.get_value() {

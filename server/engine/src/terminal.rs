@@ -181,6 +181,7 @@ impl Terminal {
         if bytes == INTERRUPT {
             pty.make_way_for_interrupt();
         }
+        state.agent.open_line = 0;
         let accepted = state.input.push(bytes, from, Instant::now());
         self.flush_input(&mut state);
         accepted

@@ -87,6 +87,7 @@ impl AgentTools for Tools {
         let terminal = entry.terminal.clone();
         let text =
             self.agents.render(move || terminal.read_shared(arguments.after, max_bytes)).await?;
+        self.find(&entry.id)?;
         Ok(Read { text, standing: standing(&entry) })
     }
 
@@ -129,6 +130,7 @@ impl AgentTools for Tools {
     async fn open_terminal(&self, arguments: OpenTerminal) -> Result<Launch, ApiError> {
         let (caller, channel_id) = self.holder()?;
         self.agents.check_channel(&caller, channel_id.as_ref())?;
-        self.agents.launches.request(caller, channel_id, arguments).await
+        let launch = self.agents.launches.request(caller, channel_id, arguments).await?;
+        self.holder().map(|_| launch)
     }
 }

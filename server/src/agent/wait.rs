@@ -41,9 +41,8 @@ impl Tools {
             .transpose()?;
         let _working = self.agents.terminals.show_agent_at_work(&entry);
         let terminal = &entry.terminal;
-        let (started, pauses, was_at_prompt) =
-            (Instant::now(), terminal.pauses(), terminal.shared_activity());
-        let was_at_prompt = was_at_prompt.cwd.is_some() && !was_at_prompt.busy;
+        let (started, pauses) = (Instant::now(), terminal.pauses());
+        let was_at_prompt = !terminal.summary().activity.busy;
         let deadline = started
             + Duration::from_millis(timeout_ms.unwrap_or(USUAL_TIMEOUT_MS).min(LONGEST_TIMEOUT_MS));
 
@@ -92,7 +91,7 @@ impl Tools {
             let withheld = Text { sequence: after.min(end), gap: true, ..Text::default() };
             let text =
                 text.filter(|_| !is_paused && reason != WaitReason::Paused).unwrap_or(withheld);
-            return Ok(Waited { reason, exit_code, text });
+            return Ok(Waited { reason, exit_code, busy: terminal.summary().activity.busy, text });
         }
     }
 }

@@ -4,6 +4,8 @@ use linkify::{LinkFinder, LinkKind};
 use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, TagEnd, TextMergeStream, html};
 use url::Url;
 
+/// A small message can make a huge table. One that renders to more than this is shown as it is.
+const MOST_EVENTS: usize = 5000;
 const LINK_END: Event<'static> = Event::InlineHtml(CowStr::Borrowed("</a>"));
 
 pub fn to_html(markdown: &str) -> String {
@@ -40,9 +42,17 @@ pub fn to_html(markdown: &str) -> String {
             other => events.push(other),
         }
     }
+    if events.len() > MOST_EVENTS {
+        events = vec![
+            Event::Html("<pre><code>".into()),
+            Event::Text(markdown.into()),
+            Event::Html("</code></pre>".into()),
+        ];
+    }
     let mut rendered = String::new();
     html::push_html(&mut rendered, events.into_iter());
-    rendered
+    // A wide table scrolls, so the keyboard must be able to reach it.
+    rendered.replace("<table>", r#"<table tabindex="0">"#)
 }
 
 /// `None` unless it is an http or https URL.

@@ -176,6 +176,11 @@ impl ChannelService for Channels {
         user_id: String,
     ) -> Result<(), ApiError> {
         self.check_membership_change(caller, &channel_id, &user_id)?;
+        if self.find(caller, &channel_id, Right::Manage)?.member_ids == [&*user_id] {
+            return Err(ErrorCode::WrongState.with(
+                "The last member cannot leave: nobody could see or end the channel's terminals.",
+            ));
+        }
         self.people.change(move |db| Ok(channels::remove_member(db, &channel_id, &user_id)?)).await
     }
 

@@ -77,6 +77,10 @@ impl Shell {
         let mut environment = self.environment.clone();
         let history_file = history_owner.map(|owner| self.history_file(owner)).unwrap_or_default();
         environment.push(("NEURAL_TERMINAL_HISTORY".into(), history_file.into()));
+        if history_owner.is_none() {
+            // For a shell that runs without the profile.
+            environment.push(("HISTFILE".into(), "/dev/null".into()));
+        }
         // As an argument, because a typed line would be cut at 4,096 bytes.
         let script = script.into_iter().flat_map(|script| ["-c".into(), script.into()]);
         // A shell takes the spelling of its folder, symbolic links and all, from this.

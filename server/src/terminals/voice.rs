@@ -45,7 +45,7 @@ impl VoiceRoom {
 
     pub fn device(&mut self, connection: &Arc<Connection>) -> Result<&mut VoiceDevice, ApiError> {
         let own = self.devices.iter_mut().find(|(own, _)| Arc::ptr_eq(own, connection));
-        own.map(|(_, device)| device).ok_or_else(|| ErrorCode::WrongState.with("Join voice first."))
+        own.map(|(_, device)| device).ok_or_else(|| ErrorCode::NotInVoice.with("Join voice first."))
     }
 
     /// Joining again starts afresh, under a new id.
@@ -89,7 +89,7 @@ impl VoiceRoom {
         }
         let receiver = self.devices.iter().find(|(_, device)| device.id == to && to != from);
         let (receiver, _) = receiver
-            .ok_or_else(|| ErrorCode::NotFound.with("That device is not in the voice room."))?;
+            .ok_or_else(|| ErrorCode::NotInVoice.with("That device is not in the voice room."))?;
         receiver.post(&ServerMessage::VoiceSignal { from, signal });
         Ok(())
     }

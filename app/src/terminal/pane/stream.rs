@@ -103,7 +103,12 @@ impl Pane {
             }
             ServerMessage::Layout(size) => self.apply_layout(size),
             ServerMessage::Leader { leader } => self.is_leader.set(leader),
-            ServerMessage::Error(error) => self.warning.set(Some(error.message)),
+            ServerMessage::Error(error) => match error.code {
+                // A voice signal that crossed with someone's leaving.
+                ErrorCode::NotInVoice => {}
+                ErrorCode::Cooldown => self.desktop.toasts.tell(error.message),
+                _ => self.warning.set(Some(error.message)),
+            },
             // The list says that it has exited, in tabs that are not connected too.
             ServerMessage::Exit { .. } => {}
             other => self.team.into_iter().for_each(|team| team.handle(other.clone())),

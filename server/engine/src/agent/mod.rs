@@ -99,7 +99,14 @@ impl Terminal {
             Some(_) => read::page(&excerpt, size, max_bytes),
             None => read::tail(&excerpt, size, max_bytes),
         };
-        if display.alternate && (after.is_none() || !text.truncated && after < Some(excerpt.end)) {
+        // A range that holds the switch to a full-screen program renders all of its screen.
+        let has_switch = excerpt
+            .pieces
+            .iter()
+            .any(|(_, bytes)| memchr::memmem::find(bytes, b"\x1b[?1049h").is_some());
+        if display.alternate
+            && (after.is_none() || !text.truncated && !has_switch && after < Some(excerpt.end))
+        {
             read::show_screen(&mut text, &display, max_bytes);
         }
         text
@@ -140,13 +147,14 @@ impl Terminal {
             .collect();
         let pty = state.running_pty()?;
         let mode = pty.line_mode();
+        let lines = input.split(['\r', '\n', '\x03', '\x04', '\x15']).map(str::len);
+        let mut lines: Vec<_> = lines.collect();
+        lines[0] += state.agent.open_line;
         if state.agent.is_paused() {
             return Err(InputError::Paused);
         } else if mode.is_secret() {
             return Err(InputError::SecretPrompt);
-        } else if mode.is_canonical
-            && input.split(['\r', '\n']).any(|line| line.len() > CANONICAL_LINE_BYTES)
-        {
+        } else if mode.is_canonical && lines.iter().any(|length| *length > CANONICAL_LINE_BYTES) {
             return Err(InputError::LineTooLong);
         } else if input.as_bytes() == INTERRUPT {
             pty.make_way_for_interrupt();
@@ -154,6 +162,7 @@ impl Terminal {
         } else {
             state.input.push_from_agent(input.as_bytes())?;
         }
+        state.agent.open_line = lines.pop().filter(|_| mode.is_canonical).unwrap_or(0);
         self.flush_input(&mut state);
         Ok(state.agent.end())
     }

@@ -23,7 +23,9 @@ pub fn page(excerpt: &Excerpt, size: GridSize, max_bytes: usize) -> Text {
     let mut page = Text { sequence: excerpt.end, gap: excerpt.is_cut, ..Text::default() };
     for (index, (start, bytes)) in excerpt.pieces.iter().enumerate() {
         page.gap |= index > 0;
-        end_line(&mut page.output);
+        if page.output.len() < max_bytes {
+            end_line(&mut page.output);
+        }
         let skipped = if index == 0 && excerpt.is_cut { partial_line(bytes) } else { 0 };
         let room = max_bytes.saturating_sub(page.output.len());
         let fitted = fit(&bytes[skipped..], size, room, page.output.is_empty(), deadline);
@@ -96,7 +98,8 @@ fn fit(bytes: &[u8], size: GridSize, room: usize, must_advance: bool, deadline: 
     while fed < bytes.len() {
         // A byte seldom makes more than a byte of text, so a quarter of the room seldom overfills.
         let least = (fed + room.saturating_sub(fitted.output.len()) / 4).min(bytes.len() - 1);
-        let reach = &bytes[least..bytes.len().min(least + LINE_BYTES.min(room.max(1)))];
+        let reach = &bytes[least
+            ..bytes.len().min(least + LINE_BYTES.min(room.saturating_sub(least - fed).max(1)))];
         let end = least
             + memchr::memchr(b'\n', reach)
                 .map_or(if least + reach.len() == bytes.len() { reach.len() } else { 1 }, |at| {

@@ -36,6 +36,8 @@ pub struct AgentView {
     is_paused: bool,
     /// How many times a pause has been asked for.
     pub pauses: u64,
+    /// Bytes that an agent has typed into a line that the kernel is still gathering.
+    pub open_line: usize,
     /// Until the first pause the terminal's own screen and activity serve.
     own: Option<(Screen, Tracker)>,
 }
@@ -46,6 +48,7 @@ impl Default for AgentView {
             spans: [Span { sequence: 0, log_start: 0, length: 0 }].into(),
             is_paused: false,
             pauses: 0,
+            open_line: 0,
             own: None,
         }
     }

@@ -48,10 +48,19 @@ pub async fn upgrade(
     })?;
     let entry = app.terminals.redeem(&caller, ticket)?;
     Ok(upgrade.serve(app.clone(), Some(SUBPROTOCOL), move |connection| async move {
-        let (handshake_done, exit_sent, watch_only) = Default::default();
-        Session { app, caller, entry, connection, handshake_done, exit_sent, watch_only }
-            .run()
-            .await
+        let (handshake_done, exit_sent, watch_only, has_sent_frame) = Default::default();
+        Session {
+            app,
+            caller,
+            entry,
+            connection,
+            handshake_done,
+            exit_sent,
+            watch_only,
+            has_sent_frame,
+        }
+        .run()
+        .await
     }))
 }
 
@@ -63,6 +72,7 @@ struct Session {
     handshake_done: CancellationToken,
     exit_sent: Notify,
     watch_only: AtomicBool,
+    has_sent_frame: AtomicBool,
 }
 
 impl Session {
@@ -144,7 +154,11 @@ impl Session {
                 Outgoing::Frame(frame) => Message::Binary(frame.into()),
                 Outgoing::Message(message) => text(&message),
             };
+            let is_frame = matches!(message, Message::Binary(_));
             self.connection.send(message).await?;
+            if is_frame && !self.has_sent_frame.swap(true, Relaxed) {
+                self.be_present();
+            }
             if is_exit {
                 self.exit_sent.notify_one();
             }
@@ -187,7 +201,6 @@ impl Session {
                     if self.caller.user_id == self.entry.ownership.creator_id {
                         self.entry.seen_by_creator.cancel();
                     }
-                    self.be_present();
                 }
             }
             ClientMessage::Ack { .. } => {

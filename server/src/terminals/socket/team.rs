@@ -21,9 +21,9 @@ impl Session {
         self.app.people.directory().name(&self.caller.user_id)
     }
 
-    /// Tells the room of this connection as it now is, once its handshake is done.
+    /// Tells the room of this connection as it now is, from the moment that it is shown output.
     pub(super) fn be_present(&self) {
-        if self.is_team() && self.handshake_done.is_cancelled() {
+        if self.is_team() && self.has_sent_frame.load(Relaxed) {
             let person = Participant {
                 user_id: self.caller.user_id.clone(),
                 name: self.name(),
@@ -66,8 +66,8 @@ impl Session {
         if !self.is_team() {
             return Err(ErrorCode::WrongState.with("Reactions and voice are for Team Terminals."));
         }
-        if !self.handshake_done.is_cancelled() {
-            return Err(ErrorCode::WrongState.with("Send the first ack before this."));
+        if !self.has_sent_frame.load(Relaxed) {
+            return Err(ErrorCode::WrongState.with("Wait for the first frame before this."));
         }
         match message {
             ClientMessage::Reaction { emoji: Some(emoji), gif_token: None } => {
@@ -124,7 +124,7 @@ impl Session {
         let cooldown =
             if matches!(reaction, Reaction::Emoji(_)) { &mut room.emoji } else { &mut room.gifs };
         if !cooldown.allows(&self.caller.user_id, Instant::now()) {
-            return Err(ErrorCode::OverLimit.with("Wait a moment before reacting again."));
+            return Err(ErrorCode::Cooldown.with("Wait a moment before reacting again."));
         }
         room.tell_all(&ServerMessage::Reaction { name: self.name(), reaction });
         Ok(())

@@ -55,14 +55,20 @@ pub fn GifPicker(terminal_id: String, #[prop(into)] on_pick: Callback<(String,)>
     let button = move |OfferedGif { token, gif }| {
         view! { <button type="button" on:click=move |_| on_pick.run((token.clone(),))><GifImage url=gif.preview_url.clone() gif /></button> }
     };
+    // The button that was pressed is about to go, and the keyboard must stay in the picker.
+    let results = NodeRef::<leptos::html::Div>::new();
+    let ask_for = move |cursor| {
+        let _ = results.get().map(|results| results.focus());
+        wanted.write().1 = cursor;
+    };
     let note = move || {
         match status.get() {
         Status::Loading => view! { <p>"Loading…"</p> }.into_any(),
         Status::Failed(problem) => {
-            view! { <p>{problem}</p><button type="button" class="button" on:click=move |_| wanted.notify()>"Retry"</button> }.into_any()
+            view! { <p>{problem}</p><button type="button" class="button" on:click=move |_| ask_for(wanted.get().1)>"Retry"</button> }.into_any()
         }
         Status::Loaded(Some(cursor)) => {
-            view! { <button type="button" class="button" on:click=move |_| wanted.write().1 = Some(cursor.clone())>"Load more"</button> }.into_any()
+            view! { <button type="button" class="button" on:click=move |_| ask_for(Some(cursor.clone()))>"Load more"</button> }.into_any()
         }
         Status::Loaded(None) => gifs.read().is_empty().then(|| view! { <p>"No GIFs match."</p> }).into_any(),
     }
@@ -75,7 +81,7 @@ pub fn GifPicker(terminal_id: String, #[prop(into)] on_pick: Callback<(String,)>
             autofocus=!device.is_touch.get_untracked()
             on:input=move |event| wanted.set((event_target_value(&event), None))
         />
-        <div class="picker-results">
+        <div class="picker-results" tabindex="-1" node_ref=results>
             <div class="gif-grid" on:keydown=move_in_grid>
                 <For each=move || gifs.get() key=|gif| gif.token.clone() children=button />
             </div>

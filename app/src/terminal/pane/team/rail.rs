@@ -76,7 +76,7 @@ pub fn Rail(pane: Pane, team: Team) -> impl IntoView {
 }
 
 #[component]
-pub fn RailButton(icon: IconData, text: &'static str) -> impl IntoView {
+fn RailButton(icon: IconData, text: &'static str) -> impl IntoView {
     view! { <button type="button" class="icon-button rail-button" on:mousedown=keep_focus><Icon icon />{text}</button> }
 }
 

@@ -9,7 +9,6 @@ use protocol::VoiceDevice;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent, PointerEvent};
 
-use super::super::rail::RailButton;
 use super::{Mode, Voice};
 use crate::ui::{Icon, Menu, MenuItem, keep_focus};
 
@@ -25,13 +24,22 @@ pub fn VoiceControls(voice: Voice) -> impl IntoView {
         let is_chosen = move || (voice.mode.get() == mode).to_string();
         view! { <MenuItem icon label attr:role="menuitemradio" attr:aria-checked=is_chosen on:click=move |_| voice.mode.set(mode) /> }
     };
-    let join = move || {
-        let is_over = move || !voice.is_running.get();
-        view! { <RailButton icon=LuHeadphones text="Voice" attr:aria-label="Join voice" attr:disabled=is_over on:click=move |_| voice.join() /> }
-    };
+    let is_in = voice.is_intended;
+    // One button for both, so that it keeps the keyboard's focus.
     view! {
-        <Show when=move || voice.is_intended.get() fallback=join>
-            <RailButton icon=LuPhoneOff text="Leave" class:is-problem=true attr:aria-label="Leave voice" on:click=move |_| voice.leave() />
+        <button
+            type="button"
+            class="icon-button rail-button"
+            class:is-problem=is_in
+            aria-label=move || if is_in.get() { "Leave voice" } else { "Join voice" }
+            disabled=move || !voice.is_running.get()
+            on:mousedown=keep_focus
+            on:click=move |_| if is_in.get() { voice.leave() } else { voice.join() }
+        >
+            {move || view! { <Icon icon=if is_in.get() { LuPhoneOff } else { LuHeadphones } /> }}
+            {move || if is_in.get() { "Leave" } else { "Voice" }}
+        </button>
+        <Show when=move || is_in.get()>
             <Menu icon=LuSlidersHorizontal label="Voice settings">{MODES.map(mode)}</Menu>
         </Show>
     }

@@ -3,7 +3,7 @@
 //! Only the later of the two to join makes offers, so offers never collide. Audio is negotiated
 //! both ways from the start, so unmuting only attaches a track.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -46,6 +46,10 @@ struct Call {
     connection: RtcPeerConnection,
     speaker: HtmlAudioElement,
     track: RefCell<Option<MediaStreamTrack>>,
+    /// Since the path was last found wanting.
+    was_offered: Cell<bool>,
+    /// What is shown while there is no path.
+    failure: String,
 }
 
 /// With no relay there is no ICE server at all, so no third party is contacted.
@@ -74,15 +78,6 @@ impl Peer {
                 });
             }
         })));
-        let call = Rc::new(Call {
-            voice,
-            to,
-            makes_offers,
-            connection,
-            speaker: HtmlAudioElement::new()?,
-            track: track.into(),
-        });
-
         let failure = match relay {
             Some(_) => format!(
                 "Voice cannot reach {}, directly or through the relay. Trying again.",
@@ -93,9 +88,20 @@ impl Peer {
                 device.name
             ),
         };
+        let (speaker, track, was_offered) = (HtmlAudioElement::new()?, track.into(), false.into());
+        let call = Rc::new(Call {
+            voice,
+            to,
+            makes_offers,
+            connection,
+            speaker,
+            track,
+            was_offered,
+            failure,
+        });
         let (signals, received) = channel(WAITING_SIGNALS);
         let (running, task) =
-            abortable(join(call.clone().negotiate(received), call.clone().watch_path(failure)));
+            abortable(join(call.clone().negotiate(received), call.clone().watch_path()));
         spawn_local(async move { _ = running.await });
         let peer = Self { call, signals: signals.into(), task };
         if makes_offers {
@@ -142,6 +148,7 @@ impl Peer {
 impl Drop for Peer {
     fn drop(&mut self) {
         self.task.abort();
+        self.call.withdraw_failure();
         self.call.connection.close();
         self.call.speaker.set_src_object(None);
     }
@@ -175,6 +182,7 @@ impl Call {
                 self.send(VoiceSignal::Offer(self.describe_self(offer).await?));
             }
             (VoiceSignal::Offer(sdp), false) => {
+                self.was_offered.set(true);
                 self.describe_other(RtcSdpType::Offer, &sdp).await?;
                 self.start_audio()?;
                 self.send(VoiceSignal::Answer(
@@ -242,8 +250,12 @@ impl Call {
         });
     }
 
-    /// Restarts ICE for as long as there is no path, and shows `failure` until there is one.
-    async fn watch_path(self: Rc<Self>, failure: String) {
+    fn withdraw_failure(&self) {
+        self.voice.warning.try_update(|warning| warning.take_if(|shown| *shown == self.failure));
+    }
+
+    /// Restarts ICE for as long as there is no path, and says so until there is one.
+    async fn watch_path(self: Rc<Self>) {
         let (mut missed, mut has_warned) = (0, false);
         loop {
             sleep(CHECK_INTERVAL).await;
@@ -253,15 +265,15 @@ impl Call {
                 missed + 1
             };
             if missed == 0 && std::mem::take(&mut has_warned) {
-                self.voice.warning.try_update(|warning| warning.take_if(|shown| *shown == failure));
+                self.withdraw_failure();
             } else if missed > 0 && missed % PATIENCE == 0 {
                 if !std::mem::replace(&mut has_warned, true) {
-                    self.voice.warning.try_set(Some(failure.clone()));
+                    self.voice.warning.try_set(Some(self.failure.clone()));
                 }
+                // The other end asks only if no offer has come, so that two never cross.
                 match self.makes_offers {
                     true => _ = self.apply(VoiceSignal::Restart).await,
-                    // Only the second time: the other end has usually noticed too.
-                    false if missed > PATIENCE => self.send(VoiceSignal::Restart),
+                    false if !self.was_offered.take() => self.send(VoiceSignal::Restart),
                     false => {}
                 }
             }
