@@ -58,7 +58,7 @@ export class Coturn {
     const program = runStartScript({ ...addresses, ...secret }, [`--listening-port=${this.port}`, ...LOOPBACK_ONLY]);
     this.program = program;
     const log = () => program.stdout + program.stderr;
-    await until(() => `coturn:\n${log()}`, () => program.exit ?? accepts(this.port));
+    await until(() => `coturn:\n${log()}`, () => program.exit !== undefined || accepts(this.port));
     if (program.exit) throw new Error(`coturn ended at start:\n${log()}`);
   }
 

@@ -41,13 +41,13 @@ test('a signal reaches its addressee alone, under the true sender', async ({ ser
 test('signals that are oversized, malformed, or from or to someone outside the room are refused', async ({ server, alice }) => {
   const [room, otherRoom] = [await teamTerminal(alice), await teamTerminal(alice)];
   const [a, b, gone] = await Promise.all(['alice', 'bob', 'carol'].map((name) => join(server.person(name), room)));
-  expect(await refusals(gone.viewer, { type: 'voice_leave' }, signal(b.id), { type: 'voice_mute', muted: false })).toEqual(['wrong_state', 'wrong_state']);
-  expect(await refusals(a.viewer, signal(gone.id), signal(a.id), signal(999))).toEqual(Array(3).fill('not_found'));
+  expect(await refusals(gone.viewer, { type: 'voice_leave' }, signal(b.id), { type: 'voice_mute', muted: false })).toEqual(['not_in_voice', 'not_in_voice']);
+  expect(await refusals(a.viewer, signal(gone.id), signal(a.id), signal(999))).toEqual(Array(3).fill('not_in_voice'));
   const oversized = ['offer', 'answer', 'candidate'].map((kind) => signal(b.id, { [kind]: 'x'.repeat(16 * 1024 + 1) }));
   expect(await refusals(a.viewer, ...oversized)).toEqual(Array(3).fill('too_large'));
   expect(await refusals(a.viewer, signal(-1), signal('bob'), signal(b.id, { offer: 7 }))).toEqual(Array(3).fill('bad_input'));
   const elsewhere = await join(alice, otherRoom);
-  expect(await refusals(elsewhere.viewer, signal(a.id), signal(b.id))).toEqual(['not_found', 'not_found']);
+  expect(await refusals(elsewhere.viewer, signal(a.id), signal(b.id))).toEqual(['not_in_voice', 'not_in_voice']);
   for (const { viewer } of [a, b, gone]) expect(await signalsReceived(viewer)).toEqual([]);
 
   expect(await refusals(a.viewer, ...Array(2000).fill(signal(b.id)))).toContain('over_limit');
