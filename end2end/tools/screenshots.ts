@@ -1,0 +1,168 @@
+// Remakes docs/images/ from a small demo project. It needs a built server, Chromium, git and vim.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { chromium, expect, type Browser, type BrowserContextOptions } from '@playwright/test';
+import type { Person } from '../support/api.ts';
+import { chromiumLaunchOptions } from '../support/chromium.ts';
+import { Desktop } from '../support/desktop.ts';
+import { PHONES, Phone } from '../support/phone.ts';
+import { Server } from '../support/server.ts';
+import { openChat, Teammate, type Invitation, type Overview } from '../support/team.ts';
+
+const IMAGES = fileURLToPath(new URL('../../docs/images', import.meta.url));
+const LAPTOP = { viewport: { width: 1280, height: 720 } };
+/** Room for two whole toolbars side by side. */
+const WIDE = { viewport: { width: 1500, height: 680 } };
+const PROJECT = 'forecast';
+
+const SOURCE = `// Turns hourly readings into a daily summary.
+const RAINY_MM = 1;
+
+export function mean(values) {
+  const sum = values.reduce((a, b) => a + b, 0);
+  return sum / values.length;
+}
+
+export function summarise(readings) {
+  const degrees = readings.map((r) => r.celsius);
+  const rain = readings.map((r) => r.rainMm);
+  return {
+    low: Math.min(...degrees),
+    high: Math.max(...degrees),
+    mean: mean(degrees),
+    sky: mean(rain) > RAINY_MM ? 'rain' : 'clear',
+  };
+}
+`;
+const COMMITS: [message: string, path: string, text: string][] = [
+  ['Start the project', 'README.md', '# Forecast\n'],
+  ['Add sample readings', 'data/readings.csv', 'hour,celsius,rainMm\n6,11,0\n12,19,2\n'],
+  ['Summarise a day', 'src/summary.js', SOURCE],
+  ['Use ES modules', 'package.json', '{ "type": "module" }\n'],
+];
+
+function createProject(home: string): void {
+  const folder = join(home, PROJECT);
+  const git = (...args: string[]) => execFileSync('git', args, { cwd: folder, env: { PATH: process.env.PATH, HOME: home } });
+  const write = (path: string, text: string) => {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  };
+  write('../.gitconfig', '[user]\nname = Admin\nemail = admin@example.com\n[core]\npager = cat\n');
+  write('../.vimrc', 'syntax on\nset noswapfile number background=dark laststatus=2\n');
+  mkdirSync(folder);
+  git('init', '--quiet', '--initial-branch=main');
+  for (const [message, path, text] of COMMITS) {
+    write(path, text);
+    git('add', path);
+    git('commit', '--quiet', '--message', message);
+  }
+  git('tag', 'v0.1', 'HEAD~');
+  write('src/summary.js', SOURCE.replace('sum / values.length', 'sum / (values.length || 1)'));
+}
+
+async function open(browser: Browser, person: Person, path: string, device: BrowserContextOptions): Promise<Desktop> {
+  const { origin } = person.server;
+  // Only so that `save` can add its style.
+  const context = await browser.newContext({ ...device, colorScheme: 'dark', timezoneId: 'UTC', bypassCSP: true });
+  const [name, value] = person.headers.Cookie.split('=');
+  await context.addCookies([{ name, value, url: origin }]);
+  const desktop = new Desktop(await context.newPage());
+  await desktop.page.goto(origin + path);
+  // A debug build's wasm can take longer to start than an assertion waits.
+  await desktop.connection.getByText('Connected').waitFor({ state: 'attached' });
+  await desktop.pane.prompt();
+  return desktop;
+}
+
+async function run(desktop: Desktop, line: string, output: string): Promise<void> {
+  await desktop.run(line);
+  await desktop.pane.shows(output);
+  await desktop.pane.prompt();
+}
+
+async function save({ page }: Desktop, name: string): Promise<void> {
+  await page.mouse.move(0, 0);
+  // A pane's header spells out the temporary folder.
+  await page.screenshot({ path: join(IMAGES, `${name}.png`), style: '.pane-folder { visibility: hidden }' });
+}
+
+async function shootDesktop(browser: Browser, admin: Teammate): Promise<void> {
+  const editor = await admin.createTerminal({ title: 'Editor' });
+  await admin.createTerminal({ title: 'Server' });
+  const desktop = await open(browser, admin, `/t/${editor.id}`, LAPTOP);
+  await desktop.add('Split beside', 'Terminal 1');
+  await desktop.add('Split below', 'Terminal 2');
+  await desktop.paneNamed('Editor').host.click();
+  await desktop.run('vim src/summary.js');
+  await desktop.pane.shows('RAINY_MM');
+  await desktop.paneNamed('Terminal 1').host.click();
+  await run(desktop, 'git log --oneline', COMMITS[0][0]);
+  await run(desktop, 'ls', 'README.md');
+  await desktop.paneNamed('Terminal 2').host.click();
+  await run(desktop, 'git diff --unified=0', '|| 1');
+  await save(desktop, 'desktop');
+  await desktop.page.context().close();
+}
+
+async function shootTeam(browser: Browser, admin: Teammate, teammate: Teammate): Promise<void> {
+  const channel = await admin.restrictedChannel('release', [teammate]);
+  await teammate.say(channel, 'A day with no readings shows `NaN` as its mean.');
+  await admin.say(channel, 'I have a fix. Join **Pairing** and take a look?');
+  await teammate.say(channel, 'Looks right. Committing it now.');
+  const { id } = await admin.teamTerminal(channel, 'Pairing');
+
+  const desktop = await open(browser, admin, `/t/${id}`, WIDE);
+  const snap = async (window: string, side: string) => {
+    await desktop.page.getByRole('region', { name: window, exact: true }).getByRole('button', { name: /^Window:/ }).click();
+    await desktop.page.getByRole('menuitem', { name: side }).click();
+  };
+  await snap('Terminal', 'Snap left');
+  const chat = await openChat(desktop);
+  await chat.getByRole('button', { name: channel.name }).click();
+  await snap('Team Chat', 'Snap right');
+  await desktop.pane.host.click();
+  await run(desktop, 'git diff --unified=1', '|| 1');
+
+  const other = await teammate.join({ id });
+  other.send({ type: 'reaction', emoji: '🎉' });
+  other.type("git commit -am 'Handle an empty day'");
+  await desktop.pane.shows('empty day');
+  await expect(desktop.pane.root.locator('.reaction')).toBeVisible();
+  await save(desktop, 'team');
+  await other.close();
+  await desktop.page.context().close();
+}
+
+async function shootPhone(browser: Browser, teammate: Teammate): Promise<void> {
+  const device = { ...PHONES['390x844'], viewport: { width: 390, height: 640 }, deviceScaleFactor: 1.5 };
+  const phone = await Phone.of((await open(browser, teammate, '/', device)).page);
+  await phone.key('Keyboard').tap();
+  await run(phone, 'git log --oneline', COMMITS[0][0]);
+  await run(phone, 'git status --short', 'M src');
+  await run(phone, 'git diff --stat', 'changed');
+  await run(phone, 'ls', 'README.md');
+  await save(phone, 'phone');
+}
+
+const server = await Server.start({ auth: 'accounts', env: { NEURAL_LABS_WORKSPACE_ROOT: '~' } });
+const browser = await chromium.launch(chromiumLaunchOptions());
+try {
+  createProject(server.home);
+  // The workspace had to exist before the server started, so it is the home folder.
+  writeFileSync(join(server.home, '.zshrc.local'), `cd ~/${PROJECT}\n`);
+  const first = await server.signIn();
+  const admin = new Teammate(first, (await first.call<Overview>('team/overview')).users[0].id);
+  const { user_id, link } = await admin.call<Invitation>('users/invite', { name: 'Teammate' });
+  const teammate = new Teammate(await server.signIn(link), user_id);
+
+  await shootTeam(browser, admin, teammate);
+  await Promise.all((await admin.terminals()).map(({ id }) => admin.endTerminal(id)));
+  await shootDesktop(browser, admin);
+  await shootPhone(browser, teammate);
+} finally {
+  await browser.close();
+  await server.stop();
+}
