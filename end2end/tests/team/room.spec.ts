@@ -133,7 +133,7 @@ for (const [kind, cooldownMs] of [['emoji', 400], ['GIF', 2000]] as const) {
       return (await received(phone, 'reaction')).length === 3;
     });
     expect(performance.now() - started).toBeGreaterThanOrEqual(cooldownMs);
-    expect(phone.messagesOf('error').filter(({ code }) => code !== 'over_limit')).toEqual([]);
+    expect(phone.messagesOf('error').filter(({ code }) => code !== 'cooldown')).toEqual([]);
     expect(await received(other, 'error')).toEqual([]);
   });
 }
