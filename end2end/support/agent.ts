@@ -18,6 +18,7 @@ export interface Text {
 export interface Waited extends Text {
   reason: string;
   exit_code: number | null;
+  busy: boolean;
 }
 
 export interface Screen {

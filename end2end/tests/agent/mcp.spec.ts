@@ -17,8 +17,10 @@ test('the six tools come with their rules', async ({ agent }) => {
   }
 });
 
-test('a result is the server function’s, both structured and as text', async ({ agent, id }) => {
-  await agent.run(id, 'exec sh -c "echo héllo; exit 3"');
+test('a result is the server function’s, both structured and as text', async ({ agent, admin, shell, id }) => {
+  // An exited terminal that no tool has touched gives the same results twice.
+  shell.type('echo héllo; exit 3\r');
+  await expect.poll(() => admin.terminal(id)).toMatchObject({ status: 'exited' });
   const client = await agent.connectMcp();
   for (const name of READERS) {
     const input = { terminal_id: id, after: 0 };

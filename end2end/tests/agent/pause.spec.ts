@@ -44,6 +44,17 @@ test('a command typed during a pause leaves no text, folder, mark or count behin
   expect(await everything(admin, id)).not.toMatch(/xyzzy|"exit_code":77/);
 });
 
+test('a command that ends during a pause gives no exit code, and is no longer busy', async ({ agent, admin, shell, id }) => {
+  const after = await agent.send(id, `sh -c 'echo asking; read answer; exit 77'`, 'Enter');
+  await agent.wait(id, after, { pattern: '^asking$' });
+  await pause(admin, id);
+  shell.type(`${SECRET}\r`);
+  await shell.waitForText(new RegExp(`${SECRET}\n.*❯`));
+  await resume(admin, id);
+  const waited = await agent.wait(id, after, { timeout_ms: 0 });
+  expect(waited).toMatchObject({ reason: 'timeout', exit_code: null, busy: false, gap: true, output: 'asking\n' });
+});
+
 test.describe('with a scripted program', () => {
   test.use({ plainShell: true });
 

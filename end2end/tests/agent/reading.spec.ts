@@ -59,7 +59,8 @@ test.describe('with a scripted program', () => {
   });
 });
 
-test('htop is one screen', async ({ agent, id }) => {
+test('htop is one screen, and the output before it stays readable', async ({ agent, id }) => {
+  await agent.run(id, 'echo earlier');
   const after = await agent.send(id, 'htop -d 1', 'Enter');
   expect(await agent.screenShowing(id, /PID[^]*F10Quit/)).toMatchObject({ alternate: true, lines: { length: 24 } });
   const waited = await agent.wait(id, after, { pattern: 'F10Quit' });
@@ -67,6 +68,7 @@ test('htop is one screen', async ({ agent, id }) => {
     expect(output.match(/F10Quit/g)).toHaveLength(1);
     expect(output.split('\n').length).toBeLessThanOrEqual(24);
   }
+  expect((await agent.read(id, 0)).output).toMatch(/^earlier$[^]*F10Quit/m);
   expect(await agent.wait(id, await agent.send(id, undefined, 'F10'))).toMatchObject({ reason: 'command_finished', exit_code: 0 });
   expect((await agent.screen(id)).alternate).toBe(false);
 });

@@ -20,14 +20,14 @@ for (const { name, device, colorScheme } of SETUPS) {
       const agent = await Agent.of(admin, { name: LONG_NAME, channel_id: channel.id });
       const desktop = await visit(admin, terminal, { ...device, colorScheme });
       const { page } = desktop;
-      const { sequence } = await agent.run(terminal.id, 'ls /');
+      const { sequence } = await agent.run(terminal.id, 'seq 50');
       const wait = () => agent.wait(terminal.id, sequence, { timeout_ms: 600_000 });
 
       const working = wait();
       await expect(page.getByText('Alshival is working here')).toBeInViewport({ ratio: 1 });
       await expect(desktop.button('Pause Alshival')).toBeInViewport({ ratio: 1 });
       // A short window gives the passive line's room to the shell.
-      if (name !== '320x568') await expect(page.getByText('Alshival can read and type')).toBeVisible({ visible: name !== '844x390' });
+      await expect(page.getByText('Alshival can read and type')).toBeVisible({ visible: device.viewport.height > 600 });
       await audit(page, 'at work');
       await desktop.button('Pause Alshival').click();
       await working;

@@ -22,7 +22,7 @@ test('silence is not completion, and a pattern sees the output rather than the e
   const matched = await agent.wait(id, after, { pattern: 'listening on \\d+' });
   expect(matched).toMatchObject({ reason: 'matched', exit_code: null, output: expect.stringMatching(/^listening on 8080\n?$/) });
   const silent = await agent.wait(id, matched.sequence, { timeout_ms: 300 });
-  expect(silent).toMatchObject({ reason: 'timeout', exit_code: null });
+  expect(silent).toMatchObject({ reason: 'timeout', exit_code: null, busy: true });
   await agent.send(id, undefined, 'Ctrl+C');
   expect(await agent.wait(id, silent.sequence)).toMatchObject({ reason: 'command_finished', exit_code: 130 });
 });
