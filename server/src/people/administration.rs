@@ -12,7 +12,7 @@ use rusqlite::Connection;
 use super::People;
 use crate::access::not_found;
 use crate::store::users::{self, UserRow};
-use crate::store::{Failure, Timestamp, links, now};
+use crate::store::{Failure, Timestamp, devices, links, now};
 use crate::terminals::Terminals;
 use crate::text;
 
@@ -120,7 +120,8 @@ impl PeopleService for Administration {
                 let remedy = "They have signed in before or are disabled. `neural-terminal link NAME` on the server makes a link.";
                 return Err(ErrorCode::WrongState.with(remedy).into());
             }
-            link(db, &link_origin(db)?, user_id, links::INVITATION_LIFETIME)
+            links::void(db, &user_id)?;
+ link(db, &link_origin(db)?, user_id, links::INVITATION_LIFETIME)
         })
         .await
     }
@@ -178,7 +179,16 @@ impl PeopleService for Administration {
     async fn sign_out_device(&self, caller: &Caller, device_id: String) -> Result<(), ApiError> {
         match self.people.directory().device(&device_id) {
             Some(device) if device.user_id == caller.user_id => {
-                self.people.sign_out(device_id).await
+                {
+                    // A lost device may have made a link for another.
+                    let user_id = caller.user_id.clone();
+                    self.people
+                        .change(move |db| {
+                            Ok(links::void(db, &user_id)
+                                .and_then(|()| devices::remove(db, &device_id))?)
+                        })
+                        .await
+                }
             }
             _ => Err(not_found("device")),
         }

@@ -52,6 +52,10 @@ pub fn holder(db: &Connection, token: &str, now: Timestamp) -> Result<Option<(St
     .optional()
 }
 
+pub fn void(db: &Connection, user_id: &str) -> Result<()> {
+    db.execute("DELETE FROM sign_in_links WHERE user_id = ?", [user_id]).map(drop)
+}
+
 /// Spends a link, and returns its holder's id.
 pub fn redeem(db: &Connection, token: &str, now: Timestamp) -> Result<Option<String>> {
     let holder = holder(db, token, now)?;

@@ -76,7 +76,7 @@ pub fn set_disabled(db: &Connection, id: &str, is_disabled: bool) -> Result<()> 
     if is_disabled {
         db.execute("DELETE FROM devices WHERE user_id = ?", [id])?;
         db.execute("DELETE FROM agent_tokens WHERE user_id = ?", [id])?;
-        db.execute("DELETE FROM sign_in_links WHERE user_id = ?", [id])?;
+        super::links::void(db, id)?;
     }
     Ok(())
 }

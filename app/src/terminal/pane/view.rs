@@ -9,7 +9,7 @@ use web_sys::DragEvent;
 use super::Pane;
 use super::banners::Banners;
 use super::header::{FitButton, Header};
-use super::team::{Corner, Rail, Reactions};
+use super::team::{Rail, Reactions, Typing, VoiceBar};
 use crate::net::State;
 use crate::terminal::alshival::AtWork;
 use crate::terminal::phone::TextView;
@@ -63,10 +63,11 @@ pub fn PaneView(id: String, #[prop(into)] is_shown: Signal<bool>) -> impl IntoVi
                     </Show>
                     <Banners pane />
                     {pane.team.map(|team| view! { <Reactions team /> })}
-                    <div class="pane-corner"><AtWork info=pane.info />{pane.team.map(|team| view! { <Corner team /> })}<FitButton pane /></div>
+                    <div class="pane-corner"><AtWork info=pane.info />{pane.team.map(|team| view! { <Typing team /> })}<FitButton pane /></div>
                 </div>
                 {pane.team.map(|team| view! { <Rail pane team /> })}
             </div>
+            {pane.team.map(|team| view! { <VoiceBar voice=team.voice /> })}
             <Sheet title="Select text" open=pane.shows_text class="sheet is-large"><TextView pane /></Sheet>
         </div>
     }

@@ -12,9 +12,10 @@ use leptos::prelude::*;
 use protocol::{ClientMessage, Participant, Reaction, ServerMessage, TerminalInfo};
 
 use crate::net::Connection;
-pub use overlays::{Corner, Presence, Reactions};
+pub use overlays::{Presence, Reactions, Typing};
 pub use rail::Rail;
 use voice::Voice;
+pub use voice::VoiceBar;
 
 const EMOJI_SHOWN_FOR: Duration = Duration::from_millis(1800);
 const GIF_SHOWN_FOR: Duration = Duration::from_secs(5);
@@ -59,7 +60,7 @@ pub struct Team {
     typing: Fleeting<String>,
     /// Each with its sender's name.
     reactions: Fleeting<(String, Reaction)>,
-    voice: Voice,
+    pub voice: Voice,
 }
 
 impl Team {

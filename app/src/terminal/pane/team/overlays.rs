@@ -5,7 +5,6 @@ use leptos_use_media_query::use_media_query;
 use protocol::{Gif, Participant, Reaction};
 
 use super::Team;
-use super::voice::VoiceCorner;
 use crate::ui::Avatar;
 
 const MOST_AVATARS: usize = 4;
@@ -40,14 +39,13 @@ pub fn Presence(team: Team) -> impl IntoView {
 }
 
 #[component]
-pub fn Corner(team: Team) -> impl IntoView {
-    let typing = move || {
+pub fn Typing(team: Team) -> impl IntoView {
+    move || {
         let mut names: Vec<_> = team.typing.0.get().into_iter().map(|(_, name)| name).collect();
         names.sort();
         let verb = if names.len() == 1 { "is" } else { "are" };
         (!names.is_empty()).then(|| view! { <p class="chip typing">{format!("{} {verb} typing", names.join(" and "))}</p> })
-    };
-    view! { {typing} <VoiceCorner voice=team.voice /> }
+    }
 }
 
 #[component]

@@ -45,8 +45,9 @@ pub fn VoiceControls(voice: Voice) -> impl IntoView {
     }
 }
 
+/// A strip of its own for those in the room. Others see it float, so that their shell keeps its size.
 #[component]
-pub fn VoiceCorner(voice: Voice) -> impl IntoView {
+pub fn VoiceBar(voice: Voice) -> impl IntoView {
     let device = move |VoiceDevice { id, name, muted }| {
         let is_speaking = Memo::new(move |_| {
             !muted && voice.speaking.read().contains(&id) && voice.own_id.read().is_some()
@@ -68,13 +69,17 @@ pub fn VoiceCorner(voice: Voice) -> impl IntoView {
         voice.mesh.read_value().play();
     };
     view! {
-        <Show when=move || !voice.roster.read().is_empty()>
-            <ul class="voice-roster" aria-label="In voice">{move || voice.roster.get().into_iter().map(device).collect_view()}</ul>
-        </Show>
-        <Show when=move || voice.is_sound_blocked.get()>
-            <button type="button" class="button primary" on:click=allow_sound><Icon icon=LuVolume2 />"Sound is blocked. Play it"</button>
-        </Show>
-        <Show when=move || voice.mode.get() == Mode::PushToTalk><TalkButton voice /></Show>
+        <div class="voice-bar" class:is-joined=voice.is_intended>
+            <Show when=move || !voice.roster.read().is_empty()>
+                <ul class="voice-roster" aria-label="In voice" tabindex=move || voice.is_intended.get().then_some(0)>
+                    {move || voice.roster.get().into_iter().map(device).collect_view()}
+                </ul>
+            </Show>
+            <Show when=move || voice.is_sound_blocked.get()>
+                <button type="button" class="button primary" on:click=allow_sound><Icon icon=LuVolume2 />"Sound is blocked. Play it"</button>
+            </Show>
+            <Show when=move || voice.mode.get() == Mode::PushToTalk><TalkButton voice /></Show>
+        </div>
     }
 }
 

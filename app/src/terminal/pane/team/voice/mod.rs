@@ -15,7 +15,7 @@ use protocol::{ClientMessage, ServerMessage, VoiceDevice, VoiceId};
 use crate::desktop::Desktop;
 use crate::net::{Connection, State};
 use crate::ui::task::{sleep, spawn_owned};
-pub use controls::{VoiceControls, VoiceCorner};
+pub use controls::{VoiceBar, VoiceControls};
 use mesh::Mesh;
 use microphone::Microphone;
 
