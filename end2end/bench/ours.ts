@@ -9,7 +9,7 @@ import { GRID, Shell, SHELL_COMMAND, type Wire } from './shell.ts';
 const HEADER_BYTES = 9;
 const OUTPUT_KIND = 0;
 
-/** Acknowledges each frame on receipt. */
+/** Acknowledges each frame once it has been looked at, as the page does after parsing. */
 export class OurWire implements Wire {
   readonly greeting = JSON.stringify({ type: 'hello', ...GRID });
   /** How many bytes the PTY had produced at the last frame. */
@@ -25,7 +25,8 @@ export class OurWire implements Wire {
   }
 
   receive(frame: Buffer): Buffer {
-    this.socket.send(`{"type":"ack","frames":${++this.frames}}`);
+    const ack = `{"type":"ack","frames":${++this.frames}}`;
+    setImmediate(() => this.socket.send(ack));
     this.producedBytes = Number(frame.readBigUInt64BE(1));
     if (frame[0] === OUTPUT_KIND) this.deliveredBytes += frame.length - HEADER_BYTES;
     return frame.subarray(HEADER_BYTES);

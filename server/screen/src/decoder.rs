@@ -1,9 +1,9 @@
 //! Hands output to vte's parser as xterm.js would see it, and remembers what is still unfinished.
 
-use crate::batch;
 use crate::emulator::Emulator;
+use crate::runs;
 
-const ESC: u8 = 0x1b;
+pub const ESC: u8 = 0x1b;
 const CAN: u8 = 0x18;
 const SUB: u8 = 0x1a;
 /// The longest OSC string that is kept. It fits any title and any link that browsers open.
@@ -113,17 +113,14 @@ impl Decoder {
         emulator.inside_sequence = false;
     }
 
-    /// vte keeps its state private, but every sequence starts at an ESC and ends in a dispatch.
     fn advance(&mut self, emulator: &mut Emulator, mut bytes: &[u8]) {
+        runs::advance(&mut self.parser, emulator, bytes);
         if let Some(last_escape) = memchr::memrchr(ESC, bytes) {
-            batch::advance(&mut self.parser, emulator, &bytes[..=last_escape]);
             bytes = &bytes[last_escape + 1..];
-            emulator.inside_sequence = true;
             self.partial_sequence.clear();
             self.partial_sequence.push(ESC);
             self.sequence_is_edited = false;
         }
-        batch::advance(&mut self.parser, emulator, bytes);
         if !emulator.inside_sequence {
             return self.partial_sequence.clear();
         }

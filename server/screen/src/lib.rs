@@ -4,7 +4,6 @@
 //! Where xterm.js departs from a real VT, this follows xterm.js, because a viewer restored from a
 //! snapshot must equal one that never left. `end2end/tests/exactness` holds the two together.
 
-mod batch;
 mod buffer;
 mod cell;
 mod charset;
@@ -15,6 +14,7 @@ mod modes;
 mod paint;
 mod reflow;
 mod row;
+mod runs;
 mod scrollback;
 mod snapshot;
 mod style;

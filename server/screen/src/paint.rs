@@ -42,9 +42,19 @@ impl<'a> Painter<'a> {
     /// Paints a blank row from its first column, and leaves the pen plain.
     pub fn row(&mut self, row: &Row, cols: usize) {
         self.link_bytes_left = LINK_BYTES_PER_ROW;
-        if row.cells.iter().any(is_remnant) {
+        let start = self.out.len();
+        if self.all_but_remnants(row, cols) {
+            // They are rare, and must come first.
+            self.out.truncate(start);
+            self.link_bytes_left = LINK_BYTES_PER_ROW;
             self.remnants(row, cols);
+            self.all_but_remnants(row, cols);
         }
+    }
+
+    /// Returns whether the row has remnants.
+    fn all_but_remnants(&mut self, row: &Row, cols: usize) -> bool {
+        let mut has_remnants = false;
         let mut cursor = 0;
         let mut column = 0;
         while let Some(cell) = row.cells.get(column) {
@@ -69,10 +79,13 @@ impl<'a> Painter<'a> {
                 end += row.cells[end..].iter().take_while(same).count();
                 self.erase(column..end, cell);
                 cursor = column;
+            } else {
+                has_remnants |= is_remnant(cell);
             }
             column = end;
         }
         self.pen_of(&Cell::BLANK);
+        has_remnants
     }
 
     #[inline]
@@ -113,7 +126,7 @@ impl<'a> Painter<'a> {
 
     #[inline]
     pub fn pen_of(&mut self, cell: &Cell) {
-        if cell.style != self.style {
+        if cell.style.bits() != self.style.bits() {
             self.set_style(cell.style);
         }
         if cell.link() != self.link.as_ref() {

@@ -6,11 +6,11 @@ use std::collections::VecDeque;
 use protocol::GridSize;
 use protocol::limits::SCROLLBACK_LINES;
 
-use crate::batch;
 use crate::decoder::Parser;
 use crate::emulator::Emulator;
 use crate::paint::Painter;
 use crate::row::Row;
+use crate::runs;
 
 /// Ordinary lines take about 1 MiB in all. Only output with a colour for each cell gets here.
 const SCROLLBACK_BYTES: usize = 8 * 1024 * 1024;
@@ -43,8 +43,8 @@ impl Unpacker {
     }
 
     pub fn unpack(&mut self, packed: &PackedRow) -> Row {
-        batch::advance(&mut self.parser, &mut self.emulator, b"\x1b[H");
-        batch::advance(&mut self.parser, &mut self.emulator, &packed.bytes);
+        runs::advance(&mut self.parser, &mut self.emulator, b"\x1b[H");
+        runs::advance(&mut self.parser, &mut self.emulator, &packed.bytes);
         Row { wrapped: packed.wrapped, ..std::mem::take(&mut self.emulator.active.rows[0]) }
     }
 }

@@ -16,6 +16,8 @@ use tokio::io::unix::AsyncFd;
 use super::reaper::{self, Exit};
 use super::{Command, SpawnError};
 
+const SHORT_READ: usize = 1024;
+
 pub struct Pty {
     master: AsyncFd<OwnedFd>,
     slave_path: Option<PathBuf>,
@@ -74,8 +76,13 @@ fn nonblocking(master: &dyn MasterPty) -> io::Result<AsyncFd<OwnedFd>> {
     let mut settings = termios::tcgetattr(&descriptor)?;
     settings.input_modes |= InputModes::IUTF8;
     termios::tcsetattr(&descriptor, OptionalActions::Now, &settings)?;
+    watch(descriptor, Interest::READABLE)
+}
+
+#[allow(unsafe_code)]
+fn watch(descriptor: OwnedFd, interest: Interest) -> io::Result<AsyncFd<OwnedFd>> {
     // SAFETY: an `OwnedFd` keeps one descriptor open for as long as it lives.
-    Ok(unsafe { AsyncFd::register(descriptor) }?)
+    Ok(unsafe { AsyncFd::register_with_interest(descriptor, interest) }?)
 }
 
 impl Pty {
@@ -86,8 +93,17 @@ impl Pty {
 
     /// `None` once no process holds the other side, which Linux reports as an error.
     pub async fn read(&self, buffer: &mut [u8]) -> Option<usize> {
-        let read = |master: &OwnedFd| Ok(rustix::io::read(master, &mut *buffer)?);
-        self.master.async_io(Interest::READABLE, read).await.ok().filter(|count| *count > 0)
+        loop {
+            let mut ready = self.master.readable().await.ok()?;
+            let read = rustix::io::read(&self.master, &mut *buffer);
+            // A short read emptied the buffer. Asking again would only hold up an echo.
+            if matches!(read, Err(Errno::AGAIN) | Ok(..SHORT_READ)) {
+                ready.clear_ready();
+            }
+            if !matches!(read, Err(Errno::AGAIN | Errno::INTR)) {
+                return read.ok().filter(|count| *count > 0);
+            }
+        }
     }
 
     /// `None` if there is nothing to read right now.
@@ -116,7 +132,12 @@ impl Pty {
 
     /// Calls `write` each time the PTY has room, until it returns true.
     pub async fn write_until(&self, mut write: impl FnMut() -> bool) {
-        while let Ok(mut ready) = self.master.writable().await {
+        // Watching for room all the time would wake the server twice for each key.
+        let duplicate = self.master.get_ref().try_clone();
+        let Ok(room) = duplicate.and_then(|duplicate| watch(duplicate, Interest::WRITABLE)) else {
+            return;
+        };
+        while let Ok(mut ready) = room.writable().await {
             // A hang-up stays ready for good, and waiting on it would spin.
             if write() || ready.ready().is_write_closed() {
                 return;

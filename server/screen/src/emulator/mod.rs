@@ -118,6 +118,11 @@ impl vte::Perform for Emulator {
         self.print_character(character);
     }
 
+    #[inline]
+    fn terminated(&self) -> bool {
+        !self.inside_sequence
+    }
+
     fn execute(&mut self, control: u8) {
         self.printed_width = 0;
         match control {
@@ -134,6 +139,11 @@ impl vte::Perform for Emulator {
     }
 
     fn csi_dispatch(&mut self, params: &Params, intermediates: &[u8], _: bool, action: char) {
+        if let (b"", 'm') = (intermediates, action) {
+            // By far the most common, so it skips what the others need.
+            self.pen.style.apply_sgr(params);
+            return self.end_sequence();
+        }
         let nth = |index| params.iter().nth(index).map_or(0, |parts| parts[0]);
         let first = nth(0);
         let count = usize::from(first.max(1));
@@ -141,7 +151,6 @@ impl vte::Perform for Emulator {
             self.repeat_debt += count;
         }
         match (intermediates, action) {
-            (b"", 'm') => self.pen.style.apply_sgr(params),
             (b"", 'H' | 'f') => self.move_to(usize::from(nth(1).max(1)) - 1, count - 1),
             (b"", 'A') => self.move_up(count),
             (b"", 'B') => self.move_down(count),

@@ -8,7 +8,6 @@ use crate::width::width;
 impl Emulator {
     /// Printable ASCII. Nearly all of it is added to the end of a row, which needs no checks.
     pub fn print_ascii(&mut self, mut text: &[u8]) {
-        self.inside_sequence = false;
         while let [first, rest @ ..] = text {
             let Self { active: buffer, pen, charsets, .. } = self;
             let (x, cols) = (buffer.x, buffer.cols);
