@@ -14,20 +14,19 @@ pub fn Menu(icon: IconData, label: &'static str, children: ChildrenFn) -> impl I
         let button = event.current_target().and_then(|target| target.dyn_into::<Element>().ok());
         position.set(button.map(|button| position_by(&button)));
     };
-    // At once, so that the focus is back on the button before an item opens another dialog.
+    // Before the item acts, so that the focus is back on the button before an item opens another dialog.
     let close = move |event: MouseEvent| {
         let dialog = event_target::<Element>(&event).closest("dialog").ok().flatten();
         dialog
             .into_iter()
             .for_each(|dialog| dialog.unchecked_into::<web_sys::HtmlDialogElement>().close());
-        position.set(None);
     };
     let children = StoredValue::new(children);
     view! {
         <IconButton icon label attr:aria-haspopup="menu" on:click=open />
         <Show when=move || position.read().is_some()>
             <Dialog label class="menu" on_close=move || position.set(None) attr:style=position.get_untracked()>
-                <div role="menu" aria-label=label on:click=close on:keydown=move_focus>
+                <div role="menu" aria-label=label on:click:capture=close on:click=move |_| position.set(None) on:keydown=move_focus>
                     {children.read_value()()}
                 </div>
             </Dialog>

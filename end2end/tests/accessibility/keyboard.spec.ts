@@ -37,7 +37,8 @@ test('the drawer, pane tabs, menu and settings need no pointer', async ({ phone 
   await expect.soft(phone.pane.button('More actions')).toBeFocused();
 
   await reach(phone.pane.button('Close pane'));
-  await keyboard.press('Tab');
+  // Tab passes the shell by, because it could not leave again. Escape leads to it.
+  await keyboard.press('Escape');
   await phone.run('echo $((6*7))');
   await phone.pane.shows(/^42$/m);
 

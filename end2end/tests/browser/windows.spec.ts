@@ -67,7 +67,7 @@ test('minimising keeps the terminal mounted, and closing only detaches', async (
   await desktop.button('Close window').click();
   await expect(desktop.pane.host).toHaveCount(0);
   await page.reload();
-  await expect(page.getByText('Your shells keep running')).toBeVisible();
+  await expect(page.getByText('Closing Terminal never ends a shell')).toBeVisible();
   await launcher.click();
   await desktop.pane.shows('restored-42');
   await desktop.run('echo reopened-$kept');

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use crate::process::{Exit, Pty, end_session};
@@ -10,6 +11,11 @@ use crate::terminal::Terminal;
 
 /// The kernel hands over no more than this at a time.
 const READ_BYTES: usize = 4096;
+/// A read this large means that the program is ahead of us.
+const FULL_READ: usize = 4000;
+/// In a flood, output is gathered up to this size or for this long.
+const BATCH_BYTES: usize = 128 * 1024;
+const BATCH_TIME: Duration = Duration::from_millis(2);
 /// A few bytes can repaint a whole screen, so the clock is checked this often.
 const SLICE_BYTES: usize = 512;
 /// How long a flood keeps a thread before other terminals get their turn.
@@ -53,7 +59,7 @@ pub async fn run(terminal: Arc<Terminal>, pty: Arc<Pty>, mut exit: Exit) {
 }
 
 /// Returns once no process holds the PTY.
-async fn read_output(terminal: &Terminal, pty: &Pty) {
+async fn read_output(terminal: &Arc<Terminal>, pty: &Pty) {
     let mut buffer = [0; READ_BYTES];
     let mut worked = Duration::ZERO;
     loop {
@@ -72,10 +78,49 @@ async fn read_output(terminal: &Terminal, pty: &Pty) {
                 }
             }
             read = pty.read(&mut buffer) => match read {
+                Some(count) if count >= FULL_READ => flood(terminal, pty, &mut buffer, count, &mut worked).await,
                 Some(count) => process(terminal, &buffer[..count], &mut worked).await,
                 None => return terminal.stop_reading(&mut terminal.state.lock()),
             }
         }
+    }
+}
+
+/// Reads one batch while another thread parses the one before, until the output slows or a resume
+/// is waiting. `buffer` starts with `count` bytes.
+async fn flood(
+    terminal: &Arc<Terminal>,
+    pty: &Pty,
+    buffer: &mut [u8],
+    count: usize,
+    worked: &mut Duration,
+) {
+    let mut batch = buffer[..count].to_vec();
+    let mut parsing = None::<JoinHandle<()>>;
+    loop {
+        let fill = async {
+            while batch.len() < BATCH_BYTES {
+                let Some(count) = pty.read(buffer).await else { break };
+                batch.extend_from_slice(&buffer[..count]);
+            }
+        };
+        let _ = timeout(BATCH_TIME, fill).await;
+        if let Some(parsing) = parsing.take() {
+            let _ = parsing.await;
+        }
+        if batch.len() < 2 * READ_BYTES || terminal.state.lock().resuming.is_some() {
+            return process(terminal, &batch, worked).await;
+        }
+        let (terminal, full) = (
+            terminal.clone(),
+            std::mem::replace(&mut batch, Vec::with_capacity(BATCH_BYTES + READ_BYTES)),
+        );
+        parsing =
+            Some(tokio::spawn(
+                async move { process(&terminal, &full, &mut Duration::default()).await },
+            ));
+        // A new task waits for this thread, and cannot be stolen, until a newer one displaces it.
+        tokio::spawn(async {});
     }
 }
 

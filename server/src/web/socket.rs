@@ -26,7 +26,8 @@ const MESSAGE_BYTES: usize = 1024 * 1024;
 /// The default is 128 KiB for each socket, and it is zeroed before every read.
 const READ_BUFFER_BYTES: usize = 8 * 1024;
 /// Small messages waiting behind a full socket. More are dropped: that client is not reading.
-const OUTBOX_MESSAGES: usize = 256;
+const OUTBOX_MESSAGES: usize = 1024;
+const OUTBOX_BURST: usize = 32;
 
 /// Why a connection ends.
 pub struct Close {
@@ -123,6 +124,10 @@ impl Connection {
     pub async fn receive(&self) -> Result<Incoming, Close> {
         let mut stream = self.stream.lock().await;
         loop {
+            // A burst of refused messages would fill the outbox before any of it was sent.
+            if self.outbox.capacity() < OUTBOX_MESSAGES - OUTBOX_BURST {
+                tokio::task::yield_now().await;
+            }
             let message = stream.next().await.ok_or(Close::GONE)?.map_err(|error| {
                 // axum does not expose the error's type.
                 if error.to_string().contains("too long") {
