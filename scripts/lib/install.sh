@@ -38,22 +38,24 @@ need_build_tools() {
     fail "could not add Rust's $target target"
 }
 
-# Debian would start coturn as a service, open to the network. The tests start their own on loopback.
-need_coturn() {
-  local mask=(systemctl mask coturn.service)
+# Takes one such pair, for a server that Debian would start open to the network. The tests start their own on loopback.
+need_stopped_service() {
+  local mask=(systemctl mask "$2.service")
   ((EUID == 0)) || mask=(sudo "${mask[@]}")
-  if ! has turnserver && has apt-get && has systemctl; then
-    "${mask[@]}" >&2 || fail "could not keep coturn's service from starting. As root, run: ${mask[*]}"
+  if ! has "$1" && has apt-get && has systemctl; then
+    "${mask[@]}" >&2 || fail "could not keep $2's service from starting. As root, run: ${mask[*]}"
   fi
-  need_packages turnserver coturn
+  need_packages "$1" "$2"
 }
 
 need_test_tools() {
   node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(+(major * 100 + minor < 2019))' ||
     fail "the tests need Node.js 20.19 or later, and this is $(node --version). See https://nodejs.org"
-  need_coturn
+  need_stopped_service turnserver coturn
+  PATH=$PATH:/usr/sbin need_stopped_service nginx nginx
   need_packages "${CHROMIUM:-chromium}" chromium git git vim vim htop htop less less tmux tmux \
-    ps procps shellcheck shellcheck /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf fonts-noto-color-emoji
+    ps procps curl curl openssl openssl shellcheck shellcheck \
+    /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf fonts-noto-color-emoji
   { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
   # npm writes this file at the end of an install.
   [[ end2end/node_modules/.package-lock.json -nt end2end/package-lock.json ]] ||
