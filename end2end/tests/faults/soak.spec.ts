@@ -1,0 +1,21 @@
+// Small runs of the parts of `scripts/soak`.
+import { expect, test } from '@playwright/test';
+import { noise } from '../../soak/noise/run.ts';
+import { misses } from '../../soak/report.ts';
+import { fullDisk } from '../../soak/writes/full-disk.ts';
+import { kills } from '../../soak/writes/kills.ts';
+
+const seed = 'quick';
+
+test('kills in the middle of writes lose nothing that was acknowledged', async () => {
+  expect(misses(await kills({ kills: 5, seed }))).toEqual([]);
+});
+
+test('a full disk gives errors while shells run on, and writes work once there is room', async () => {
+  expect(misses(await fullDisk({ seed }))).toEqual([]);
+});
+
+test('random requests and frames never panic the server', async () => {
+  test.slow();
+  expect(misses(await noise({ rounds: 20, seed }))).toEqual([]);
+});
