@@ -1,4 +1,4 @@
-# Add your controller's annotations for long requests and large bodies: see "Behind a proxy" in docs/deployment.md.
+# Add your controller's annotations for long requests and large bodies: see "Behind a proxy" in docs/configuration.md.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:

@@ -140,4 +140,11 @@ test.describe('with accounts', () => {
     expect(nginx.accessLog).toContain('GET /sign-in');
     expect(nginx.accessLog).not.toContain(new URL(link).searchParams.get('token'));
   });
+
+  test('a client cannot dodge the limit on sign-ins by naming other addresses', async ({ nginx, server }) => {
+    const guess = (index: number) => ({ headers: { 'X-Forwarded-For': `203.0.113.${index}` } });
+    const replies = await Promise.all(Array.from({ length: 40 }, (_, index) => nginx.request('/sign-in?token=wrong', guess(index))));
+    expect(new Set(replies.map(({ status }) => status))).toEqual(new Set([401, 429]));
+    expect((await server.request('/sign-in?token=wrong', guess(1))).status, 'that address itself').toBe(401);
+  });
 });
