@@ -10,6 +10,8 @@ pub mod pages;
 #[cfg(feature = "browser")]
 mod agent;
 #[cfg(feature = "browser")]
+mod alshival;
+#[cfg(feature = "browser")]
 mod chat;
 #[cfg(feature = "browser")]
 pub mod desktop;

@@ -3,9 +3,13 @@
 mod access;
 mod agent;
 mod channels;
+mod chats;
 mod commands;
 mod config;
+mod doctor;
 mod gifs;
+mod markdown;
+mod metrics;
 mod people;
 mod rate_limit;
 mod relay;
@@ -41,6 +45,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Some(Command::Invite { name, admin }) => {
             commands::invite(&arguments.data_dir()?, name, *admin)
         }
+        Some(Command::Doctor) => doctor::run(&arguments),
         None => tokio::runtime::Builder::new_multi_thread()
             .max_blocking_threads(BLOCKING_THREADS)
             .enable_all()

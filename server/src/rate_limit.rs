@@ -16,6 +16,13 @@ impl RateLimit {
         Self { burst, interval, recovered_at: HashMap::new() }
     }
 
+    /// Gives back one use.
+    pub fn refund(&mut self, key: &str) {
+        if let Some(at) = self.recovered_at.get_mut(key) {
+            *at = at.checked_sub(self.interval).unwrap_or(*at);
+        }
+    }
+
     pub fn allows(&mut self, key: &str, now: Instant) -> bool {
         self.recovered_at.retain(|_, at| *at > now);
         let next = self.recovered_at.get(key).copied().unwrap_or(now) + self.interval;

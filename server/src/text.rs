@@ -1,6 +1,6 @@
-//! Checks on short text that people type.
+//! Checks on text that people type.
 
-use protocol::limits::TITLE_CHARS;
+use protocol::limits::{MESSAGE_BYTES, TITLE_CHARS};
 use protocol::{ApiError, ErrorCode};
 
 /// A title or a name, without the spaces around it. `what` names it in a refusal.
@@ -21,6 +21,39 @@ pub fn label(what: &str, text: &str) -> Result<String, ApiError> {
 /// A blank label counts as none.
 pub fn optional_label(what: &str, text: Option<String>) -> Result<Option<String>, ApiError> {
     text.filter(|text| !text.trim().is_empty()).map(|text| label(what, &text)).transpose()
+}
+
+/// A chat message, without the blank lines around it.
+pub fn message(text: &str) -> Result<String, ApiError> {
+    if text.len() > MESSAGE_BYTES {
+        return Err(ErrorCode::TooLarge.with("A message can have at most 64 KiB."));
+    }
+    let text = text.replace("\r\n", "\n");
+    match text.trim_start_matches('\n').trim_end() {
+        "" => Err(ErrorCode::BadInput.with("The message is empty.")),
+        text if text.contains(|c: char| c.is_control() && !matches!(c, '\n' | '\t')) => {
+            Err(ErrorCode::BadInput.with(
+                "A message cannot hold control characters, such as a terminal's colour codes.",
+            ))
+        }
+        text => Ok(text.into()),
+    }
+}
+
+/// A blank command counts as none.
+pub fn command(text: &str) -> Result<Option<String>, ApiError> {
+    if text.len() > MESSAGE_BYTES || text.contains('\0') {
+        return Err(ErrorCode::BadInput.with("A command can have at most 64 KiB, and no NUL."));
+    }
+    Ok(Some(text.replace("\r\n", "\n")).filter(|text| !text.trim().is_empty()))
+}
+
+/// The start of a text, with an ellipsis if there was more.
+pub fn clipped(text: &str, bytes: usize) -> String {
+    match text.len() > bytes {
+        true => format!("{}…", text[..text.floor_char_boundary(bytes)].trim_end()),
+        false => text.into(),
+    }
 }
 
 /// These would let one name pass for another. Joiners are left, for Persian and emoji.

@@ -7,6 +7,7 @@ pub mod emoji;
 pub mod fit;
 pub mod liveness;
 pub mod preferences;
+pub mod shell_mode;
 pub mod shortcuts;
 pub mod split;
 pub mod text;

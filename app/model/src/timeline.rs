@@ -46,7 +46,7 @@ mod tests {
 
     fn message(number: u32) -> ChannelMessage {
         let [channel_id, author_id, text, html] = Default::default();
-        ChannelMessage { channel_id, number, author_id, text, html, sent_at: 0 }
+        ChannelMessage { channel_id, number, author_id, text, html, sent_at: 0, from_agent: false }
     }
 
     #[test]

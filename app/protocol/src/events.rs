@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::chat::{ChatInfo, Update};
 use crate::{ChannelMessage, Team, TerminalList};
 
 /// Where a signed-in page opens its event socket.
@@ -21,6 +22,12 @@ pub enum PageEvent {
     Launches {
         launch_ids: Vec<String>,
     },
+    /// The caller's private chats, whole.
+    Chats {
+        chats: Vec<ChatInfo>,
+    },
+    /// News of a chat that the page follows.
+    Chat(Update),
     Pong,
     #[serde(other)]
     Unknown,

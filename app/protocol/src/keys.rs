@@ -109,6 +109,15 @@ impl Modifiers {
     }
 }
 
+pub fn is_focus_report(input: &[u8]) -> bool {
+    matches!(input, b"\x1b[I" | b"\x1b[O")
+}
+
+/// A browser sends focus and mouse reports without anyone typing.
+pub fn is_report(input: &[u8]) -> bool {
+    is_focus_report(input) || matches!(input, [0x1b, b'[', b'<' | b'M', ..])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,12 +1,14 @@
 //! The types that the server and its clients share. `docs/api.md` describes them on the wire.
 
 pub mod agent;
+pub mod chat;
 mod error;
 mod events;
 mod frame;
 mod grid;
 pub mod keys;
 pub mod limits;
+mod mention;
 mod palette;
 mod people;
 mod reactions;
@@ -20,6 +22,7 @@ pub use error::{ApiError, ErrorCode};
 pub use events::{EVENTS_PATH, PageEvent};
 pub use frame::{Frame, FrameKind};
 pub use grid::GridSize;
+pub use mention::mentions_alshival;
 pub use palette::{Palette, Rgb, Theme};
 pub use people::{Role, Session, SignInLink, SignedInDevice, User};
 pub use reactions::{Emoji, EmojiGroup, GIF_ORIGINS, Gif, GifPage, OfferedGif, Reaction};

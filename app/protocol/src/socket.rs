@@ -65,6 +65,10 @@ pub enum ClientMessage {
         to: VoiceId,
         signal: VoiceSignal,
     },
+    /// On a page's event socket: the chats to keep current, in place of any named before.
+    FollowChats {
+        chat_ids: Vec<String>,
+    },
     Ping,
     #[serde(other)]
     Unknown,

@@ -37,6 +37,9 @@ pub struct ChannelMessage {
     /// Counts a channel's messages from 1, without gaps.
     pub number: u32,
     pub author_id: String,
+    /// Alshival wrote it, in answer to the author.
+    #[serde(default)]
+    pub from_agent: bool,
     pub text: String,
     /// The text's Markdown, with no markup of the author's own.
     pub html: String,

@@ -107,7 +107,9 @@ pub async fn mark_read(channel_id: String, number: u32) -> Result<Done, CallErro
 #[server(name = SendMessage, prefix = "/api/v1", endpoint = "messages/send", input = Json)]
 pub async fn send(channel_id: String, text: String) -> Result<ChannelMessage, CallError> {
     let (channels, caller) = context::<dyn ChannelService>();
-    Ok(channels.send(&caller, channel_id, text).await?)
+    let message = channels.send(&caller, channel_id, text).await?;
+    context::<dyn super::chats::ChatService>().0.hear(&caller, &message).await;
+    Ok(message)
 }
 
 #[server(prefix = "/api/v1", endpoint = "messages/list", input = Json)]

@@ -3,6 +3,7 @@
 
 pub mod agent;
 pub mod channels;
+pub mod chats;
 pub mod people;
 pub mod terminals;
 

@@ -1,5 +1,7 @@
 //! `terminals/*`.
 
+#![allow(clippy::too_many_arguments, reason = "they are the fields of a request")]
+
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use protocol::{AgentMode, Done, GifPage, Scope, TerminalInfo, TerminalList, Ticket};
@@ -21,6 +23,8 @@ pub struct NewTerminal {
     pub cwd_of: Option<String>,
     /// A terminal lost in a restart. Every browser that names it gets the same new one.
     pub replaces: Option<String>,
+    /// Run in place of an interactive shell.
+    pub command: Option<String>,
 }
 
 #[cfg(feature = "ssr")]
@@ -62,13 +66,14 @@ pub async fn create(
     rows: Option<i64>,
     cwd_of: Option<String>,
     replaces: Option<String>,
+    command: Option<String>,
 ) -> Result<TerminalInfo, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     let usual = GridSize::default();
     let size =
         GridSize::clamped(cols.unwrap_or(usual.cols().into()), rows.unwrap_or(usual.rows().into()));
     Ok(terminals
-        .create(&caller, NewTerminal { scope, title, channel_id, size, cwd_of, replaces })
+        .create(&caller, NewTerminal { scope, title, channel_id, size, cwd_of, replaces, command })
         .await?)
 }
 
@@ -96,6 +101,9 @@ pub async fn rename(terminal_id: String, title: String) -> Result<Done, CallErro
 pub async fn set_agent_mode(terminal_id: String, mode: AgentMode) -> Result<Done, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     terminals.set_agent_mode(&caller, &terminal_id, mode).await?;
+    if mode == AgentMode::StatusOnly {
+        context::<dyn super::chats::ChatService>().0.withdraw_snapshots(&terminal_id).await;
+    }
     Ok(Done {})
 }
 

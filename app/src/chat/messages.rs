@@ -1,15 +1,17 @@
 //! One channel's messages.
 
+use icondata_lu::LuBot;
 use leptos::html;
 use leptos::prelude::*;
 use protocol::ChannelMessage;
 
+use crate::alshival::{Live, RowView};
 use crate::api::channels;
 use crate::desktop::{App, Desktop};
 use crate::net::State;
-use crate::ui::Avatar;
 use crate::ui::task::{Tasks, spawn_owned};
 use crate::ui::time::moment;
+use crate::ui::{Avatar, Icon};
 
 /// One person's messages within this many seconds share a heading.
 const RUN: i64 = 5 * 60;
@@ -17,7 +19,7 @@ const RUN: i64 = 5 * 60;
 const NEAR_END: i32 = 48;
 
 #[component]
-pub fn Messages(id: String) -> impl IntoView {
+pub fn Messages(id: String, live: Live) -> impl IntoView {
     let (Desktop { feed, toasts, device, windows, .. }, tasks) = (expect_context(), Tasks::new());
     feed.timelines.write().entry(id.clone()).or_default();
     let id = StoredValue::new(id);
@@ -63,6 +65,7 @@ pub fn Messages(id: String) -> impl IntoView {
         let before = [None].into_iter().chain(timeline.messages().iter().map(Some));
         let continues = |before: &ChannelMessage, message: &ChannelMessage| {
             before.author_id == message.author_id
+                && before.from_agent == message.from_agent
                 && message.sent_at - before.sent_at < RUN
                 && Some(message.number) != first_unread
         };
@@ -75,15 +78,20 @@ pub fn Messages(id: String) -> impl IntoView {
     };
     let row = move |(message, continues): (ChannelMessage, bool)| {
         let name = Signal::derive(move || feed.name(&message.author_id));
+        let rows_after = Memo::new(move |_| {
+            let rows = live.shown.read();
+            rows.iter()
+                .filter(|(_, after)| *after == Some(message.number))
+                .map(|(id, _)| id.clone())
+                .collect::<Vec<_>>()
+        });
         view! {
             {(Some(message.number) == first_unread).then(|| view! { <p class="new-line">"New"</p> })}
             <article class="message" class:continues=continues>
-                {(!continues).then(|| view! {
-                    <Avatar name attr:aria-hidden="true" />
-                    <p class="message-heading"><strong>{name}</strong><time>{moment(message.sent_at)}</time></p>
-                })}
+                {(!continues).then(|| heading(name, message.from_agent, message.sent_at))}
                 <div class="markdown" inner_html=message.html></div>
             </article>
+            <For each=move || rows_after.get() key=Clone::clone let:id><RowView live id /></For>
         }
     };
     let older = move |before| {
@@ -97,11 +105,26 @@ pub fn Messages(id: String) -> impl IntoView {
                 <Show when=move || numbers.get().0 == 0>
                     <div class="empty-state">
                         <h2>"No messages yet"</h2>
-                        <p>"Say hello, or start a terminal for this channel with the plus on the right."</p>
+                        <p>"Say hello, ask @Alshival, or start a terminal for this channel with the plus on the right."</p>
                     </div>
                 </Show>
                 <For each=rows key=|(message, continues)| (message.number, *continues) children=row />
             </div>
         </div>
     }
+}
+
+fn heading(name: Signal<String>, from_agent: bool, sent_at: i64) -> impl IntoView {
+    let (avatar, author) = match from_agent {
+        true => (
+            view! { <span class="avatar is-agent" aria-hidden="true"><Icon icon=LuBot /></span> }
+                .into_any(),
+            view! { <strong>"Alshival"</strong><small>"for "{name}</small> }.into_any(),
+        ),
+        false => (
+            view! { <Avatar name attr:aria-hidden="true" /> }.into_any(),
+            view! { <strong>{name}</strong> }.into_any(),
+        ),
+    };
+    view! { {avatar}<p class="message-heading">{author}<time>{moment(sent_at)}</time></p> }
 }

@@ -11,8 +11,9 @@ use leptos::html;
 use leptos::prelude::*;
 use protocol::Channel;
 
+use crate::alshival::{Activity, Live};
 use crate::desktop::{App, Desktop, TitleBar, stored};
-use crate::ui::{IconButton, Sheet};
+use crate::ui::{Drafts, IconButton, Sheet};
 use channel_forms::{ChannelSettings, NewChannel};
 pub use channels::Unread;
 use channels::{ChannelIcon, ChannelList};
@@ -28,8 +29,7 @@ struct Chat {
     channel: Memo<Option<Channel>>,
     shows_drawer: RwSignal<bool>,
     shows_new_channel: RwSignal<bool>,
-    /// What has been typed and not sent, by channel.
-    drafts: RwSignal<std::collections::HashMap<String, String>>,
+    drafts: Drafts,
 }
 
 #[component]
@@ -58,8 +58,9 @@ pub fn ChatApp() -> impl IntoView {
         channel.get()
     });
     let conversation = |id: String| {
+        let live = Live::follow(id.clone());
         view! {
-            <div class="conversation"><messages::Messages id=id.clone() /><composer::Composer id=id.clone() /></div>
+            <div class="conversation"><messages::Messages id=id.clone() live /><Activity live /><composer::Composer id=id.clone() /></div>
             <rail::TerminalRail id />
         }
     };

@@ -1,12 +1,13 @@
 //! The apps, and the state of their windows.
 
 use icondata_core::Icon;
-use icondata_lu::{LuMessagesSquare, LuSquareTerminal};
+use icondata_lu::{LuBot, LuMessagesSquare, LuSquareTerminal};
 use leptos::prelude::*;
 use model::window::{Presence, Snap, Window};
 use serde::{Deserialize, Serialize};
 
 use super::stored;
+use crate::alshival::AlshivalApp;
 use crate::chat::ChatApp;
 use crate::terminal::TerminalApp;
 
@@ -15,15 +16,17 @@ use crate::terminal::TerminalApp;
 pub enum App {
     Terminal,
     TeamChat,
+    Alshival,
 }
 
 impl App {
-    pub const ALL: [Self; 2] = [Self::Terminal, Self::TeamChat];
+    pub const ALL: [Self; 3] = [Self::Terminal, Self::TeamChat, Self::Alshival];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Terminal => "Terminal",
             Self::TeamChat => "Team Chat",
+            Self::Alshival => "Alshival",
         }
     }
 
@@ -31,6 +34,7 @@ impl App {
         match self {
             Self::Terminal => LuSquareTerminal,
             Self::TeamChat => LuMessagesSquare,
+            Self::Alshival => LuBot,
         }
     }
 
@@ -38,13 +42,14 @@ impl App {
         match self {
             Self::Terminal => view! { <TerminalApp /> }.into_any(),
             Self::TeamChat => view! { <ChatApp /> }.into_any(),
+            Self::Alshival => view! { <AlshivalApp /> }.into_any(),
         }
     }
 
     fn first_window(self) -> Window {
         match self {
             Self::Terminal => Window::new(Presence::Open, Some(Snap::Maximised)),
-            Self::TeamChat => Window::new(Presence::Closed, None),
+            Self::TeamChat | Self::Alshival => Window::new(Presence::Closed, None),
         }
     }
 }

@@ -4,6 +4,7 @@ use icondata_lu::LuSettings;
 use leptos::prelude::*;
 use model::window::Presence;
 use protocol::Channel;
+use protocol::chat::Phase;
 use wasm_bindgen::JsCast;
 
 use super::settings::Settings;
@@ -29,6 +30,8 @@ pub fn Dock() -> impl IntoView {
     let [shows_settings, shows_devices, shows_agents] = [(); 3].map(|()| RwSignal::new(false));
     let unread =
         Signal::derive(move || feed.team.read().channels.iter().map(Channel::unread).sum::<u32>());
+    let is_asking =
+        Memo::new(move |_| feed.chats.read().iter().any(|chat| chat.phase == Phase::Asking));
     let launcher = move |app: App| {
         view! {
             <button
@@ -42,6 +45,7 @@ pub fn Dock() -> impl IntoView {
                 <Icon icon=app.icon() />
                 <span>{app.name()}</span>
                 {(app == App::TeamChat).then(|| view! { <Unread count=unread /> })}
+                {move || (app == App::Alshival && is_asking.get()).then(|| view! { <span class="badge" role="img" aria-label="Needs your answer"></span> })}
             </button>
         }
     };

@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use model::timeline::Timeline;
+use protocol::chat::ChatInfo;
 use protocol::{
     Channel, EVENTS_PATH, ErrorCode, PageEvent, Team, TerminalInfo, TerminalList, User,
 };
 
-use super::Desktop;
+use crate::alshival::Followed;
 use crate::api::{CallError, terminals};
 use crate::net::{Connection, Link, Outcome, Received, State};
 
@@ -21,6 +22,9 @@ pub struct Feed {
     pub team: RwSignal<Team>,
     /// The messages that have been loaded, by channel.
     pub timelines: RwSignal<HashMap<String, Timeline>>,
+    /// Private chats with Alshival, most recently used first.
+    pub chats: RwSignal<Vec<ChatInfo>>,
+    pub followed: Followed,
     /// Terminals that an agent has asked for.
     pub launch_ids: RwSignal<Vec<String>>,
     /// Why the server no longer accepts this browser.
@@ -29,8 +33,11 @@ pub struct Feed {
 
 impl Feed {
     pub fn connect(wake: Trigger) -> Self {
+        let connection = Connection::new();
         let feed = Self {
-            connection: Connection::new(),
+            connection,
+            chats: RwSignal::default(),
+            followed: Followed::over(connection),
             terminals: RwSignal::new(None),
             team: RwSignal::default(),
             timelines: RwSignal::default(),
@@ -94,6 +101,8 @@ impl Feed {
                 Received::Message(PageEvent::Launches { launch_ids }) => {
                     self.launch_ids.set(launch_ids)
                 }
+                Received::Message(PageEvent::Chats { chats }) => self.chats.set(chats),
+                Received::Message(PageEvent::Chat(update)) => self.followed.apply(update),
                 Received::Message(PageEvent::Pong | PageEvent::Unknown) | Received::Binary(_) => {}
                 Received::Closed(_) => return,
             }
@@ -114,20 +123,5 @@ impl Feed {
             }
             _ => Outcome::Retry,
         }
-    }
-}
-
-#[component]
-pub fn SignedOut() -> impl IntoView {
-    let feed = expect_context::<Desktop>().feed;
-    view! {
-        <main class="splash">
-            <div class="splash-card" role="alert">
-                <div class="logo"></div>
-                <h1>"You no longer have access"</h1>
-                <p>{feed.refusal}</p>
-                <a class="button primary" href="/">"Sign in again"</a>
-            </div>
-        </main>
     }
 }

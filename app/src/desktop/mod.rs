@@ -5,6 +5,7 @@ mod device;
 mod dock;
 mod feed;
 mod settings;
+mod signed_out;
 mod storage;
 mod title_bar;
 mod window;
@@ -100,7 +101,7 @@ fn Root(session: Session) -> impl IntoView {
             on:dragover=ignore_files
             on:drop=ignore_files
         >
-            <Show when=move || desktop.feed.refusal.read().is_none() fallback=feed::SignedOut>
+            <Show when=move || desktop.feed.refusal.read().is_none() fallback=signed_out::SignedOut>
                 <window::Windows />
                 <dock::Dock />
             </Show>

@@ -27,6 +27,7 @@ pub(super) struct Source {
     pub replaces: Option<String>,
     pub is_team: bool,
     pub channel_id: Option<String>,
+    pub command: Option<String>,
 }
 
 impl Sessions {
@@ -36,13 +37,22 @@ impl Sessions {
         source: Source,
         place: impl FnOnce(&str),
     ) -> Result<(), CallError> {
-        let Source { title, cwd_of, replaces, is_team, channel_id } = source;
+        let Source { title, cwd_of, replaces, is_team, channel_id, command } = source;
         let scope = if is_team { Scope::Team } else { Scope::Personal };
         let is_narrow = cwd_of.is_some() || self.desktop.device.is_phone.get_untracked();
         let cols = if is_narrow { FIRST_COLS_WHEN_NARROW } else { FIRST_COLS };
         *self.creating.write() += 1;
-        let created =
-            terminals::create(scope, title, channel_id, Some(cols), None, cwd_of, replaces).await;
+        let created = terminals::create(
+            scope,
+            title,
+            channel_id,
+            Some(cols),
+            None,
+            cwd_of,
+            replaces,
+            command,
+        )
+        .await;
         let placed = created.map(|info| {
             let id = info.id.clone();
             self.unlisted.write().push(info);
@@ -79,6 +89,12 @@ impl Sessions {
 
     pub fn new_tab(self) {
         self.create_and_focus(Source::default(), move |id| self.arrangement.write().select(id));
+    }
+
+    /// In a new terminal, which ends with the command.
+    pub fn run(self, command: String) {
+        let source = Source { command: Some(command), ..Source::default() };
+        self.create_and_focus(source, move |id| self.open(id));
     }
 
     /// For the whole workspace, or for one channel.

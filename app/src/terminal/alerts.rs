@@ -105,8 +105,10 @@ fn notify(terminal: &TerminalInfo, finished: &FinishedCommand, on_click: impl Fn
         Some(code) => format!("failed with code {code}"),
     };
     // A notification outlives the page, and a command's arguments may hold secrets.
-    let program =
-        finished.command.iter().flat_map(|line| line.split(' ')).find(|word| !word.contains('='));
+    let words = finished.command.iter().flat_map(|line| line.split(' '));
+    let program = words
+        .take_while(|word| !word.contains(['\'', '"', '\\', '`', '(']))
+        .find(|word| !word.contains('='));
     let options = NotificationOptions::new();
     options.set_body(&format!("In {}, after {}.", terminal.title, duration(finished.duration_ms)));
     // Several open pages then show one notification between them.

@@ -17,6 +17,7 @@ mod team_list;
 mod xterm;
 
 pub use app::TerminalApp;
+pub use pane::PaneView;
 pub use sessions::Sessions;
 pub use status::TextSizeControls;
 pub use team_list::TeamTerminalItem;

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, KeyboardEvent, PointerEvent};
+use web_sys::{Element, PointerEvent};
 
 /// A press must travel this many pixels to be a drag and not a click.
 const THRESHOLD: f64 = 4.0;
@@ -52,17 +52,6 @@ impl<T: Clone + Send + Sync + 'static> Drag<T> {
 
     pub fn end(self) {
         self.0.try_set_value(None);
-    }
-}
-
-/// An arrow key as a step across and a step down.
-pub fn arrow(event: &KeyboardEvent) -> Option<(i8, i8)> {
-    match event.key().as_str() {
-        "ArrowLeft" => Some((-1, 0)),
-        "ArrowRight" => Some((1, 0)),
-        "ArrowUp" => Some((0, -1)),
-        "ArrowDown" => Some((0, 1)),
-        _ => None,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Small components and browser helpers that every app uses.
 
+mod arrows;
 mod avatar;
 mod buttons;
 pub mod clipboard;
@@ -7,15 +8,18 @@ mod dialog;
 mod drag;
 pub mod js;
 mod menu;
+mod message_box;
 mod questions;
 pub mod task;
 pub mod time;
 mod toasts;
 
+pub use arrows::{arrow, move_in_grid};
 pub use avatar::Avatar;
 pub use buttons::{Icon, IconButton, keep_focus};
 pub use dialog::{Dialog, Sheet};
-pub use drag::{Drag, arrow, carries_files};
+pub use drag::{Drag, carries_files};
 pub use menu::{Menu, MenuItem, position_by};
+pub use message_box::{Drafts, MessageBox};
 pub use questions::{Question, Questions};
 pub use toasts::Toasts;

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use futures::future::abortable;
+use futures::FutureExt;
+use futures::channel::oneshot;
+use futures::future::{Shared, abortable, select};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -12,7 +14,7 @@ pub fn now() -> f64 {
 }
 
 pub async fn sleep(duration: Duration) {
-    let (done, wait) = futures::channel::oneshot::channel();
+    let (done, wait) = oneshot::channel();
     set_timeout(move || _ = done.send(()), duration);
     let _ = wait.await;
 }
@@ -25,19 +27,19 @@ pub fn spawn_owned(task: impl Future<Output = ()> + 'static) {
 }
 
 /// Lets event handlers start tasks that end with the component that made it.
+/// Disposing of it drops the sender, which wakes and ends each task.
 #[derive(Clone, Copy)]
-pub struct Tasks(StoredValue<()>);
+pub struct Tasks(StoredValue<(oneshot::Sender<()>, Shared<oneshot::Receiver<()>>)>);
 
 impl Tasks {
     pub fn new() -> Self {
-        Self(StoredValue::new(()))
+        let (alive, gone) = oneshot::channel();
+        Self(StoredValue::new((alive, gone.shared())))
     }
 
     pub fn spawn(self, task: impl Future<Output = ()> + 'static) {
-        let mut task = Box::pin(task);
-        spawn_local(std::future::poll_fn(move |context| match self.0.is_disposed() {
-            true => std::task::Poll::Ready(()),
-            false => task.as_mut().poll(context),
-        }));
+        if let Some(gone) = self.0.try_with_value(|(_, gone)| gone.clone()) {
+            spawn_local(async move { _ = select(gone, std::pin::pin!(task)).await });
+        }
     }
 }

@@ -16,7 +16,7 @@ mod viewer;
 pub use agent::Watch;
 pub use delivery::Outgoing;
 pub use input::InputError;
-pub use process::{Command, SpawnError};
+pub use process::{Command, Job, Processes, SpawnError};
 pub use seats::{Hello, TooManyViewers};
 pub use terminal::{Summary, Terminal};
 pub use viewer::Viewer;

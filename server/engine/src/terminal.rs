@@ -156,6 +156,10 @@ impl Terminal {
 
     pub(crate) fn take_output(&self, bytes: &[u8], now: Instant) {
         let mut state = self.state.lock();
+        // A flood's parser can outlive the pump's wait for it.
+        if state.output.exit_code.is_some() {
+            return;
+        }
         let State { output, input, activity, .. } = &mut *state;
         let (mut has_changed, mut has_replied) = (false, false);
         output.append(bytes, |event| match event {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
+use protocol::keys::is_focus_report;
 use protocol::{GridSize, ServerMessage, Theme};
 use tokio::sync::Notify;
 
@@ -11,8 +12,6 @@ use crate::delivery::{Delivery, Outgoing, Wait};
 use crate::input::{INTERRUPT, InputError, Sender};
 use crate::seats::{Hello, SeatId, Seats, TooManyViewers};
 use crate::terminal::Terminal;
-
-const FOCUS_REPORTS: [&[u8]; 2] = [b"\x1b[I", b"\x1b[O"];
 
 /// Holds a seat until it is dropped. Sending and receiving may run side by side.
 pub struct Viewer {
@@ -96,8 +95,7 @@ impl Viewer {
 
     pub fn input(&self, bytes: &[u8]) -> Result<(), InputError> {
         let mut own = self.own.lock();
-        if FOCUS_REPORTS.contains(&bytes) && !self.terminal.state.lock().seats.is_leader(self.seat)
-        {
+        if is_focus_report(bytes) && !self.terminal.state.lock().seats.is_leader(self.seat) {
             return Ok(());
         }
         own.delivery.expect_echo(bytes == INTERRUPT);

@@ -2,12 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use protocol::GridSize;
 use protocol::limits::SCROLLBACK_LINES;
 
 use crate::buffer::Buffer;
 use crate::cell::Cell;
 use crate::row::Row;
 use crate::scrollback::{PackedRow, Scrollback, Unpacker};
+
+/// Rows further up would leave the scrollback at once.
+const MOST_REWRAPPED: usize = 2 * (SCROLLBACK_LINES + GridSize::MAX_ROWS as usize);
 
 impl Buffer {
     pub fn resize(&mut self, cols: usize, rows: usize) {
@@ -90,7 +94,7 @@ fn rewrap_lines(
     let mut unpacker = Unpacker::new(from);
     let mut scratch = Vec::new();
     let mut rewrapped = Vec::with_capacity(rows.len());
-    while let Some(last) = rows.last() {
+    while let Some(last) = rows.last().filter(|_| rewrapped.len() < MOST_REWRAPPED) {
         if !last.wrapped && usize::from(last.width) <= to {
             rewrapped.extend(rows.pop());
             continue;

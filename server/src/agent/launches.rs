@@ -9,11 +9,13 @@ use std::time::Duration;
 use app::api::Caller;
 use parking_lot::Mutex;
 use protocol::agent::{Launch, LaunchState, OpenTerminal};
-use protocol::limits::FRAME_BYTES;
+
 use protocol::{ApiError, ErrorCode, TerminalInfo};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout, timeout_at};
 
+use super::chat_tokens::ChatLink;
+use super::tools::Holder;
 use crate::access::Right;
 use crate::terminals::{Entry, Plan, Terminals};
 use crate::{secret, text};
@@ -30,6 +32,7 @@ struct Record {
     id: String,
     user_id: String,
     channel_id: Option<String>,
+    chat: Option<ChatLink>,
     request_id: String,
     requested: Instant,
     /// Taken by the one desktop that claims it.
@@ -80,13 +83,12 @@ impl Launches {
         own.map(|record| record.id.clone()).collect()
     }
 
-    pub async fn request(
+    pub(super) async fn request(
         &self,
-        caller: Caller,
-        channel_id: Option<String>,
+        holder: Holder,
         arguments: OpenTerminal,
     ) -> Result<Launch, ApiError> {
-        let record = self.find_or_add(caller.user_id, channel_id, arguments)?;
+        let record = self.find_or_add(holder, arguments)?;
         let mut changes = record.launch.subscribe();
         let is_settled =
             |launch: &Launch| !matches!(launch.state, LaunchState::Pending | LaunchState::Claimed);
@@ -99,15 +101,21 @@ impl Launches {
     /// Under one lock, so that concurrent repeats find the first.
     fn find_or_add(
         &self,
-        user_id: String,
-        channel_id: Option<String>,
+        holder: Holder,
         arguments: OpenTerminal,
     ) -> Result<Arc<Record>, ApiError> {
+        let Holder { caller: Caller { user_id, .. }, channel_id, chat } = holder;
         let mut records = self.records.lock();
         records.retain(|record| record.requested.elapsed() < REMEMBERED);
+        records
+            .iter()
+            .filter(|record| record.is_expired())
+            .for_each(|record| *record.plan.lock() = None);
         let own = || records.iter().filter(|record| record.user_id == user_id);
         if let Some(first) = own().find(|record| {
-            record.channel_id == channel_id && record.request_id == arguments.request_id
+            record.channel_id == channel_id
+                && record.chat.as_ref().map(|chat| &chat.id) == chat.as_ref().map(|chat| &chat.id)
+                && record.request_id == arguments.request_id
         }) {
             return Ok(first.clone());
         }
@@ -137,6 +145,7 @@ impl Launches {
             id: secret::random(),
             user_id,
             channel_id,
+            chat,
             request_id,
             requested: Instant::now(),
             plan,
@@ -153,13 +162,7 @@ impl Launches {
             return Err(ErrorCode::BadInput
                 .with(format!("A request_id has 1 to {REQUEST_ID_BYTES} bytes.")));
         }
-        let command = command.filter(|command| !command.trim().is_empty());
-        if command
-            .as_ref()
-            .is_some_and(|command| command.len() > FRAME_BYTES || command.contains('\0'))
-        {
-            return Err(ErrorCode::BadInput.with("A command can have at most 64 KiB, and no NUL."));
-        }
+        let command = text::command(&command.unwrap_or_default())?;
         let (title, folder) = (
             text::optional_label("title", title)?,
             self.folder(cwd.as_deref().unwrap_or_default())?,
@@ -215,7 +218,12 @@ async fn start_once_on_screen(terminals: Arc<Terminals>, record: Arc<Record>, en
     let on_screen = entry.removed.run_until_cancelled(entry.seen_by_creator.cancelled());
     let (state, problem) = match timeout_at(record.requested + EXPIRY, on_screen).await {
         Ok(Some(())) => match terminals.start(&entry).await {
-            Ok(()) => return record.settle(LaunchState::Started, None),
+            Ok(()) => {
+                if let Some(chat) = &record.chat {
+                    (chat.on_launch)(entry.id.clone(), entry.title.lock().clone());
+                }
+                return record.settle(LaunchState::Started, None);
+            }
             Err(error) => (LaunchState::Failed, Some(error.message)),
         },
         Ok(None) => (LaunchState::Failed, Some("The person closed the terminal.".into())),

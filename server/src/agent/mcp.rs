@@ -26,7 +26,7 @@ use serde_json::{Value, json};
 
 use super::Tools;
 
-const INSTRUCTIONS: &str = "\
+pub const INSTRUCTIONS: &str = "\
 These tools reach terminals that a person is using and can see.
 - A question permits reading. Type or open a terminal only when the person has asked you to act.
 - Always name the terminal by its id. Ask which one is meant only when that is ambiguous.

@@ -1,5 +1,6 @@
 //! Agents at the terminal: their tokens, tools, snapshots and launches.
 
+mod chat_tokens;
 mod launches;
 pub mod mcp;
 mod tools;
@@ -20,6 +21,7 @@ use crate::store::tokens::{self, TokenRow};
 use crate::store::{Timestamp, now};
 use crate::terminals::{Entry, Terminals};
 use crate::{secret, text};
+pub use chat_tokens::{ChatToken, ChatTokens};
 pub use launches::Launches;
 pub use tools::Tools;
 
@@ -35,13 +37,23 @@ pub struct Agents {
     people: Arc<People>,
     terminals: Arc<Terminals>,
     pub launches: Arc<Launches>,
+    pub chat_tokens: ChatTokens,
     rendering: Arc<Semaphore>,
 }
 
 impl Agents {
     pub fn new(people: Arc<People>, terminals: Arc<Terminals>) -> Self {
         let launches = Arc::new(Launches::new(terminals.clone()));
-        Self { people, terminals, launches, rendering: Arc::new(Semaphore::new(RENDERERS)) }
+        let rendering = Arc::new(Semaphore::new(RENDERERS));
+        Self { people, terminals, launches, chat_tokens: ChatTokens::default(), rendering }
+    }
+
+    /// Whether the terminal is still there, and this person may no longer see it.
+    pub fn is_barred(&self, user_id: &str, terminal_id: &str) -> bool {
+        let directory = self.people.directory();
+        self.terminals.get(terminal_id).is_some_and(|entry| {
+            access::to_terminal(&directory, user_id, &entry.ownership).is_none()
+        })
     }
 
     /// What a person may join, or with a channel, only that channel's terminals.

@@ -6,12 +6,13 @@ use app::api::Caller;
 use app::api::agent::AgentTools;
 use protocol::agent::{
     InputSent, Launch, NoArguments, OpenTerminal, Read, ReadScreen, ReadTerminal, ScreenRead,
-    SendInput, Standing, Terminals, WaitTerminal, Waited,
+    SendInput, Standing, Terminals, Text, WaitTerminal, Waited,
 };
 use protocol::limits::FRAME_BYTES;
 use protocol::{ApiError, ErrorCode, keys};
 
 use super::Agents;
+use super::chat_tokens::ChatLink;
 use crate::access::Right;
 use crate::secret;
 use crate::store::now;
@@ -20,6 +21,13 @@ use crate::terminals::{Entry, input_refusal};
 const USUAL_READ_BYTES: usize = 16 * 1024;
 const MAX_READ_BYTES: usize = 256 * 1024;
 const MAX_KEYS: usize = 1000;
+
+/// Whom a token acts as, and where.
+pub(super) struct Holder {
+    pub caller: Caller,
+    pub channel_id: Option<String>,
+    pub chat: Option<ChatLink>,
+}
 
 #[derive(Clone)]
 pub struct Tools {
@@ -33,24 +41,23 @@ impl Tools {
         tools.holder().map(|_| tools.clone())
     }
 
-    /// Whom the token acts as, and its channel. It is looked up afresh each time.
-    fn holder(&self) -> Result<(Caller, Option<String>), ApiError> {
+    /// It is looked up afresh each time.
+    fn holder(&self) -> Result<Holder, ApiError> {
         let directory = self.agents.people.directory();
         let token = directory.tokens.iter().find(|token| token.digest == self.digest);
-        let token = token.filter(|token| {
-            now() < token.info.expires_at && directory.active(&token.user_id).is_some()
+        let outside = token.filter(|token| now() < token.info.expires_at).map(|token| Holder {
+            caller: Caller { user_id: token.user_id.clone(), device_id: None },
+            channel_id: token.info.channel_id.clone(),
+            chat: None,
         });
-        let token = token.ok_or_else(|| {
+        let holder = outside.or_else(|| self.agents.chat_tokens.holder(&self.digest));
+        holder.filter(|holder| directory.active(&holder.caller.user_id).is_some()).ok_or_else(|| {
             ErrorCode::NotSignedIn.with("The token is missing, expired or revoked. Ask the person for a new one, from Connect an agent.")
-        })?;
-        Ok((
-            Caller { user_id: token.user_id.clone(), device_id: None },
-            token.info.channel_id.clone(),
-        ))
+        })
     }
 
     pub(super) fn find(&self, id: &str) -> Result<Arc<Entry>, ApiError> {
-        let (caller, channel_id) = self.holder()?;
+        let Holder { caller, channel_id, .. } = self.holder()?;
         let found = self
             .agents
             .reach(&caller, channel_id.as_ref())
@@ -73,7 +80,7 @@ fn standing(entry: &Entry) -> Standing {
 #[async_trait::async_trait]
 impl AgentTools for Tools {
     async fn list_terminals(&self, _: NoArguments) -> Result<Terminals, ApiError> {
-        let (caller, channel_id) = self.holder()?;
+        let Holder { caller, channel_id, .. } = self.holder()?;
         let reach = self.agents.reach(&caller, channel_id.as_ref());
         Ok(Terminals {
             terminals: reach.iter().map(|(entry, right)| entry.shared_info(*right)).collect(),
@@ -85,9 +92,14 @@ impl AgentTools for Tools {
         let _working = self.agents.terminals.show_agent_at_work(&entry);
         let max_bytes = arguments.max_bytes.unwrap_or(USUAL_READ_BYTES).clamp(4, MAX_READ_BYTES);
         let terminal = entry.terminal.clone();
-        let text =
-            self.agents.render(move || terminal.read_shared(arguments.after, max_bytes)).await?;
+        let read = move || terminal.read_shared(arguments.after, max_bytes);
+        let mut text = self.agents.render(read).await?;
         self.find(&entry.id)?;
+        // A pause can overtake the rendering.
+        if entry.terminal.is_paused() {
+            let sequence = arguments.after.unwrap_or(u64::MAX).min(text.sequence);
+            text = Text { sequence, gap: true, ..Text::default() };
+        }
         Ok(Read { text, standing: standing(&entry) })
     }
 
@@ -128,9 +140,9 @@ impl AgentTools for Tools {
     }
 
     async fn open_terminal(&self, arguments: OpenTerminal) -> Result<Launch, ApiError> {
-        let (caller, channel_id) = self.holder()?;
-        self.agents.check_channel(&caller, channel_id.as_ref())?;
-        let launch = self.agents.launches.request(caller, channel_id, arguments).await?;
+        let holder = self.holder()?;
+        self.agents.check_channel(&holder.caller, holder.channel_id.as_ref())?;
+        let launch = self.agents.launches.request(holder, arguments).await?;
         self.holder().map(|_| launch)
     }
 }

@@ -3,39 +3,25 @@
 use std::time::Instant;
 
 use app::api::Caller;
-use protocol::limits::MESSAGE_BYTES;
+
 use protocol::{ApiError, ChannelMessage, ErrorCode, MessagePage};
 
-use super::{Channels, markdown};
+use super::Channels;
 use crate::access::Right;
 use crate::store::messages::{self, MessageRow};
 use crate::store::now;
+use crate::{markdown, text};
 
 fn shown(channel_id: &str, row: MessageRow) -> ChannelMessage {
-    let MessageRow { number, author_id, text, sent_at } = row;
+    let MessageRow { number, author_id, from_agent, text, sent_at } = row;
     ChannelMessage {
         channel_id: channel_id.into(),
         number,
         author_id,
+        from_agent,
         html: markdown::to_html(&text),
         text,
         sent_at,
-    }
-}
-
-fn clean(text: &str) -> Result<String, ApiError> {
-    if text.len() > MESSAGE_BYTES {
-        return Err(ErrorCode::TooLarge.with("A message can have at most 64 KiB."));
-    }
-    let text = text.replace("\r\n", "\n");
-    match text.trim_start_matches('\n').trim_end() {
-        "" => Err(ErrorCode::BadInput.with("The message is empty.")),
-        text if text.contains(|c: char| c.is_control() && !matches!(c, '\n' | '\t')) => {
-            Err(ErrorCode::BadInput.with(
-                "A message cannot hold control characters, such as a terminal's colour codes.",
-            ))
-        }
-        text => Ok(text.into()),
     }
 }
 
@@ -47,26 +33,41 @@ impl Channels {
         text: &str,
     ) -> Result<ChannelMessage, ApiError> {
         self.find(caller, &channel_id, Right::Join)?;
-        let (text, author_id) = (clean(text)?, caller.user_id.clone());
+        let (text, author_id) = (text::message(text)?, caller.user_id.clone());
         if !self.sending.lock().allows(&author_id, Instant::now()) {
             return Err(
                 ErrorCode::OverLimit.with("You are sending messages too quickly. Wait a moment.")
             );
         }
+        self.post(channel_id, author_id, text, false).await
+    }
+
+    /// Adds a person's message, or Alshival's answer to them.
+    pub async fn post(
+        &self,
+        channel_id: String,
+        author_id: String,
+        text: String,
+        from_agent: bool,
+    ) -> Result<ChannelMessage, ApiError> {
         let (positions, sent) = (self.positions.clone(), self.sent.clone());
         let send = move |db: &mut rusqlite::Connection| {
             let transaction = db.transaction()?;
             let message = shown(
                 &channel_id,
-                messages::add(&transaction, &channel_id, &author_id, &text, now())?,
+                messages::add(&transaction, &channel_id, &author_id, &text, from_agent, now())?,
             );
-            messages::mark_read(&transaction, &channel_id, &author_id, message.number)?;
+            if !from_agent {
+                messages::mark_read(&transaction, &channel_id, &author_id, message.number)?;
+            }
             transaction.commit()?;
             // Under the store's lock, so that pages get messages in order.
             let _ = sent.send(message.clone());
             positions.send_modify(|positions| {
                 positions.last.insert(channel_id.clone(), message.number);
-                positions.read.insert((channel_id, author_id), message.number);
+                if !from_agent {
+                    positions.read.insert((channel_id, author_id), message.number);
+                }
             });
             Ok(message)
         };

@@ -1,6 +1,5 @@
 //! Team Chat: channels, their members and their messages.
 
-mod markdown;
 mod messages;
 
 use std::sync::Arc;

@@ -1,13 +1,17 @@
 //! The command line, and the environment variables behind it.
 
 use std::net::{SocketAddr, ToSocketAddrs};
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use tracing::level_filters::LevelFilter;
 use url::Url;
+
+use super::AgentSettings;
 
 /// Real shells in the browser that outlive the tab. With no command, it serves.
 #[derive(Parser)]
@@ -25,7 +29,7 @@ pub struct Arguments {
     pub public_origin: Option<Url>,
 
     /// Where the database and history files are kept [default: the XDG state folder]
-    #[arg(long, global = true, value_name = "FOLDER", value_parser = path)]
+    #[arg(long, value_name = "FOLDER", value_parser = path)]
     data_dir: Option<PathBuf>,
 
     /// The folder that shells start in
@@ -51,6 +55,26 @@ pub struct Arguments {
     /// Running terminals in all
     #[arg(long, value_name = "COUNT", default_value = "512", value_parser = trimmed::<usize>)]
     pub max_terminals: usize,
+
+    /// Alshival's ACP agent, such as "opencode acp" [default: the first known one on PATH]
+    #[arg(long, value_name = "COMMAND", value_parser = trimmed::<String>)]
+    agent_command: Option<String>,
+
+    /// More variables, such as API keys, for the agent and `!` commands, separated by commas
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = trimmed::<String>)]
+    agent_env: Vec<String>,
+
+    /// Agent processes at once; each chat has its own
+    #[arg(long, value_name = "COUNT", default_value = "4", value_parser = trimmed::<NonZero<u16>>)]
+    max_agents: NonZero<u16>,
+
+    /// How long an agent is kept after its turn
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = trimmed::<u32>)]
+    agent_idle_timeout: u32,
+
+    /// How long an agent may be silent during a turn
+    #[arg(long, value_name = "SECONDS", default_value = "180", value_parser = trimmed::<NonZero<u32>>)]
+    agent_timeout: NonZero<u32>,
 
     /// The voice relay's turn: and turns: URLs, separated by commas
     #[arg(long, value_name = "URLS", value_delimiter = ',', value_parser = trimmed::<String>)]
@@ -84,6 +108,8 @@ pub enum Command {
         #[arg(long)]
         admin: bool,
     },
+    /// Check the settings and this machine, and say how to fix what is wrong
+    Doctor,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -103,6 +129,8 @@ impl Arguments {
     pub fn from_process() -> Self {
         let command = Self::command().mut_args(|argument| {
             let name = format!("NEURAL_LABS_{}", argument.get_id().as_str().to_uppercase());
+            // So that `doctor` takes them after its name too.
+            let argument = argument.global(true);
             // Compose files and unit files often define a variable and leave it empty.
             let is_blank = std::env::var(&name).is_ok_and(|value| value.trim().is_empty());
             if is_blank { argument } else { argument.env(name).hide_env_values(true) }
@@ -114,6 +142,24 @@ impl Arguments {
         let usual = || Some(dirs::state_dir()?.join("neural-terminal"));
         let folder = self.data_dir.clone().or_else(usual);
         Ok(std::path::absolute(folder.context("there is no home folder, so set --data-dir")?)?)
+    }
+
+    pub fn agent_settings(&self) -> Result<AgentSettings> {
+        let split = |line: &String| {
+            shlex::split(line).context("--agent-command has a quote that is not closed")
+        };
+        let mut command =
+            self.agent_command.as_ref().map(split).transpose()?.filter(|words| !words.is_empty());
+        if let Some(program) = command.iter_mut().flatten().next() {
+            *program = path(program)?.display().to_string();
+        }
+        Ok(AgentSettings {
+            command,
+            pass_env: self.agent_env.clone(),
+            max_running: self.max_agents.get(),
+            idle_timeout: Duration::from_secs(self.agent_idle_timeout.into()),
+            silence_timeout: Duration::from_secs(self.agent_timeout.get().into()),
+        })
     }
 
     pub fn workspace_root(&self) -> Result<PathBuf> {

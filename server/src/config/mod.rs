@@ -3,13 +3,25 @@
 mod arguments;
 mod origins;
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, bail, ensure};
 
 pub use arguments::{Arguments, AuthMode, Command, LogFormat};
 pub use origins::Origins;
 
 const PROXY_SECRET: &str = "NEURAL_LABS_PROXY_SECRET";
-const PROXY_SECRET_CHARS: usize = 32;
+const METRICS_TOKEN: &str = "NEURAL_LABS_METRICS_TOKEN";
+const SECRET_CHARS: usize = 32;
+
+pub struct AgentSettings {
+    /// Its words.
+    pub command: Option<Vec<String>>,
+    pub pass_env: Vec<String>,
+    pub max_running: u16,
+    pub idle_timeout: Duration,
+    pub silence_timeout: Duration,
+}
 
 /// How a request proves who sent it.
 pub enum SignIn {
@@ -24,12 +36,21 @@ impl SignIn {
         }
         let secret = secret(PROXY_SECRET)?.unwrap_or_default();
         ensure!(
-            secret.chars().count() >= PROXY_SECRET_CHARS,
+            secret.chars().count() >= SECRET_CHARS,
             "--auth proxy needs {PROXY_SECRET} (or {PROXY_SECRET}_FILE) with at least \
-             {PROXY_SECRET_CHARS} characters; `openssl rand -hex 32` makes one"
+             {SECRET_CHARS} characters; `openssl rand -hex 32` makes one"
         );
         Ok(Self::Proxy { secret })
     }
+}
+
+pub fn metrics_token() -> Result<Option<String>> {
+    let token = secret(METRICS_TOKEN)?;
+    ensure!(
+        token.as_ref().is_none_or(|token| token.chars().count() >= SECRET_CHARS),
+        "{METRICS_TOKEN} needs at least {SECRET_CHARS} characters; `openssl rand -hex 32` makes one"
+    );
+    Ok(token)
 }
 
 /// A secret from the variable `name`, or from the file that `name_FILE` gives.

@@ -1,7 +1,7 @@
 //! The addresses that the server answers to. Comparing `Origin` with `Host` instead would let a
 //! hostile page in through DNS rebinding.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use anyhow::{Result, ensure};
 use url::{Host, Url};
@@ -9,6 +9,7 @@ use url::{Host, Url};
 pub struct Origins {
     /// The public origin first, then the loopback names of the listening port.
     accepted: Vec<Url>,
+    listening: SocketAddr,
 }
 
 impl Origins {
@@ -23,12 +24,22 @@ impl Origins {
         for name in ["127.0.0.1", "localhost", "[::1]"] {
             accepted.push(Url::parse(&format!("http://{name}:{}", listening.port()))?);
         }
-        Ok(Self { accepted })
+        Ok(Self { accepted, listening })
     }
 
     /// Without a trailing slash.
     pub fn public(&self) -> String {
         self.accepted[0].origin().ascii_serialization()
+    }
+
+    /// Where a process on this machine reaches the server, past any proxy if it can.
+    pub fn local(&self) -> String {
+        let name = match self.listening.ip() {
+            IpAddr::V4(Ipv4Addr::LOCALHOST | Ipv4Addr::UNSPECIFIED) => "127.0.0.1",
+            IpAddr::V6(Ipv6Addr::LOCALHOST | Ipv6Addr::UNSPECIFIED) => "[::1]",
+            _ => return self.public(),
+        };
+        format!("http://{name}:{}", self.listening.port())
     }
 
     pub fn is_https(&self) -> bool {

@@ -12,7 +12,7 @@ use rusqlite::Connection;
 use super::People;
 use crate::access::not_found;
 use crate::store::users::{self, UserRow};
-use crate::store::{Failure, Timestamp, devices, links, now};
+use crate::store::{Failure, Timestamp, links, now};
 use crate::terminals::Terminals;
 use crate::text;
 
@@ -33,7 +33,11 @@ pub fn invite(
 }
 
 /// Names are all that tells people apart on screen.
-fn unused_name(db: &Connection, name: &str, own_id: Option<&str>) -> Result<String, Failure> {
+pub(super) fn unused_name(
+    db: &Connection,
+    name: &str,
+    own_id: Option<&str>,
+) -> Result<String, Failure> {
     let name = text::label("name", name)?;
     let is_namesake = |row: &UserRow| {
         row.user.name.to_lowercase() == name.to_lowercase() && Some(&*row.user.id) != own_id
@@ -179,16 +183,7 @@ impl PeopleService for Administration {
     async fn sign_out_device(&self, caller: &Caller, device_id: String) -> Result<(), ApiError> {
         match self.people.directory().device(&device_id) {
             Some(device) if device.user_id == caller.user_id => {
-                {
-                    // A lost device may have made a link for another.
-                    let user_id = caller.user_id.clone();
-                    self.people
-                        .change(move |db| {
-                            Ok(links::void(db, &user_id)
-                                .and_then(|()| devices::remove(db, &device_id))?)
-                        })
-                        .await
-                }
+                self.people.sign_out(caller.user_id.clone(), device_id).await
             }
             _ => Err(not_found("device")),
         }

@@ -4,6 +4,7 @@ use app::api::Caller;
 use protocol::limits::TITLE_CHARS;
 use protocol::{ApiError, ErrorCode, Role};
 
+use super::administration::unused_name;
 use super::{Directory, People};
 use crate::store::{devices, links, now, users};
 
@@ -73,8 +74,12 @@ impl People {
         }
     }
 
-    pub async fn sign_out(&self, device_id: String) -> Result<(), ApiError> {
-        self.change(move |db| Ok(devices::remove(db, &device_id)?)).await
+    /// Also voids their links: this device may have made one for another.
+    pub async fn sign_out(&self, user_id: String, device_id: String) -> Result<(), ApiError> {
+        self.change(move |db| {
+            Ok(links::void(db, &user_id).and_then(|()| devices::remove(db, &device_id))?)
+        })
+        .await
     }
 
     /// Approves someone whom the proxy vouches for, unless they are disabled.
@@ -85,12 +90,16 @@ impl People {
         is_admin: bool,
     ) -> Result<Caller, ApiError> {
         if self.directory().row(id).is_none_or(|row| row.is_proxy_admin != is_admin) {
-            let mailbox =
-                email.and_then(|email| email.split('@').next()).filter(|name| !name.is_empty());
-            let name: String = mailbox.unwrap_or(id).chars().take(TITLE_CHARS).collect();
+            let mailbox = email.and_then(|email| email.split('@').next());
+            let names: Vec<String> =
+                [mailbox, email].into_iter().flatten().map(Into::into).collect();
             let id = id.to_owned();
-            self.change(move |db| Ok(users::record_from_proxy(db, &id, &name, is_admin, now())?))
-                .await?;
+            self.change(move |db| {
+                let name = names.iter().find_map(|name| unused_name(db, name, Some(&id)).ok());
+                let name = name.unwrap_or_else(|| id.chars().take(TITLE_CHARS).collect());
+                Ok(users::record_from_proxy(db, &id, &name, is_admin, now())?)
+            })
+            .await?;
         }
         match self.directory().active(id) {
             Some(_) => Ok(Caller { user_id: id.into(), device_id: None }),

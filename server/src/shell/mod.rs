@@ -13,8 +13,9 @@ use crate::secret;
 use crate::store::data_dir::create_private;
 
 /// The maintained profile. It is written to the data folder, never over anyone's dotfiles.
-const PROFILE: [(&str, &str); 6] = [
+const PROFILE: [(&str, &str); 7] = [
     (".zshenv", include_str!("../../profile/zshenv")),
+    (".zprofile", include_str!("../../profile/zprofile")),
     (".zshrc", include_str!("../../profile/zshrc")),
     ("keys.zsh", include_str!("../../profile/keys.zsh")),
     ("prompt.zsh", include_str!("../../profile/prompt.zsh")),
@@ -25,6 +26,8 @@ const PROFILE: [(&str, &str); 6] = [
 pub struct Shell {
     program: PathBuf,
     arguments: Vec<OsString>,
+    /// For running one command with no terminal.
+    login_arguments: Vec<OsString>,
     environment: Vec<(OsString, OsString)>,
     history_folder: PathBuf,
 }
@@ -44,6 +47,8 @@ impl Shell {
             })
             .with_context(|| format!("cannot write the shell profile to {}", profile.display()))?;
         // A command line is run as it was given.
+        let login_arguments =
+            if arguments.is_empty() { vec!["-l".into()] } else { arguments.clone() };
         match program.file_name().and_then(|name| name.to_str()).filter(|_| arguments.is_empty()) {
             Some("zsh") => {
                 environment.push(("ZDOTDIR".into(), profile.into()));
@@ -54,11 +59,33 @@ impl Shell {
             }
             _ => {}
         }
-        Ok(Self { program, arguments, environment, history_folder })
+        Ok(Self { program, arguments, login_arguments, environment, history_folder })
     }
 
     pub fn program(&self) -> &Path {
         &self.program
+    }
+
+    pub fn login_arguments(&self, script: &str) -> Vec<OsString> {
+        // A script that began with a dash would be taken for options.
+        let script =
+            if script.starts_with(['-', '+']) { format!(" {script}") } else { script.into() };
+        self.login_arguments.iter().cloned().chain(["-c".into(), script.into()]).collect()
+    }
+
+    /// For a program on pipes, with more of the server's variables.
+    pub fn environment_without_terminal(
+        &self,
+        folder: &Path,
+        also: &[String],
+    ) -> Vec<(OsString, OsString)> {
+        let mut environment = self.environment.clone();
+        environment.retain(|(name, _)| name != "COLORTERM" && name != "TERM");
+        environment.extend([("TERM".into(), "dumb".into()), ("PWD".into(), folder.into())]);
+        environment.extend(
+            std::env::vars_os().filter(|(name, _)| also.iter().any(|also| name == &**also)),
+        );
+        environment
     }
 
     /// One history file for each `owner` and shell. Ids from a proxy can hold anything.
@@ -94,7 +121,8 @@ impl Shell {
     }
 }
 
-fn find(setting: Option<&str>) -> Result<(PathBuf, Vec<OsString>)> {
+/// The program that `--shell` names, and its arguments.
+pub fn find(setting: Option<&str>) -> Result<(PathBuf, Vec<OsString>)> {
     let Some(setting) = setting else {
         let program = which::which("zsh").or_else(|_| which::which("bash")).ok();
         return Ok((program.context("neither zsh nor bash is on PATH; set --shell")?, Vec::new()));

@@ -11,6 +11,7 @@ const PAGE: u32 = 50;
 pub struct MessageRow {
     pub number: u32,
     pub author_id: String,
+    pub from_agent: bool,
     pub text: String,
     pub sent_at: Timestamp,
 }
@@ -28,6 +29,7 @@ fn message(row: &Row<'_>) -> Result<MessageRow> {
     Ok(MessageRow {
         number: row.get("number")?,
         author_id: row.get("author_id")?,
+        from_agent: row.get("is_from_agent")?,
         text: row.get("text")?,
         sent_at: row.get("sent_at")?,
     })
@@ -38,13 +40,14 @@ pub fn add(
     channel_id: &str,
     author_id: &str,
     text: &str,
+    from_agent: bool,
     now: Timestamp,
 ) -> Result<MessageRow> {
     db.query_row(
         "INSERT INTO channel_messages
-         SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3, ?4 FROM channel_messages WHERE channel_id = ?1
+         SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3, ?4, ?5 FROM channel_messages WHERE channel_id = ?1
          RETURNING *",
-        params![channel_id, author_id, text, now],
+        params![channel_id, author_id, text, now, from_agent],
         message,
     )
 }

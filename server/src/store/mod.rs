@@ -1,6 +1,7 @@
-//! The SQLite database. Terminal output never goes here.
+//! The SQLite database. Terminal output comes here only as part of a chat.
 
 pub mod channels;
+pub mod chats;
 pub mod data_dir;
 pub mod devices;
 pub mod links;
@@ -13,10 +14,11 @@ use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, ensure};
-use parking_lot::Mutex;
+
 use protocol::{ApiError, ErrorCode};
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
+use tokio::sync::Mutex;
 
 pub const DATABASE: &str = "neural-terminal.db";
 /// Released migrations are never edited: a change to the schema is a new one.
@@ -24,6 +26,7 @@ const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("../../migrations/1-people.sql")),
     M::up(include_str!("../../migrations/2-channels.sql")),
     M::up(include_str!("../../migrations/3-agent-tokens.sql")),
+    M::up(include_str!("../../migrations/4-chats.sql")),
 ];
 
 /// Seconds since the Unix epoch.
@@ -38,16 +41,35 @@ pub fn open(data_dir: &Path) -> anyhow::Result<Connection> {
     let path = data_dir.join(DATABASE);
     let open = || -> anyhow::Result<_> {
         let mut connection = Connection::open(&path)?;
-        let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        ensure!(version as usize <= MIGRATIONS.len(), "a newer Neural Terminal wrote it; upgrade");
+        check_version(&connection)?;
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")?;
         Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
         connection.pragma_update(None, "foreign_keys", true)?;
+        // A deleted chat can hold terminal output.
+        connection.pragma_update(None, "secure_delete", true)?;
         // The command line writes too, and a lock that is taken late cannot be waited for.
         connection.set_transaction_behavior(TransactionBehavior::Immediate);
         Ok(connection)
     };
     open().with_context(|| format!("cannot open {}", path.display()))
+}
+
+fn check_version(connection: &Connection) -> anyhow::Result<()> {
+    let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    ensure!(version as usize <= MIGRATIONS.len(), "a newer Neural Terminal wrote it; upgrade");
+    Ok(())
+}
+
+/// Whether `open` would take the database, if there is one.
+pub fn check(data_dir: &Path) -> anyhow::Result<()> {
+    let path = data_dir.join(DATABASE);
+    let check =
+        || check_version(&Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?);
+    if path.exists() {
+        check().with_context(|| format!("cannot open {}", path.display()))
+    } else {
+        Ok(())
+    }
 }
 
 /// Why work on the store stopped.
@@ -84,7 +106,12 @@ impl Store {
         work: impl FnOnce(&mut Connection) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, ApiError> {
         let connection = self.0.clone();
-        let cause = match tokio::task::spawn_blocking(move || work(&mut connection.lock())).await {
+        // Callers wait in a task, not on the few blocking threads.
+        let queued = tokio::spawn(async move {
+            let mut connection = connection.lock_owned().await;
+            tokio::task::spawn_blocking(move || work(&mut connection)).await
+        });
+        let cause = match queued.await.flatten() {
             Ok(Ok(value)) => return Ok(value),
             Ok(Err(Failure::Refused(error))) => return Err(error),
             Ok(Err(Failure::Database(error))) => error.to_string(),

@@ -56,7 +56,7 @@ impl Terminals {
         caller: &Caller,
         new: NewTerminal,
     ) -> Result<Arc<Entry>, ApiError> {
-        let NewTerminal { scope, title, channel_id, size, cwd_of, replaces } = new;
+        let NewTerminal { scope, title, channel_id, size, cwd_of, replaces, command } = new;
         if scope == Scope::Personal && channel_id.is_some() {
             return Err(ErrorCode::BadInput.with("A personal terminal has no channel."));
         }
@@ -67,8 +67,12 @@ impl Terminals {
             .unwrap_or_else(|| self.settings.workspace_root.clone());
         let replaces = replaces.filter(|_| scope == Scope::Personal).map(|id| secret::digest(&id));
         let title = text::optional_label("title", title)?;
+        let command = text::command(&command.unwrap_or_default())?;
         let entry = self
-            .prepare(caller, Plan { scope, title, size, replaces, ..Plan::new(channel_id, folder) })
+            .prepare(
+                caller,
+                Plan { scope, title, size, replaces, command, ..Plan::new(channel_id, folder) },
+            )
             .await?;
         entry.note_use(&caller.user_id);
         self.start(&entry).await.inspect_err(|_| self.remove(&entry))?;

@@ -50,7 +50,7 @@ pub fn input_refusal(error: InputError) -> ApiError {
 }
 
 pub struct Settings {
-    pub shell: Shell,
+    pub shell: Arc<Shell>,
     pub workspace_root: PathBuf,
     pub max_personal: usize,
     pub max_total: usize,
@@ -96,6 +96,14 @@ impl Terminals {
 
     pub fn has_gifs(&self) -> bool {
         self.settings.gifs.is_configured()
+    }
+
+    pub fn get(&self, id: &str) -> Option<Arc<Entry>> {
+        self.registry.get(id)
+    }
+
+    pub fn running(&self) -> usize {
+        self.registry.all().iter().filter(|entry| entry.is_running()).count()
     }
 
     pub fn remove(&self, entry: &Entry) {

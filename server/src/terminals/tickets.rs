@@ -5,11 +5,15 @@ use std::time::{Duration, Instant};
 
 use protocol::{ApiError, ErrorCode};
 
+use crate::rate_limit::RateLimit;
 use crate::secret;
 
 const LIFETIME: Duration = Duration::from_secs(30);
 /// Unspent tickets for each person.
 const MAX_UNSPENT: usize = 512;
+/// Tickets that a person may ask for at once, and then how often.
+const BURST: u32 = 1000;
+const INTERVAL: Duration = Duration::from_millis(20);
 
 struct Grant {
     user_id: String,
@@ -17,8 +21,16 @@ struct Grant {
     expires: Instant,
 }
 
-#[derive(Default)]
-pub struct Tickets(HashMap<String, Grant>);
+pub struct Tickets {
+    grants: HashMap<String, Grant>,
+    rate: RateLimit,
+}
+
+impl Default for Tickets {
+    fn default() -> Self {
+        Self { grants: HashMap::new(), rate: RateLimit::new(BURST, INTERVAL) }
+    }
+}
 
 impl Tickets {
     pub fn issue(
@@ -27,26 +39,34 @@ impl Tickets {
         terminal_id: &str,
         now: Instant,
     ) -> Result<String, ApiError> {
-        self.0.retain(|_, grant| now < grant.expires);
-        if self.0.values().filter(|grant| grant.user_id == user_id).count() >= MAX_UNSPENT {
+        self.grants.retain(|_, grant| now < grant.expires);
+        if self.grants.values().filter(|grant| grant.user_id == user_id).count() >= MAX_UNSPENT {
             return Err(
                 ErrorCode::OverLimit.with("You have too many unused tickets. Wait 30 seconds.")
             );
         }
+        if !self.rate.allows(user_id, now) {
+            return Err(
+                ErrorCode::OverLimit.with("You are asking for tickets too quickly. Wait a moment.")
+            );
+        }
         let ticket = secret::random();
         let (user_id, terminal_id) = (user_id.into(), terminal_id.into());
-        self.0.insert(ticket.clone(), Grant { user_id, terminal_id, expires: now + LIFETIME });
+        self.grants.insert(ticket.clone(), Grant { user_id, terminal_id, expires: now + LIFETIME });
         Ok(ticket)
     }
 
     pub fn void(&mut self, user_id: &str) {
-        self.0.retain(|_, grant| grant.user_id != user_id);
+        self.grants.retain(|_, grant| grant.user_id != user_id);
     }
 
     /// Spends a ticket of this person's, and returns its terminal's id.
     pub fn redeem(&mut self, ticket: &str, user_id: &str, now: Instant) -> Option<String> {
-        self.0.get(ticket).filter(|grant| grant.user_id == user_id)?;
-        self.0.remove(ticket).filter(|grant| now < grant.expires).map(|grant| grant.terminal_id)
+        self.grants.get(ticket).filter(|grant| grant.user_id == user_id)?;
+        self.grants
+            .remove(ticket)
+            .filter(|grant| now < grant.expires)
+            .map(|grant| grant.terminal_id)
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use app::api::agent::{AgentService, AgentTools};
 use app::api::channels::ChannelService;
+use app::api::chats::ChatService;
 use app::api::people::PeopleService;
 use app::api::terminals::TerminalService;
 use axum::body::{Body, to_bytes};
@@ -29,6 +30,7 @@ pub async fn call_as_person(
         provide_context::<Arc<dyn AgentService>>(app.agents.clone());
         provide_context::<Arc<dyn TerminalService>>(app.terminals.clone());
         provide_context::<Arc<dyn ChannelService>>(app.channels.clone());
+        provide_context::<Arc<dyn ChatService>>(Arc::new(app.chats.clone()));
         let (people, terminals) = (app.people.clone(), app.terminals.clone());
         provide_context::<Arc<dyn PeopleService>>(Arc::new(Administration { people, terminals }));
     };

@@ -9,11 +9,13 @@ use app::api::channels::ChannelService;
 use app::api::terminals::TerminalService;
 use axum::extract::State;
 use axum::response::Response;
-use protocol::PageEvent;
+use protocol::{ClientMessage, PageEvent};
+use tokio::sync::watch;
 
-use super::socket::{Close, Connection, Upgrade, text};
+use super::socket::{Close, Connection, Incoming, Upgrade, text};
 use super::{App, Person};
 use crate::access::Right;
+use crate::chats::Mirror;
 
 /// A program can ring the bell a million times a second.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(100);
@@ -24,20 +26,50 @@ pub async fn upgrade(
     upgrade: Upgrade,
 ) -> Response {
     upgrade.serve(app.clone(), None, move |connection| async move {
+        let (followed, to_follow) = watch::channel(Vec::new());
         tokio::select! {
             biased;
             () = app.people.access_lost(&caller, |_| true) => Close::ACCESS_REVOKED,
-            Err(close) = listen(&connection) => close,
+            Err(close) = listen(&connection, followed) => close,
+            Err(close) = report_chats(&app, &caller, &connection, to_follow) => close,
             Err(close) = report_lists(&app, &caller, &connection) => close,
             Err(close) = report_messages(&app, &caller, &connection) => close,
         }
     })
 }
 
-/// Pages send only pings, which the connection answers.
-async fn listen(connection: &Connection) -> Result<Infallible, Close> {
+async fn listen(
+    connection: &Connection,
+    followed: watch::Sender<Vec<String>>,
+) -> Result<Infallible, Close> {
     loop {
-        connection.receive().await?;
+        if let Incoming::Message(ClientMessage::FollowChats { chat_ids }) =
+            connection.receive().await?
+        {
+            followed.send_replace(chat_ids);
+        }
+    }
+}
+
+async fn report_chats(
+    app: &App,
+    caller: &Caller,
+    connection: &Connection,
+    mut to_follow: watch::Receiver<Vec<String>>,
+) -> Result<Infallible, Close> {
+    let mut mirror = Mirror::new(app.chats.clone(), caller.clone());
+    loop {
+        tokio::select! {
+            () = mirror.changed() => {}
+            Ok(()) = to_follow.changed() => {
+                let ids = to_follow.borrow().clone();
+                mirror.follow(&ids).await;
+            }
+        }
+        for update in mirror.updates() {
+            connection.send(text(&PageEvent::Chat(update))).await?;
+        }
+        tokio::time::sleep(SHORTEST_INTERVAL / 2).await;
     }
 }
 
@@ -49,12 +81,14 @@ async fn report_lists(
     let (mut terminals, mut directory) = (app.terminals.changes(), app.people.changes());
     let mut positions = app.channels.positions.subscribe();
     let mut launches = app.agents.launches.connect_desktop(&caller.user_id);
+    let mut chats = app.chats.index.changes();
     let mut sent = Vec::new();
     loop {
         let lists = vec![
             PageEvent::Terminals(app.terminals.list(caller)),
             PageEvent::Team(app.channels.overview(caller)),
             PageEvent::Launches { launch_ids: app.agents.launches.pending_ids(&caller.user_id) },
+            PageEvent::Chats { chats: app.chats.index.of(&caller.user_id) },
         ];
         for list in lists.iter().filter(|list| !sent.contains(*list)) {
             connection.send(text(list)).await?;
@@ -66,6 +100,7 @@ async fn report_lists(
             _ = directory.changed() => {}
             _ = positions.changed() => {}
             _ = launches.changed() => {}
+            () = chats.changed() => {}
         }
     }
 }

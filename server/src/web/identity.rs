@@ -43,13 +43,17 @@ impl FromRequestParts<Arc<App>> for Agent {
                 .with("Agent tools are not for web pages: send no Origin.")
                 .into());
         }
-        let authorization =
-            parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
-        let bearer = authorization
-            .and_then(|value| value.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        Ok(Self(Tools::for_token(app.agents.clone(), bearer.unwrap_or_default().1.trim())?))
+        Ok(Self(Tools::for_token(app.agents.clone(), bearer(&parts.headers))?))
     }
+}
+
+/// Empty if there is none.
+pub fn bearer(headers: &HeaderMap) -> &str {
+    let authorization = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    let bearer = authorization
+        .and_then(|value| value.split_once(' '))
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    bearer.unwrap_or_default().1.trim()
 }
 
 pub async fn identify(app: &App, headers: &HeaderMap) -> Result<Caller, ApiError> {

@@ -2,9 +2,11 @@
 
 mod api;
 mod assets;
+mod attempts;
 mod events;
 mod guard;
 mod identity;
+mod metrics;
 mod pages;
 mod sign_in;
 pub mod socket;
@@ -22,10 +24,13 @@ use tokio_util::task::TaskTracker;
 
 use crate::agent::{Agents, mcp};
 use crate::channels::Channels;
+use crate::chats::Chats;
 use crate::config::{Origins, SignIn};
+use crate::metrics::METRICS;
 use crate::people::People;
 use crate::store::links;
 use crate::terminals::{self, Terminals};
+pub use attempts::Attempts;
 use identity::Agent;
 pub use identity::Person;
 
@@ -33,9 +38,12 @@ pub use identity::Person;
 pub struct App {
     pub origins: Origins,
     pub sign_in: SignIn,
+    pub sign_in_attempts: Attempts,
+    pub metrics_token: Option<String>,
     pub people: Arc<People>,
     pub agents: Arc<Agents>,
     pub channels: Arc<Channels>,
+    pub chats: Chats,
     pub terminals: Arc<Terminals>,
     pub shutdown: CancellationToken,
     pub sockets: TaskTracker,
@@ -47,6 +55,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/t/{id}", get(pages::desktop))
         .route("/assets/{hash}/{*name}", get(assets::serve))
         .route(links::PATH, get(sign_in::offer).post(sign_in::redeem))
+        .route("/metrics", get(metrics::report))
         .route("/sign-out", post(sign_in::sign_out))
         .route(SOCKET_PATH, get(terminals::socket::upgrade))
         .route(EVENTS_PATH, get(events::upgrade))
@@ -78,6 +87,7 @@ impl From<ApiError> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
+        METRICS.count_refusal(self.0.code);
         (self.status(), Json(self.0)).into_response()
     }
 }

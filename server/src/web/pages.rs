@@ -10,6 +10,7 @@ use protocol::{ApiError, ErrorCode, Session};
 
 use super::{App, Refusal, assets, identity};
 use crate::config::SignIn;
+use crate::metrics::METRICS;
 use crate::secret;
 
 pub fn respond(status: StatusCode, page: Page) -> Response {
@@ -27,6 +28,7 @@ pub fn respond(status: StatusCode, page: Page) -> Response {
 }
 
 pub fn problem(title: &'static str, error: ApiError) -> Response {
+    METRICS.count_refusal(error.code);
     let refusal = Refusal(error);
     respond(refusal.status(), Page::Problem { title, detail: refusal.0.message })
 }

@@ -11,12 +11,13 @@ use axum::http::request::Parts;
 use axum::response::Response;
 use futures::stream::{SplitSink, SplitStream};
 use futures::{SinkExt, StreamExt};
-use protocol::{ClientMessage, ErrorCode, ServerMessage, close_code};
+use protocol::{ApiError, ClientMessage, ErrorCode, ServerMessage, close_code};
 use serde::Serialize;
 use tokio::sync::{Mutex, mpsc};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::{App, Refusal};
+use crate::metrics::METRICS;
 
 const PING_INTERVAL: Duration = Duration::from_secs(10);
 const SILENCE: Duration = Duration::from_secs(30);
@@ -120,6 +121,11 @@ impl Connection {
         let _ = self.outbox.try_send(text(message));
     }
 
+    pub fn refuse(&self, error: ApiError) {
+        METRICS.count_refusal(error.code);
+        self.post(&ServerMessage::Error(error));
+    }
+
     /// The next message that is not a ping, of an unknown type, or malformed.
     pub async fn receive(&self) -> Result<Incoming, Close> {
         let mut stream = self.stream.lock().await;
@@ -148,7 +154,7 @@ impl Connection {
                 Ok(message) => return Ok(Incoming::Message(message)),
                 Err(error) => {
                     let problem = format!("The message is not valid: {:.200}.", error.to_string());
-                    self.post(&ServerMessage::Error(ErrorCode::BadInput.with(problem)));
+                    self.refuse(ErrorCode::BadInput.with(problem));
                 }
             }
         }

@@ -30,7 +30,7 @@ pub fn Banners(pane: Pane) -> impl IntoView {
                     <p>"The server restarted, which ended your previous shell. This is a fresh one."</p>
                     <IconButton icon=LuX label="Dismiss" on:click=move |_| {
                         sessions.replacements.write().remove(&pane.id());
-                        sessions.focus_active();
+                        pane.refocus();
                     } />
                 </div>
             </Show>
@@ -39,7 +39,7 @@ pub fn Banners(pane: Pane) -> impl IntoView {
                     <p>{pane.warning}</p>
                     <IconButton icon=LuX label="Dismiss" on:click=move |_| {
                         pane.warning.set(None);
-                        sessions.focus_active();
+                        pane.refocus();
                     } />
                 </div>
             </Show>
@@ -52,10 +52,12 @@ pub fn Banners(pane: Pane) -> impl IntoView {
             <Show when=move || ending().is_some()>
                 <div class="banner">
                     <p>{ending}</p>
-                    <Show when=move || pane.team.is_none()>
+                    <Show when=move || pane.team.is_none() && !pane.is_embedded>
                         <button type="button" class="button" on:click=move |_| sessions.restart(pane.id())>"New shell"</button>
                     </Show>
-                    <button type="button" class="button" on:click=move |_| sessions.close(vec![pane.id()])>"Close"</button>
+                    <Show when=move || !pane.is_embedded>
+                        <button type="button" class="button" on:click=move |_| sessions.close(vec![pane.id()])>"Close"</button>
+                    </Show>
                 </div>
             </Show>
         </div>

@@ -95,7 +95,7 @@ impl Pane {
                 action: "Paste",
                 ..Question::default()
             };
-            if !self.desktop.questions.confirm(question).await {
+            if !self.desktop.questions.confirm(question).await || !self.is_mounted() {
                 return false;
             }
         }

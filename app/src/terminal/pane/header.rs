@@ -52,7 +52,9 @@ pub fn Header(pane: Pane) -> impl IntoView {
                         <MenuItem icon=LuPower label="End for everyone" on:click=move |_| sessions.end_for_everyone(pane.id()) />
                     </Show>
                 </Menu>
-                <IconButton icon=LuX label=close_label hint=Shortcut::ClosePane.keys() on:click=move |_| sessions.close(vec![pane.id()]) />
+                <Show when=move || !pane.is_embedded>
+                    <IconButton icon=LuX label=close_label hint=Shortcut::ClosePane.keys() on:click=move |_| sessions.close(vec![pane.id()]) />
+                </Show>
             </div>
         </div>
     }

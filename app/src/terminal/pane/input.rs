@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use model::shortcuts::Shortcut;
-use protocol::keys::{Key, Modifiers};
+use protocol::keys::{Key, Modifiers, is_focus_report, is_report};
 use web_sys::KeyboardEvent;
 
 use super::Pane;
@@ -14,7 +14,6 @@ const TYPE_AHEAD_BYTES: usize = 4096;
 const NOT_SENT: &str = "What you typed while disconnected was not sent.";
 /// The CSI u form, which editors and agents' prompts understand.
 const SHIFT_ENTER: &str = "\x1b[13;2u";
-const FOCUS_REPORTS: [&str; 2] = ["\x1b[I", "\x1b[O"];
 
 impl Pane {
     pub(super) fn listen_to_keys(self) {
@@ -57,11 +56,13 @@ impl Pane {
     }
 
     fn typed(self, text: &str) {
-        if !self.is_mounted() || FOCUS_REPORTS.contains(&text) && self.connection.link().is_none() {
+        if !self.is_mounted()
+            || is_focus_report(text.as_bytes()) && self.connection.link().is_none()
+        {
             return;
         }
         if let Some(keys) = self.sessions.keys_for_new_pane.write_value().as_mut()
-            && !FOCUS_REPORTS.contains(&text)
+            && !is_report(text.as_bytes())
         {
             return keys.push_str(text);
         }

@@ -19,6 +19,7 @@ use protocol::{GridSize, TerminalInfo};
 
 use super::Sessions;
 use super::xterm::{Emulator, Matches};
+use crate::api::terminals;
 use crate::desktop::Desktop;
 use crate::net::Connection;
 use crate::ui::task::Tasks;
@@ -28,6 +29,8 @@ pub use view::PaneView;
 #[derive(Clone, Copy)]
 pub struct Pane {
     id: StoredValue<String>,
+    /// Shown in a chat, apart from the Terminal app's tabs.
+    is_embedded: bool,
     desktop: Desktop,
     sessions: Sessions,
     tasks: Tasks,
@@ -60,7 +63,7 @@ pub struct Pane {
 }
 
 impl Pane {
-    fn new(id: String) -> Self {
+    fn new(id: String, is_embedded: bool) -> Self {
         let (desktop, sessions) = (expect_context::<Desktop>(), expect_context::<Sessions>());
         let id = StoredValue::new(id);
         let info = Memo::new(move |_| sessions.info(&id.read_value()));
@@ -72,6 +75,7 @@ impl Pane {
         Self {
             team: is_team.then(|| team::Team::new(connection, warning, info)),
             id,
+            is_embedded,
             desktop,
             sessions,
             tasks: Tasks::new(),
@@ -109,6 +113,24 @@ impl Pane {
 
     pub fn title(self) -> String {
         self.info.read().as_ref().map(|info| info.title.clone()).unwrap_or_default()
+    }
+
+    fn activate(self) {
+        match self.is_embedded {
+            true => self.tasks.spawn(async move { _ = terminals::focus(self.id()).await }),
+            false => self.sessions.activate(&self.id()),
+        }
+    }
+
+    /// After a control beside the shell has had the focus.
+    fn refocus(self) {
+        if !self.is_embedded {
+            self.sessions.focus_active();
+        } else if !self.desktop.device.is_touch.get_untracked() {
+            request_animation_frame(move || {
+                _ = self.is_mounted().then(|| self.emulator().terminal.focus())
+            });
+        }
     }
 
     fn is_watching(self) -> bool {

@@ -16,10 +16,16 @@ use crate::terminal::phone::TextView;
 use crate::ui::{Sheet, carries_files};
 
 #[component]
-pub fn PaneView(id: String, #[prop(into)] is_shown: Signal<bool>) -> impl IntoView {
-    let pane = Pane::new(id);
+pub fn PaneView(
+    id: String,
+    #[prop(into)] is_shown: Signal<bool>,
+    #[prop(optional)] is_embedded: bool,
+) -> impl IntoView {
+    let pane = Pane::new(id, is_embedded);
     let sessions = pane.sessions;
-    sessions.register(pane);
+    if !is_embedded {
+        sessions.register(pane);
+    }
     let host = NodeRef::<html::Div>::new();
     Effect::new(move || host.get().iter().for_each(|host| untrack(|| pane.start(host, is_shown))));
 
@@ -33,7 +39,8 @@ pub fn PaneView(id: String, #[prop(into)] is_shown: Signal<bool>) -> impl IntoVi
     let drop = move |event: DragEvent| {
         event.prevent_default();
         is_drop_target.set(false);
-        sessions.select(&pane.id());
+        pane.activate();
+        pane.refocus();
         event
             .data_transfer()
             .and_then(|data| data.files())
@@ -46,8 +53,8 @@ pub fn PaneView(id: String, #[prop(into)] is_shown: Signal<bool>) -> impl IntoVi
             class:is-drop-target=is_drop_target
             role="group"
             aria-label=move || pane.title()
-            on:pointerdown=move |_| sessions.activate(&pane.id())
-            on:focusin=move |_| sessions.activate(&pane.id())
+            on:pointerdown=move |_| pane.activate()
+            on:focusin=move |_| pane.activate()
             on:dragover=drag_over
             on:dragleave=move |_| is_drop_target.set(false)
             on:drop=drop
@@ -103,7 +110,7 @@ impl Pane {
         let is_in_view = Memo::new(move |_| is_shown.get() && !desktop.device.is_hidden.get());
         Effect::new(move || self.emulator().use_webgl(is_in_view.get()));
         Effect::new(move || {
-            if is_shown.get() && self.sessions.take_focus_request(&self.id()) {
+            if is_shown.get() && !self.is_embedded && self.sessions.take_focus_request(&self.id()) {
                 // After the frame in which this pane is shown and any dialog is gone.
                 request_animation_frame(move || {
                     if self.is_mounted() {

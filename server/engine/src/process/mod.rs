@@ -1,5 +1,6 @@
 //! The operating system's side of a terminal. Linux only.
 
+mod job;
 mod pty;
 mod reaper;
 mod session;
@@ -7,6 +8,7 @@ mod session;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+pub use job::{Job, Processes};
 pub use pty::{Pty, spawn};
 pub use reaper::Exit;
 pub use session::end_session;

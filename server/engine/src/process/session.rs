@@ -14,17 +14,22 @@ const POLL: Duration = Duration::from_millis(20);
 
 pub async fn end_session(session: Pid) {
     // A stopped job only sees the hang-up once it runs.
-    let mut remaining = signal_members(session, &[Signal::HUP, Signal::CONT]);
+    let mut remaining = signal(session, &[Signal::HUP, Signal::CONT]).await;
     for (signals, patience) in [(&[][..], HANG_UP_GRACE), (&[Signal::KILL], KILL_PATIENCE)] {
         let deadline = Instant::now() + patience;
         while remaining > 0 && Instant::now() < deadline {
             sleep(POLL).await;
-            remaining = signal_members(session, signals);
+            remaining = signal(session, signals).await;
         }
     }
     if remaining > 0 {
         tracing::warn!(remaining, "some of a terminal's processes could not be killed");
     }
+}
+
+/// Reading all of /proc is too slow for one of the runtime's threads.
+async fn signal(session: Pid, signals: &'static [Signal]) -> usize {
+    tokio::task::spawn_blocking(move || signal_members(session, signals)).await.unwrap_or(0)
 }
 
 /// Returns how many members the session has.

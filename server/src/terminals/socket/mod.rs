@@ -14,10 +14,11 @@ use axum::http::HeaderMap;
 use axum::http::header::SEC_WEBSOCKET_PROTOCOL;
 use axum::response::Response;
 use engine::{Hello, Outgoing, Viewer};
+use protocol::keys::is_report;
 use protocol::limits::{FRAME_BYTES, HANDSHAKE};
 use protocol::{
-    ApiError, ClientMessage, ErrorCode, SUBPROTOCOL, ServerMessage, TICKET_SUBPROTOCOL_PREFIX,
-    close_code,
+    ApiError, ClientMessage, ErrorCode, Frame, FrameKind, SUBPROTOCOL, ServerMessage,
+    TICKET_SUBPROTOCOL_PREFIX, close_code,
 };
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
@@ -25,6 +26,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Entry, input_refusal};
 use crate::access;
+use crate::metrics::METRICS;
 use crate::web::socket::{Close, Connection, Incoming, Upgrade, text};
 use crate::web::{App, Person, Refusal};
 
@@ -106,6 +108,7 @@ impl Session {
             self.refuse(ErrorCode::OverLimit.with(full.to_string()));
             Close::new(close_code::TOO_MANY_VIEWERS, "This terminal has too many viewers.")
         })?;
+        let _viewing = METRICS.count_viewer();
         let receive = async {
             loop {
                 let handled = match self.connection.receive().await? {
@@ -148,10 +151,19 @@ impl Session {
     }
 
     async fn deliver(&self, viewer: &Viewer) -> Result<std::convert::Infallible, Close> {
+        let mut has_joined = false;
         while let Some(outgoing) = viewer.next().await {
             let is_exit = matches!(outgoing, Outgoing::Message(ServerMessage::Exit { .. }));
             let message = match outgoing {
-                Outgoing::Frame(frame) => Message::Binary(frame.into()),
+                Outgoing::Frame(frame) => {
+                    let kind = Frame::decode(&frame).map(|frame| frame.kind);
+                    METRICS.sent_bytes.inc_by(frame.len() as u64);
+                    METRICS
+                        .skips
+                        .inc_by((has_joined && kind == Some(FrameKind::SnapshotEnd)).into());
+                    has_joined |= kind != Some(FrameKind::SnapshotPart);
+                    Message::Binary(frame.into())
+                }
                 Outgoing::Message(message) => text(&message),
             };
             let is_frame = matches!(message, Message::Binary(_));
@@ -177,6 +189,7 @@ impl Session {
             allowed => allowed?,
         }
         viewer.input(bytes).map_err(input_refusal)?;
+        METRICS.received_bytes.inc_by(bytes.len() as u64);
         if is_typing {
             self.entry.note_use(&self.caller.user_id);
             self.announce_typing();
@@ -223,10 +236,6 @@ impl Session {
     }
 
     fn refuse(&self, error: ApiError) {
-        self.connection.post(&ServerMessage::Error(error));
+        self.connection.refuse(error);
     }
-}
-
-fn is_report(input: &[u8]) -> bool {
-    matches!(input, [0x1b, b'[', b'I' | b'O'] | [0x1b, b'[', b'<' | b'M', ..])
 }

@@ -7,8 +7,8 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{KeyboardEvent, Response};
 
-use super::rail::move_in_grid;
 use crate::desktop::Desktop;
+use crate::ui::move_in_grid;
 use crate::ui::task::Tasks;
 
 const TONES: [&str; 6] =

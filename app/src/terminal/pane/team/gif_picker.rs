@@ -6,9 +6,9 @@ use leptos::prelude::*;
 use protocol::OfferedGif;
 
 use super::overlays::GifImage;
-use super::rail::move_in_grid;
 use crate::api::terminals;
 use crate::desktop::Desktop;
+use crate::ui::move_in_grid;
 use crate::ui::task::{sleep, spawn_owned};
 
 const DEBOUNCE: Duration = Duration::from_millis(350);

@@ -5,14 +5,14 @@ use icondata_lu::{LuEye, LuImagePlay, LuSmile, LuX};
 use leptos::prelude::*;
 use protocol::ClientMessage;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent};
+use web_sys::{Element, MouseEvent};
 
 use super::Team;
 use super::emoji_picker::EmojiPicker;
 use super::gif_picker::GifPicker;
 use super::voice::VoiceControls;
 use crate::terminal::pane::Pane;
-use crate::ui::{Dialog, Icon, IconButton, arrow, keep_focus, position_by};
+use crate::ui::{Dialog, Icon, IconButton, keep_focus, position_by};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Picker {
@@ -30,7 +30,7 @@ pub fn Rail(pane: Pane, team: Team) -> impl IntoView {
     };
     let close = move || {
         opened.set(None);
-        sessions.focus_active();
+        pane.refocus();
     };
     let react = move |emoji, gif_token| {
         match pane.connection.link() {
@@ -78,23 +78,4 @@ pub fn Rail(pane: Pane, team: Team) -> impl IntoView {
 #[component]
 fn RailButton(icon: IconData, text: &'static str) -> impl IntoView {
     view! { <button type="button" class="icon-button rail-button" on:mousedown=keep_focus><Icon icon />{text}</button> }
-}
-
-/// For `on:keydown` on a grid of buttons: the arrows move through it.
-pub fn move_in_grid(event: KeyboardEvent) {
-    let (Some((across, down)), item) = (arrow(&event), event_target::<HtmlElement>(&event)) else {
-        return;
-    };
-    event.prevent_default();
-    let step = |from: &HtmlElement| {
-        let sibling = if across + down > 0 {
-            from.next_element_sibling()
-        } else {
-            from.previous_element_sibling()
-        };
-        sibling.map(JsCast::unchecked_into::<HtmlElement>)
-    };
-    let next = std::iter::successors(step(&item), step)
-        .find(|other| down == 0 || other.offset_left() == item.offset_left());
-    let _ = next.map(|next| next.focus());
 }

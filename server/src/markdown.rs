@@ -6,9 +6,14 @@ use url::Url;
 
 /// A small message can make a huge table. One that renders to more than this is shown as it is.
 const MOST_EVENTS: usize = 5000;
+/// The parser fills in every table's missing cells before it yields anything.
+const MOST_CELLS: usize = 20_000;
 const LINK_END: Event<'static> = Event::InlineHtml(CowStr::Borrowed("</a>"));
 
 pub fn to_html(markdown: &str) -> String {
+    if most_cells(markdown) > MOST_CELLS {
+        return verbatim(markdown);
+    }
     let mut events = Vec::new();
     // For each open link or image, whether it became an anchor.
     let mut links = Vec::new();
@@ -43,11 +48,7 @@ pub fn to_html(markdown: &str) -> String {
         }
     }
     if events.len() > MOST_EVENTS {
-        events = vec![
-            Event::Html("<pre><code>".into()),
-            Event::Text(markdown.into()),
-            Event::Html("</code></pre>".into()),
-        ];
+        return verbatim(markdown);
     }
     let mut rendered = String::new();
     html::push_html(&mut rendered, events.into_iter());
@@ -55,11 +56,22 @@ pub fn to_html(markdown: &str) -> String {
     rendered.replace("<table>", r#"<table tabindex="0">"#)
 }
 
+fn most_cells(markdown: &str) -> usize {
+    let is_rule = |line: &&str| line.chars().all(|c| "|-:> \t".contains(c));
+    let lines = || markdown.split(['\n', '\r']);
+    let columns = lines().filter(is_rule).map(|line| line.matches('|').count()).max();
+    columns.unwrap_or(0) * lines().count()
+}
+
+fn verbatim(markdown: &str) -> String {
+    format!("<pre><code>{}</code></pre>", html_escape::encode_text(markdown))
+}
+
 /// `None` unless it is an http or https URL.
 fn link_start(destination: &str) -> Option<Event<'static>> {
     let url =
         Url::parse(destination).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
-    let href = url.as_str().replace('&', "&amp;").replace('"', "&quot;");
+    let href = html_escape::encode_double_quoted_attribute(url.as_str());
     Some(Event::InlineHtml(
         format!(r#"<a href="{href}" target="_blank" rel="noopener noreferrer">"#).into(),
     ))

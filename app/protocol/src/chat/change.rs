@@ -1,0 +1,172 @@
+//! Keeping a page's copy of a chat current, without sending growing text again.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Row, Stream, Timeline, Turn};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Update {
+    pub chat_id: String,
+    /// The changes start from an empty chat.
+    pub is_whole: bool,
+    #[serde(flatten)]
+    pub turn: Turn,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "change", rename_all = "snake_case")]
+pub enum Change {
+    Put {
+        row: Box<Row>,
+    },
+    Remove {
+        row_id: String,
+    },
+    /// More output of a command.
+    Output {
+        row_id: String,
+        stream: Stream,
+        text: String,
+    },
+    /// More of a reply. `html` replaces what follows the first `html_kept` bytes of the old.
+    Text {
+        row_id: String,
+        text: String,
+        html_kept: usize,
+        html: String,
+    },
+    #[serde(other)]
+    Unknown,
+}
+
+impl Change {
+    /// What turns `old` into `new`: additions where they are enough, else the whole row.
+    pub fn between(old: Option<&Row>, new: &Row) -> Vec<Self> {
+        let as_additions = old.and_then(|old| {
+            let (additions, mut patched) = (additions(old, new)?, old.clone());
+            additions.iter().for_each(|addition| addition.patch(&mut patched));
+            (patched == *new).then_some(additions)
+        });
+        as_additions.unwrap_or_else(|| vec![Self::Put { row: new.clone().into() }])
+    }
+
+    pub fn row_id(&self) -> Option<&str> {
+        match self {
+            Self::Put { row } => Some(&row.id),
+            Self::Remove { row_id } | Self::Output { row_id, .. } | Self::Text { row_id, .. } => {
+                Some(row_id)
+            }
+            Self::Unknown => None,
+        }
+    }
+
+    fn patch(&self, row: &mut Row) {
+        match (self, &mut row.body) {
+            (Self::Output { stream, text, .. }, Body::Shell(run)) => run.append(*stream, text),
+            (Self::Text { text, html_kept, html, .. }, Body::Agent(reply)) => {
+                reply.text.push_str(text);
+                reply.html.truncate(reply.html.floor_char_boundary(*html_kept));
+                reply.html.push_str(html);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn additions(old: &Row, new: &Row) -> Option<Vec<Change>> {
+    let row_id = || new.id.clone();
+    match (&old.body, &new.body) {
+        (Body::Agent(old), Body::Agent(new)) => {
+            let same = old.html.bytes().zip(new.html.bytes()).take_while(|(old, new)| old == new);
+            let html_kept = new.html.floor_char_boundary(same.count());
+            let (text, html) = (new.text.get(old.text.len()..)?, &new.html[html_kept..]);
+            let (text, html) = (text.into(), html.into());
+            Some(vec![Change::Text { row_id: row_id(), text, html_kept, html }])
+        }
+        (Body::Shell(old), Body::Shell(new)) => {
+            let mut changes = Vec::new();
+            for stream in [Stream::Stdout, Stream::Stderr] {
+                let (kept, total) = new.stream(stream);
+                let added = usize::try_from(total.checked_sub(old.stream(stream).1)?).ok()?;
+                let text = kept.get(kept.len().checked_sub(added)?..)?.into();
+                changes.extend((added > 0).then(|| Change::Output {
+                    row_id: row_id(),
+                    stream,
+                    text,
+                }));
+            }
+            Some(changes)
+        }
+        _ => None,
+    }
+}
+
+impl Timeline {
+    pub fn apply(&mut self, update: Update) {
+        if update.is_whole {
+            self.rows.clear();
+        }
+        self.turn = update.turn;
+        for change in update.changes {
+            match change {
+                Change::Put { row } => {
+                    self.rows.retain(|other| other.id != row.id);
+                    let place = self.rows.partition_point(|other| other.position < row.position);
+                    self.rows.insert(place, *row);
+                }
+                Change::Remove { row_id } => self.rows.retain(|row| row.id != row_id),
+                Change::Output { ref row_id, .. } | Change::Text { ref row_id, .. } => {
+                    let row = self.rows.iter_mut().find(|row| row.id == *row_id);
+                    row.into_iter().for_each(|row| change.patch(row));
+                }
+                Change::Unknown => {}
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Reply, STREAM_BYTES, ShellRun};
+    use super::*;
+
+    fn row(body: Body) -> Row {
+        Row { id: "r".into(), position: 1, at: 0, delivery: None, after_message: None, body }
+    }
+
+    /// Checks that a copy catches up, and returns whether it took the whole row.
+    fn takes_whole_row(old: Body, new: Body) -> bool {
+        let (old, new) = (row(old), row(new));
+        let changes = Change::between(Some(&old), &new);
+        let is_whole_row = matches!(changes[..], [Change::Put { .. }]);
+        let mut copy = Timeline { rows: vec![old], turn: Turn::default() };
+        copy.apply(Update { chat_id: "c".into(), is_whole: false, turn: Turn::default(), changes });
+        assert!(copy.rows == [new]);
+        is_whole_row
+    }
+
+    #[test]
+    fn output_goes_as_an_addition_unless_more_than_the_tail_was_missed() {
+        let mut old = ShellRun::default();
+        old.append(Stream::Stdout, &"€".repeat(STREAM_BYTES));
+        assert!(old.truncated && old.stdout.len() == STREAM_BYTES / 3 * 3);
+        for (added, expected) in [(1, false), (1000, false), (STREAM_BYTES, true)] {
+            let mut new = old.clone();
+            new.append(Stream::Stdout, &"é".repeat(added));
+            new.append(Stream::Stderr, "warning");
+            assert_eq!(takes_whole_row(Body::Shell(old.clone()), Body::Shell(new)), expected);
+        }
+    }
+
+    #[test]
+    fn a_growing_reply_replaces_only_the_end_of_its_html() {
+        let reply =
+            |text: &str, html: &str| Body::Agent(Reply { text: text.into(), html: html.into() });
+        assert!(!takes_whole_row(
+            reply("é *a", "<p>é *a</p>"),
+            reply("é *a*", "<p>é <em>a</em></p>")
+        ));
+        assert!(takes_whole_row(reply("a", "<p>a</p>"), reply("b", "<p>b</p>")));
+    }
+}

@@ -1,0 +1,69 @@
+//! Chats with Alshival.
+
+mod change;
+mod row;
+mod shell;
+
+use serde::{Deserialize, Serialize};
+
+pub use change::{Change, Update};
+pub use row::{
+    Body, Choice, Delivery, Permission, PermissionStatus, Reply, Row, ToolCall, ToolStatus,
+};
+pub use shell::{STREAM_BYTES, ShellRun, ShellStatus, Stream};
+
+/// Chats that one page can follow at once.
+pub const MOST_FOLLOWED: usize = 8;
+
+/// What a chat's agent is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    #[default]
+    Idle,
+    /// As many agents as may run are busy in other chats.
+    Waiting,
+    Starting,
+    /// For a person's permission.
+    Asking,
+    #[serde(other)]
+    Working,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChatInfo {
+    pub id: String,
+    /// From the first message that a person wrote.
+    pub title: Option<String>,
+    /// Seconds since the Unix epoch.
+    pub updated_at: i64,
+    pub phase: Phase,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ChatList {
+    /// Most recently used first.
+    pub chats: Vec<ChatInfo>,
+    /// What to do, if the server can find no agent.
+    pub agent_problem: Option<String>,
+}
+
+/// The turn in progress, if any.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    pub phase: Phase,
+    pub sender_id: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timeline {
+    /// Oldest first.
+    pub rows: Vec<Row>,
+    #[serde(flatten)]
+    pub turn: Turn,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Accepted {
+    pub row_id: String,
+}

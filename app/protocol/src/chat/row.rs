@@ -1,0 +1,130 @@
+//! The rows of a chat. They are stored in this form too, so a field is added only with a default.
+
+use serde::{Deserialize, Serialize};
+
+use super::ShellRun;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub id: String,
+    /// Rows are in this order. A queued message gets a later one when its turn comes.
+    pub position: u32,
+    /// Seconds since the Unix epoch.
+    pub at: i64,
+    /// For what goes to the agent: a message, or a command that has ended.
+    pub delivery: Option<Delivery>,
+    /// In a channel, the number of the message that the row follows.
+    pub after_message: Option<u32>,
+    #[serde(flatten)]
+    pub body: Body,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Delivery {
+    /// Behind another.
+    Queued,
+    /// Next, once the agent is there.
+    Waiting,
+    Answering,
+    /// Its turn ended in an error. Retry sends it again.
+    Failed,
+    #[serde(other)]
+    Done,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Body {
+    User {
+        text: String,
+        sender_id: String,
+        /// The titles of the terminals whose snapshots went along.
+        terminals: Vec<String>,
+    },
+    Agent(Reply),
+    Tool(ToolCall),
+    Permission(Permission),
+    Shell(ShellRun),
+    /// One that the agent opened.
+    Terminal {
+        terminal_id: String,
+        title: String,
+    },
+    Error {
+        text: String,
+        can_retry: bool,
+        /// The row that Retry sends again. With none, it sends what is waiting.
+        failed_row_id: Option<String>,
+    },
+    Notice {
+        text: String,
+    },
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    pub text: String,
+    /// The text's Markdown, with no markup of the agent's own.
+    pub html: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub title: String,
+    pub status: ToolStatus,
+    pub input: String,
+    pub output: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ToolStatus {
+    #[default]
+    Running,
+    Completed,
+    Failed,
+    /// Its turn ended first.
+    #[serde(other)]
+    Stopped,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Permission {
+    pub title: String,
+    pub input: String,
+    pub options: Vec<Choice>,
+    pub status: PermissionStatus,
+    /// The id of the option that was chosen.
+    pub answer: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choice {
+    pub id: String,
+    pub name: String,
+    pub allows: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PermissionStatus {
+    Open,
+    Answered,
+    /// Its turn ended first.
+    #[serde(other)]
+    Lapsed,
+}
+
+impl Row {
+    /// Whether the agent has yet to be given it.
+    pub fn is_pending(&self) -> bool {
+        matches!(self.delivery, Some(Delivery::Queued | Delivery::Waiting))
+    }
+
+    pub fn is_running_command(&self) -> bool {
+        matches!(&self.body, Body::Shell(run) if run.status == super::ShellStatus::Running)
+    }
+}

@@ -1,0 +1,61 @@
+//! A `!` command and its output.
+
+use serde::{Deserialize, Serialize};
+
+/// Each stream keeps this much of its end.
+pub const STREAM_BYTES: usize = 200 * 1024;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ShellRun {
+    pub command: String,
+    pub stdout: String,
+    pub stderr: String,
+    /// All that each stream has carried, kept or not.
+    pub stdout_bytes: u64,
+    pub stderr_bytes: u64,
+    pub truncated: bool,
+    pub status: ShellStatus,
+    pub exit_code: Option<i32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ShellStatus {
+    #[default]
+    Running,
+    Completed,
+    Cancelled,
+    /// The server stopped first.
+    #[serde(other)]
+    Interrupted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+impl ShellRun {
+    /// The text that is kept, and the count of all bytes.
+    pub fn stream(&self, stream: Stream) -> (&str, u64) {
+        match stream {
+            Stream::Stdout => (&self.stdout, self.stdout_bytes),
+            Stream::Stderr => (&self.stderr, self.stderr_bytes),
+        }
+    }
+
+    /// Both ends call this, so both keep the same tail.
+    pub fn append(&mut self, stream: Stream, text: &str) {
+        let (kept, total) = match stream {
+            Stream::Stdout => (&mut self.stdout, &mut self.stdout_bytes),
+            Stream::Stderr => (&mut self.stderr, &mut self.stderr_bytes),
+        };
+        kept.push_str(text);
+        *total += text.len() as u64;
+        let excess = kept.len().saturating_sub(STREAM_BYTES);
+        kept.drain(..kept.ceil_char_boundary(excess));
+        self.truncated |= excess > 0;
+    }
+}

@@ -1,0 +1,52 @@
+//! The turn in progress, and what waits behind it.
+
+use icondata_lu::{LuSquare, LuX};
+use leptos::prelude::*;
+use protocol::chat::{Body, Phase};
+
+use super::Live;
+use crate::api::chats;
+use crate::ui::{Icon, IconButton, keep_focus};
+
+#[component]
+pub fn Activity(live: Live) -> impl IntoView {
+    let doing = Memo::new(move |_| match live.turn.read().phase {
+        Phase::Idle => None,
+        Phase::Waiting => Some("Waiting for another chat to finish…"),
+        Phase::Starting => Some("Alshival is starting…"),
+        Phase::Working => Some("Alshival is working…"),
+        Phase::Asking => Some("Alshival is waiting for permission"),
+    });
+    let is_stalled = Memo::new(move |_| live.is_stalled());
+    let queued = move |id: String| {
+        let text = match live.row(id.clone())?.get_untracked().body {
+            Body::User { text, .. } => view! { <span>{text}</span> }.into_any(),
+            Body::Shell(run) => {
+                view! { <span>"The result of "<code>{run.command}</code></span> }.into_any()
+            }
+            _ => return None,
+        };
+        let remove = move |_| live.act(|chat_id| chats::unqueue(chat_id, id.clone()));
+        Some(
+            view! { <li><small>"Queued"</small>{text}<IconButton icon=LuX label="Remove from the queue" on:click=remove /></li> },
+        )
+    };
+    view! {
+        <Show when=move || doing.read().is_some()>
+            <div class="turn-status">
+                <span class="spinner"></span>
+                <span role="status">{doing}</span>
+                <button type="button" class="button" on:mousedown=keep_focus on:click=move |_| live.act(chats::stop)><Icon icon=LuSquare />"Stop"</button>
+            </div>
+        </Show>
+        <Show when=move || is_stalled.get()>
+            <div class="turn-status is-stalled">
+                <span>"Not sent to Alshival yet."</span>
+                <button type="button" class="button" on:click=move |_| live.act(|chat_id| chats::retry(chat_id, None))>"Send now"</button>
+            </div>
+        </Show>
+        <Show when=move || !live.queued.read().is_empty()>
+            <ul class="queue" aria-label="Queued messages"><For each=move || live.queued.get() key=Clone::clone children=queued /></ul>
+        </Show>
+    }
+}

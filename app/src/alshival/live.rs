@@ -1,0 +1,132 @@
+//! A chat that the event socket keeps current.
+
+use std::collections::HashMap;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use protocol::chat::{Body, Delivery, Row, Timeline, Turn, Update as ChatUpdate};
+use protocol::{ClientMessage, Done};
+
+use crate::api::CallError;
+use crate::desktop::Desktop;
+use crate::net::Connection;
+use crate::ui::Toasts;
+
+/// The chats on screen.
+#[derive(Clone, Copy)]
+pub struct Followed(RwSignal<Vec<Live>>);
+
+impl Followed {
+    pub fn over(connection: Connection) -> Self {
+        let chats = RwSignal::new(Vec::<Live>::new());
+        Effect::new(move || {
+            connection.state.track();
+            let chat_ids = chats.read().iter().map(|live| live.id()).collect();
+            connection.send(&ClientMessage::FollowChats { chat_ids });
+        });
+        Self(chats)
+    }
+
+    pub fn apply(self, update: ChatUpdate) {
+        let live = self.0.read_untracked().iter().find(|live| live.id() == update.chat_id).copied();
+        // The server answers each new list with every chat whole.
+        if let Some(live) = live.filter(|live| update.is_whole || live.is_loaded.get_untracked()) {
+            let mut versions = live.versions.write();
+            for id in update.changes.iter().filter_map(|change| change.row_id()) {
+                *versions.entry(id.into()).or_default() += 1;
+            }
+            live.timeline.write().apply(update);
+            live.is_loaded.maybe_update(|is_loaded| !std::mem::replace(is_loaded, true));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Live {
+    id: StoredValue<String>,
+    toasts: Toasts,
+    timeline: RwSignal<Timeline>,
+    /// How often each row has changed, so that the others need not be looked at.
+    versions: RwSignal<HashMap<String, u32>>,
+    pub is_loaded: RwSignal<bool>,
+    pub turn: Memo<Turn>,
+    /// The rows of the conversation, each with the channel message that it follows.
+    pub shown: Memo<Vec<(String, Option<u32>)>>,
+    pub queued: Memo<Vec<String>>,
+}
+
+impl Live {
+    /// For as long as the current component lasts.
+    pub fn follow(id: String) -> Self {
+        let (Desktop { feed, toasts, .. }, timeline) =
+            (expect_context(), RwSignal::<Timeline>::default());
+        let is_queued = |row: &&Row| row.delivery == Some(Delivery::Queued);
+        // A channel has its own copy of each message.
+        let is_shown = move |row: &&Row| match row.body {
+            Body::User { .. } => !is_queued(row) && row.after_message.is_none(),
+            _ => true,
+        };
+        let live = Self {
+            id: StoredValue::new(id),
+            toasts,
+            timeline,
+            versions: RwSignal::default(),
+            is_loaded: RwSignal::new(false),
+            turn: Memo::new(move |_| timeline.read().turn.clone()),
+            shown: Memo::new(move |_| {
+                timeline
+                    .read()
+                    .rows
+                    .iter()
+                    .filter(is_shown)
+                    .map(|row| (row.id.clone(), row.after_message))
+                    .collect()
+            }),
+            queued: Memo::new(move |_| {
+                timeline.read().rows.iter().filter(is_queued).map(|row| row.id.clone()).collect()
+            }),
+        };
+        feed.followed.0.write().push(live);
+        on_cleanup(move || {
+            _ = feed.followed.0.try_update(|all| all.retain(|other| other.timeline != timeline))
+        });
+        live
+    }
+
+    fn id(self) -> String {
+        self.id.get_value()
+    }
+
+    /// It keeps its last form while its view is being taken down.
+    pub(super) fn row(self, id: String) -> Option<Memo<Row>> {
+        let find = move |id: &str| {
+            self.timeline.read_untracked().rows.iter().rfind(|row| row.id == id).cloned()
+        };
+        let first = find(&id)?;
+        let version = Memo::new(move |_| self.versions.read().get(&id).copied());
+        Some(Memo::new(move |last: Option<&Row>| {
+            version.track();
+            find(&first.id).unwrap_or_else(|| last.unwrap_or(&first).clone())
+        }))
+    }
+
+    /// Something is in line, and nothing will send it unasked.
+    pub(super) fn is_stalled(self) -> bool {
+        let timeline = self.timeline.read();
+        let offers_retry = |row: &Row| {
+            matches!(row.body, Body::Error { can_retry: true, failed_row_id: None, .. })
+        };
+        timeline.turn == Turn::default()
+            && timeline.rows.iter().any(Row::is_pending)
+            && !timeline.rows.iter().any(offers_retry)
+    }
+
+    /// Makes a call with the chat's id, and shows a refusal.
+    pub(super) fn act<Call>(self, call: impl FnOnce(String) -> Call)
+    where
+        Call: Future<Output = Result<Done, CallError>> + 'static,
+    {
+        let (call, toasts) = (call(self.id()), self.toasts);
+        spawn_local(async move { _ = toasts.report(call.await) });
+    }
+}

@@ -1,0 +1,84 @@
+//! One row of a chat. A row never changes its kind.
+
+mod permission;
+mod shell;
+mod terminal;
+mod tool;
+
+use icondata_lu::{LuCircleAlert, LuRotateCw};
+use leptos::prelude::*;
+use protocol::chat::{Body, Delivery, Row};
+
+use super::Live;
+use crate::api::chats;
+use crate::ui::Icon;
+
+/// The part of a row's body that a pattern picks out, kept current.
+macro_rules! part {
+    ($row:expr, $variant:path, $first:expr) => {
+        Memo::new(move |_| match &$row.read().body {
+            $variant(part) => part.clone(),
+            _ => $first.clone(),
+        })
+    };
+}
+
+#[component]
+pub fn RowView(live: Live, id: String) -> impl IntoView {
+    let row = live.row(id.clone())?;
+    let (kind, content) = match row.get_untracked().body {
+        Body::User { text, terminals, .. } => ("user", message(row, text, &terminals).into_any()),
+        Body::Agent(first) => {
+            let reply = part!(row, Body::Agent, first);
+            (
+                "agent",
+                view! { <div class="markdown" inner_html=move || reply.read().html.clone()></div> }
+                    .into_any(),
+            )
+        }
+        Body::Tool(first) => ("tool", tool::view(part!(row, Body::Tool, first)).into_any()),
+        Body::Permission(first) => (
+            "permission",
+            permission::view(live, id, part!(row, Body::Permission, first)).into_any(),
+        ),
+        Body::Shell(first) => {
+            ("shell", shell::view(live, id, part!(row, Body::Shell, first)).into_any())
+        }
+        Body::Terminal { terminal_id, title } => {
+            ("terminal", terminal::view(terminal_id, title).into_any())
+        }
+        Body::Error { text, can_retry, .. } => {
+            ("error", error(live, id, &text, can_retry).into_any())
+        }
+        Body::Notice { text } => ("notice", text.into_any()),
+        Body::Unknown => return None,
+    };
+    Some(view! { <div class="chat-row" data-kind=kind>{content}</div> })
+}
+
+fn message(row: Memo<Row>, text: String, terminals: &[String]) -> impl IntoView + use<> {
+    let along = (!terminals.is_empty()).then(|| format!("With {}", terminals.join(", ")));
+    let note = move || match row.read().delivery {
+        Some(Delivery::Failed) => Some("Not answered".into()),
+        _ => along.clone(),
+    };
+    view! { <p class="bubble">{text}</p><small>{note}</small> }
+}
+
+fn error(live: Live, id: String, text: &str, can_retry: bool) -> impl IntoView + use<> {
+    let retry = move |_| live.act(|chat_id| chats::retry(chat_id, Some(id.clone())));
+    view! {
+        <Icon icon=LuCircleAlert />
+        <p>{with_code(text)}</p>
+        {can_retry.then(|| view! { <button type="button" class="button" on:click=retry><Icon icon=LuRotateCw />"Retry"</button> })}
+    }
+}
+
+/// The server's advice puts commands between backticks.
+pub fn with_code(text: &str) -> impl IntoView + use<> {
+    let piece = |(index, piece): (usize, &str)| match index % 2 {
+        0 => piece.to_owned().into_any(),
+        _ => view! { <code>{piece.to_owned()}</code> }.into_any(),
+    };
+    text.split('`').enumerate().map(piece).collect_view()
+}

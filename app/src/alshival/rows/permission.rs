@@ -1,0 +1,49 @@
+//! The agent's request to do something.
+
+use icondata_lu::LuShieldQuestion;
+use leptos::prelude::*;
+use protocol::chat::{Choice, Permission, PermissionStatus};
+
+use crate::alshival::Live;
+use crate::api::chats;
+use crate::desktop::Desktop;
+use crate::ui::Icon;
+
+pub fn view(live: Live, id: String, ask: Memo<Permission>) -> impl IntoView {
+    let (desktop, id) = (expect_context::<Desktop>(), StoredValue::new(id));
+    let Permission { title, input, .. } = ask.get_untracked();
+    let is_open = move || ask.read().status == PermissionStatus::Open;
+    let someone_else =
+        move || live.turn.get().sender_id.filter(|sender| *sender != desktop.me().id);
+    let outcome = move || {
+        let ask = ask.read();
+        match (
+            ask.options.iter().find(|option| Some(&option.id) == ask.answer.as_ref()),
+            someone_else(),
+        ) {
+            (Some(chosen), _) => format!("Answered: {}", chosen.name),
+            (None, Some(sender)) if is_open() => {
+                format!("Waiting for {}", desktop.feed.name(&sender))
+            }
+            (None, _) => "Not answered".into(),
+        }
+    };
+    let button = move |(index, option): (usize, Choice)| {
+        let answer =
+            move |_| live.act(|chat_id| chats::answer(chat_id, id.get_value(), option.id.clone()));
+        let is_first_yes =
+            ask.read_untracked().options.iter().position(|option| option.allows) == Some(index);
+        view! { <button type="button" class="button" class:primary=is_first_yes on:click=answer>{option.name}</button> }
+    };
+    view! {
+        <div class="card" class:is-open=is_open>
+            <p class="card-heading"><Icon icon=LuShieldQuestion /><span>"Alshival asks to use "<strong>{title}</strong></span></p>
+            {(!input.is_empty()).then(|| view! { <pre class="output" tabindex="0">{input}</pre> })}
+            <div class="card-footer">
+                <Show when=move || is_open() && someone_else().is_none() fallback=move || view! { <span>{outcome}</span> }>
+                    {ask.get_untracked().options.into_iter().enumerate().map(button).collect_view()}
+                </Show>
+            </div>
+        </div>
+    }
+}

@@ -1,0 +1,30 @@
+//! A terminal that the agent opened, which can be used without leaving the chat.
+
+use icondata_lu::LuSquareTerminal;
+use leptos::prelude::*;
+
+use crate::terminal::{PaneView, Sessions};
+use crate::ui::Icon;
+
+pub fn view(id: String, title: String) -> impl IntoView {
+    let (sessions, id, is_shown) =
+        (expect_context::<Sessions>(), StoredValue::new(id), RwSignal::new(false));
+    let is_there = Memo::new(move |_| sessions.info(&id.read_value()).is_some());
+    view! {
+        <div class="card">
+            <div class="card-heading">
+                <Icon icon=LuSquareTerminal />
+                <span>"Opened "<strong>{title}</strong></span>
+                <Show when=move || is_there.get() fallback=|| view! { <small>"Closed"</small> }>
+                    <div class="actions">
+                        <button type="button" class="button" on:click=move |_| *is_shown.write() ^= true>{move || if is_shown.get() { "Hide" } else { "Show here" }}</button>
+                        <button type="button" class="button" on:click=move |_| sessions.open(&id.get_value())>"Open in Terminal"</button>
+                    </div>
+                </Show>
+            </div>
+            <Show when=move || is_shown.get() && is_there.get()>
+                <div class="embedded-terminal"><PaneView id=id.get_value() is_shown=true is_embedded=true /></div>
+            </Show>
+        </div>
+    }
+}

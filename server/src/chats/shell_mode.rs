@@ -1,0 +1,128 @@
+//! `!` commands.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use encoding_rs::UTF_8;
+use engine::Job;
+use protocol::chat::{Accepted, Body, Row, ShellRun, ShellStatus, Stream};
+use protocol::{ApiError, ErrorCode};
+use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::Chats;
+use super::chat::Chat;
+use super::state::State;
+
+/// As much as a pipe holds.
+const READ_BYTES: usize = 64 * 1024;
+/// A child that was left in the background can hold the pipes open for ever.
+const DRAIN_AFTER_EXIT: Duration = Duration::from_millis(500);
+/// A crash loses no more of the output than this.
+const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+/// What a shell reports for a command that cannot be run.
+const CANNOT_RUN: i32 = 126;
+
+impl Chats {
+    pub(super) async fn start_command(
+        self,
+        chat: Arc<Chat>,
+        command: String,
+    ) -> Result<Accepted, ApiError> {
+        let (to_run, cancel) = (self.launcher.login_shell(&command), CancellationToken::new());
+        let add = |state: &mut State| {
+            if state.rows().any(Row::is_running_command) {
+                return Err(ErrorCode::WrongState
+                    .with("A command is still running in this chat. Wait for it, or cancel it."));
+            }
+            state.make_room()?;
+            let row_id = state.add(Body::Shell(ShellRun { command, ..ShellRun::default() }), None);
+            *chat.command.lock() = Some((row_id.clone(), cancel.clone()));
+            Ok(row_id)
+        };
+        let row_id = chat.change(add).await?;
+        let (job, id) = (Job::start(&to_run), row_id.clone());
+        self.tasks.clone().spawn(async move {
+            let (status, exit_code) = match job {
+                Ok(job) => follow(&chat, &id, job, cancel).await,
+                Err(error) => {
+                    let problem = format!(
+                        "The shell could not start in {}: {error}\n",
+                        to_run.folder.display()
+                    );
+                    append(&chat, &id, Stream::Stderr, &problem).await;
+                    (ShellStatus::Completed, Some(CANNOT_RUN))
+                }
+            };
+            chat.record(|state| state.end_command(&id, status, exit_code)).await;
+            self.wake(&chat);
+        });
+        Ok(Accepted { row_id })
+    }
+}
+
+async fn follow(
+    chat: &Chat,
+    row_id: &str,
+    job: Job,
+    cancel: CancellationToken,
+) -> (ShellStatus, Option<i32>) {
+    let Job { stdout, stderr, exit, processes } = job;
+    let (ending, has_ended) = tokio::sync::oneshot::channel();
+    let wait = async {
+        let status = tokio::select! {
+            // Once it has exited, a cancel changes nothing.
+            biased;
+            code = exit => (ShellStatus::Completed, code.ok()),
+            () = cancel.cancelled() => (ShellStatus::Cancelled, None),
+            () = chat.closed.cancelled() => (ShellStatus::Interrupted, None),
+        };
+        if status.0 != ShellStatus::Completed {
+            processes.end().await;
+        }
+        let _ = ending.send(());
+        status
+    };
+    let read = async {
+        let mut both = std::pin::pin!(futures::future::join(
+            copy(chat, row_id, Stream::Stdout, stdout),
+            copy(chat, row_id, Stream::Stderr, stderr),
+        ));
+        let keep_saving = async {
+            loop {
+                sleep(SAVE_INTERVAL).await;
+                chat.save().await;
+            }
+        };
+        tokio::select! {
+            _ = &mut both => return,
+            _ = has_ended => {}
+            () = keep_saving => {}
+        }
+        let _ = timeout(DRAIN_AFTER_EXIT, both).await;
+    };
+    tokio::join!(wait, read).0
+}
+
+async fn copy(chat: &Chat, row_id: &str, stream: Stream, mut pipe: impl AsyncRead + Unpin) {
+    let (mut decoder, mut bytes) = (UTF_8.new_decoder_without_bom_handling(), vec![0; READ_BYTES]);
+    loop {
+        let count = pipe.read(&mut bytes).await.unwrap_or(0);
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(count).unwrap_or(0));
+        let _ = decoder.decode_to_string(&bytes[..count], &mut text, count == 0);
+        append(chat, row_id, stream, &text).await;
+        if count == 0 {
+            return;
+        }
+    }
+}
+
+async fn append(chat: &Chat, row_id: &str, stream: Stream, text: &str) {
+    let append = |state: &mut State| {
+        if let Some(Body::Shell(run)) = state.body_mut(row_id) {
+            run.append(stream, text);
+        }
+    };
+    chat.show(append).await;
+}

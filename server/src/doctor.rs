@@ -1,0 +1,141 @@
+//! `neural-terminal doctor`: checks the settings and the machine, and changes nothing.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rustix::fs::Access;
+
+use crate::chats::find_agent;
+use crate::config::{Arguments, Origins, SignIn};
+use crate::relay::RelayIssuer;
+use crate::{shell, store};
+
+/// The same as `server/profile/zshrc` searches.
+const PLUGIN_FOLDERS: [&str; 4] = [
+    "/usr/share",
+    "/usr/share/zsh/plugins",
+    "/usr/local/share",
+    "/home/linuxbrew/.linuxbrew/share",
+];
+const PLUGINS: [&str; 2] = ["zsh-autosuggestions", "zsh-syntax-highlighting"];
+
+/// A check that fails is an error, which says how to fix it.
+enum Finding {
+    Good(String),
+    Warning(String),
+}
+
+use Finding::{Good, Warning};
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let findings = [
+        ("shell", shell(arguments)),
+        ("plugins", Ok(plugins())),
+        ("workspace", arguments.workspace_root().map(|folder| Good(folder.display().to_string()))),
+        ("origin", origin(arguments)),
+        ("sign-in", sign_in(arguments)),
+        ("data folder", data_folder(arguments)),
+        ("relay", relay(arguments)),
+        ("agent", agent(arguments)),
+    ];
+    for (name, finding) in &findings {
+        match finding {
+            Ok(Good(detail)) => println!("ok    {name}: {detail}"),
+            Ok(Warning(advice)) => println!("warn  {name}: {advice}"),
+            Err(error) => println!("FAIL  {name}: {error:#}"),
+        }
+    }
+    ensure!(findings.iter().all(|(_, finding)| finding.is_ok()), "a check failed");
+    Ok(())
+}
+
+fn shell(arguments: &Arguments) -> Result<Finding> {
+    let (program, _) = shell::find(arguments.shell.as_deref())?;
+    Ok(match arguments.shell.is_none() && !program.ends_with("zsh") {
+        true => Warning(
+            "zsh is not on PATH, so terminals run Bash; install it: apt-get install zsh".into(),
+        ),
+        false => Good(program.display().to_string()),
+    })
+}
+
+fn plugins() -> Finding {
+    let is_installed = |name: &str| {
+        PLUGIN_FOLDERS
+            .iter()
+            .any(|folder| Path::new(&format!("{folder}/{name}/{name}.zsh")).exists())
+    };
+    let missing: Vec<_> = PLUGINS.into_iter().filter(|name| !is_installed(name)).collect();
+    match missing.is_empty() {
+        true => Good(PLUGINS.join(", ")),
+        false => Warning(format!(
+            "Zsh runs without some; install them: apt-get install {}",
+            missing.join(" ")
+        )),
+    }
+}
+
+fn origin(arguments: &Arguments) -> Result<Finding> {
+    let origins = Origins::new(arguments.public_origin.clone(), arguments.listen)?;
+    Ok(match origins.is_https() || origins.is_loopback() {
+        true => Good(origins.public()),
+        false => Warning(format!(
+            "{} is plain HTTP, which exposes every keystroke and has no clipboard or microphone; \
+             put an HTTPS proxy in front and give its address as --public-origin",
+            origins.public()
+        )),
+    })
+}
+
+fn sign_in(arguments: &Arguments) -> Result<Finding> {
+    crate::config::metrics_token()?;
+    Ok(Good(match SignIn::new(arguments.auth)? {
+        SignIn::Accounts => "accounts, with one-use links".into(),
+        SignIn::Proxy { .. } => "a proxy's headers".into(),
+    }))
+}
+
+fn data_folder(arguments: &Arguments) -> Result<Finding> {
+    let folder = arguments.data_dir()?;
+    let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(&folder);
+    let remedy =
+        || format!("cannot write to {}; fix its owner, or set --data-dir", nearest.display());
+    ensure!(nearest.is_dir(), "{} is not a folder; set --data-dir", nearest.display());
+    rustix::fs::access(nearest, Access::WRITE_OK | Access::EXEC_OK).with_context(remedy)?;
+    ensure!(
+        rustix::fs::statvfs(nearest)?.f_bavail > 0,
+        "the disk that holds {} is full; free some space, or set --data-dir",
+        folder.display()
+    );
+    if nearest != folder {
+        return Ok(Good(format!("{} will be created", folder.display())));
+    }
+    store::check(&folder)?;
+    Ok(match folder.metadata()?.permissions().mode() & 0o077 {
+        0 => Good(folder.display().to_string()),
+        _ => Warning(format!("other users can open it; run: chmod 700 {}", folder.display())),
+    })
+}
+
+fn relay(arguments: &Arguments) -> Result<Finding> {
+    Ok(match RelayIssuer::from_settings(&arguments.turn_urls)? {
+        Some(_) => Good(format!("{} (not contacted)", arguments.turn_urls.join(", "))),
+        None => Warning(
+            "none, so voice fails between some networks; set --turn-urls and NEURAL_LABS_TURN_SECRET".into(),
+        ),
+    })
+}
+
+fn agent(arguments: &Arguments) -> Result<Finding> {
+    let settings = arguments.agent_settings()?;
+    let is_unset = |name: &&String| !name.is_empty() && std::env::var_os(name).is_none();
+    Ok(match (find_agent(settings.command.as_deref()), settings.pass_env.iter().find(is_unset)) {
+        (Err(advice), _) if settings.command.is_some() => anyhow::bail!(advice),
+        (Err(advice), _) => Warning(advice),
+        (Ok(_), Some(name)) => {
+            Warning(format!("--agent-env names {name}, which is not set; set it for the server"))
+        }
+        (Ok(program), None) => Good(format!("{} (not started)", program.path.display())),
+    })
+}

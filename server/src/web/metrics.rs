@@ -1,0 +1,36 @@
+//! `/metrics`, for administrators and for a scraper with the token.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::{HeaderMap, header};
+use axum::response::IntoResponse;
+use protocol::{ErrorCode, Role};
+use subtle::ConstantTimeEq;
+
+use super::{App, Refusal, identity};
+use crate::metrics::METRICS;
+
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+pub async fn report(
+    State(app): State<Arc<App>>,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse, Refusal> {
+    let offered = identity::bearer(&headers).as_bytes();
+    if !app.metrics_token.as_ref().is_some_and(|token| offered.ct_eq(token.as_bytes()).into()) {
+        let caller = identity::identify(&app, &headers).await?;
+        if app
+            .people
+            .directory()
+            .active(&caller.user_id)
+            .is_none_or(|user| user.role != Role::Admin)
+        {
+            return Err(ErrorCode::NotAllowed
+                .with("Only an administrator can read the metrics.")
+                .into());
+        }
+    }
+    let report = METRICS.report(app.terminals.running(), app.chats.launcher.running());
+    Ok(([(header::CONTENT_TYPE, OPEN_METRICS)], report))
+}
