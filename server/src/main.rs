@@ -9,6 +9,7 @@ mod config;
 mod doctor;
 mod gifs;
 mod markdown;
+mod memory;
 mod metrics;
 mod people;
 mod rate_limit;

@@ -23,11 +23,14 @@ const RECAP_ROW_BYTES: usize = 2 * 1024;
 
 /// What a new session is told first.
 pub fn opening(state: &State) -> Vec<String> {
-    let said = state.rows().rev().filter_map(|row| match (&row.body, row.delivery) {
-        (Body::User { text, .. }, Some(Delivery::Done)) => Some(("person", text)),
-        (Body::Shell(run), Some(Delivery::Done)) => Some(("person's command", &run.command)),
-        (Body::Agent(reply), _) => Some(("you", &reply.text)),
-        _ => None,
+    // A channel's answers are among its messages, and the questions alone would look open.
+    let said = state.rows().rev().filter(|_| !state.is_channel()).filter_map(|row| {
+        match (&row.body, row.delivery) {
+            (Body::User { text, .. }, Some(Delivery::Done)) => Some(("person", text)),
+            (Body::Shell(run), Some(Delivery::Done)) => Some(("person's command", &run.command)),
+            (Body::Agent(reply), _) => Some(("you", &reply.text)),
+            _ => None,
+        }
     });
     let mut recap: Vec<_> = said
         .take(RECAP_ROWS)

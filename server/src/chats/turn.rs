@@ -222,6 +222,9 @@ impl Runner {
                         last_heard = Instant::now();
                     }
                     let times = if is_asking { PERSON_PATIENCE } else if transcriber.has_open_tool() { TOOL_PATIENCE } else { 1 };
+                    if self.chats.right(sender_id, &chat.id).is_none() {
+                        stop.cancel();
+                    }
                     if stopped_at.is_some_and(|at| at.elapsed() >= STOP_PATIENCE) {
                         return Err(Fault::Abandoned);
                     } else if last_heard.elapsed() >= silence * times {

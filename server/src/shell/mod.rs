@@ -47,7 +47,7 @@ impl Shell {
             })
             .with_context(|| format!("cannot write the shell profile to {}", profile.display()))?;
         // A command line is run as it was given.
-        let login_arguments =
+        let mut login_arguments =
             if arguments.is_empty() { vec!["-l".into()] } else { arguments.clone() };
         match program.file_name().and_then(|name| name.to_str()).filter(|_| arguments.is_empty()) {
             Some("zsh") => {
@@ -55,6 +55,8 @@ impl Shell {
                 arguments = vec!["-i".into()];
             }
             Some("bash") => {
+                // Terminals do not read /etc/profile either, and on Debian it replaces PATH.
+                login_arguments.insert(0, "--noprofile".into());
                 arguments = vec!["--rcfile".into(), profile.join("bashrc").into(), "-i".into()]
             }
             _ => {}

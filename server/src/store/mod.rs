@@ -38,10 +38,10 @@ pub fn now() -> Timestamp {
 
 /// Opens or creates the database, and brings its schema up to date.
 pub fn open(data_dir: &Path) -> anyhow::Result<Connection> {
+    check(data_dir)?;
     let path = data_dir.join(DATABASE);
     let open = || -> anyhow::Result<_> {
         let mut connection = Connection::open(&path)?;
-        check_version(&connection)?;
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")?;
         Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
         connection.pragma_update(None, "foreign_keys", true)?;
@@ -54,21 +54,19 @@ pub fn open(data_dir: &Path) -> anyhow::Result<Connection> {
     open().with_context(|| format!("cannot open {}", path.display()))
 }
 
-fn check_version(connection: &Connection) -> anyhow::Result<()> {
-    let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    ensure!(version as usize <= MIGRATIONS.len(), "a newer Neural Terminal wrote it; upgrade");
-    Ok(())
-}
-
-/// Whether `open` would take the database, if there is one.
+/// Refuses a newer version's database. Read-only, because closing would otherwise move its log
+/// into it.
 pub fn check(data_dir: &Path) -> anyhow::Result<()> {
     let path = data_dir.join(DATABASE);
-    let check =
-        || check_version(&Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?);
-    if path.exists() {
-        check().with_context(|| format!("cannot open {}", path.display()))
-    } else {
+    let check = || {
+        let connection = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        ensure!(version as usize <= MIGRATIONS.len(), "a newer Neural Terminal wrote it; upgrade");
         Ok(())
+    };
+    match path.exists() {
+        true => check().with_context(|| format!("cannot open {}", path.display())),
+        false => Ok(()),
     }
 }
 

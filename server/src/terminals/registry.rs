@@ -64,6 +64,7 @@ impl Registry {
         };
         entry.removed.run_until_cancelled(stay_listed).await;
         entry.terminal.end().await;
+        crate::memory::release_soon();
         tracing::info!(
             terminal = entry.id,
             exit_code = entry.terminal.exit_code(),

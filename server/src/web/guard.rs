@@ -8,7 +8,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 use protocol::{ApiError, ErrorCode};
 
-use super::{App, Refusal};
+use super::{App, Refusal, metrics};
 
 pub async fn check(
     State(app): State<Arc<App>>,
@@ -17,7 +17,9 @@ pub async fn check(
 ) -> Result<Response, Refusal> {
     let headers = request.headers();
     let header = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    if !header(header::HOST).is_some_and(|host| app.origins.accepts_host(host)) {
+    // A scraper comes by any name, such as a pod's address.
+    let is_scraper = request.uri().path() == metrics::PATH && metrics::has_token(&app, headers);
+    if !is_scraper && !header(header::HOST).is_some_and(|host| app.origins.accepts_host(host)) {
         return Err(mismatch(&app, "Host").into());
     }
     if header(header::ORIGIN).is_some_and(|origin| !app.origins.accepts_origin(origin)) {

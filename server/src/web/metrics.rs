@@ -11,14 +11,19 @@ use subtle::ConstantTimeEq;
 use super::{App, Refusal, identity};
 use crate::metrics::METRICS;
 
+pub const PATH: &str = "/metrics";
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+pub fn has_token(app: &App, headers: &HeaderMap) -> bool {
+    let offered = identity::bearer(headers).as_bytes();
+    app.metrics_token.as_ref().is_some_and(|token| offered.ct_eq(token.as_bytes()).into())
+}
 
 pub async fn report(
     State(app): State<Arc<App>>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Refusal> {
-    let offered = identity::bearer(&headers).as_bytes();
-    if !app.metrics_token.as_ref().is_some_and(|token| offered.ct_eq(token.as_bytes()).into()) {
+    if !has_token(&app, &headers) {
         let caller = identity::identify(&app, &headers).await?;
         if app
             .people

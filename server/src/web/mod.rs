@@ -55,7 +55,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/t/{id}", get(pages::desktop))
         .route("/assets/{hash}/{*name}", get(assets::serve))
         .route(links::PATH, get(sign_in::offer).post(sign_in::redeem))
-        .route("/metrics", get(metrics::report))
+        .route(metrics::PATH, get(metrics::report))
         .route("/sign-out", post(sign_in::sign_out))
         .route(SOCKET_PATH, get(terminals::socket::upgrade))
         .route(EVENTS_PATH, get(events::upgrade))
