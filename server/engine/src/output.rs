@@ -34,15 +34,25 @@ impl Output {
         Self { log, screen, changes: VecDeque::new(), change_count: 0, exit_code: None }
     }
 
-    pub fn append(&mut self, bytes: &[u8], mut on_event: impl FnMut(Event)) {
-        self.log.append(bytes);
+    /// Takes as much as is sure to be quick, and returns how many bytes that was.
+    pub fn append_some(&mut self, bytes: &[u8], mut on_event: impl FnMut(Event)) -> usize {
+        let (length, events) = self.screen.feed_some(bytes);
+        self.log.append(&bytes[..length]);
         let mut is_too_costly = false;
-        for event in self.screen.feed(bytes) {
+        for event in events {
             is_too_costly |= event == Event::TooCostlyToReplay;
             on_event(event);
         }
         if is_too_costly {
             self.record(Change::Break);
+        }
+        length
+    }
+
+    #[cfg(test)]
+    pub fn append(&mut self, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            bytes = &bytes[self.append_some(bytes, drop)..];
         }
     }
 

@@ -16,8 +16,7 @@ const FULL_READ: usize = 4000;
 /// In a flood, output is gathered up to this size or for this long.
 const BATCH_BYTES: usize = 128 * 1024;
 const BATCH_TIME: Duration = Duration::from_millis(2);
-/// A few bytes can repaint a whole screen, so the clock is checked this often.
-const SLICE_BYTES: usize = 512;
+
 /// How long a flood keeps a thread before other terminals get their turn.
 const TURN: Duration = Duration::from_millis(1);
 /// Enough reads to empty the kernel's buffers, and a bound if the program keeps filling them.
@@ -125,10 +124,10 @@ async fn flood(
 }
 
 /// `worked` is how long this task has kept its thread.
-async fn process(terminal: &Terminal, bytes: &[u8], worked: &mut Duration) {
+async fn process(terminal: &Terminal, mut bytes: &[u8], worked: &mut Duration) {
     let mut now = Instant::now();
-    for slice in bytes.chunks(SLICE_BYTES) {
-        terminal.take_output(slice, now);
+    while !bytes.is_empty() {
+        bytes = &bytes[terminal.take_output(bytes, now)..];
         let started = std::mem::replace(&mut now, Instant::now());
         *worked += now - started;
         if *worked >= TURN {

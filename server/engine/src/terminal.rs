@@ -154,22 +154,23 @@ impl Terminal {
         let _ = self.is_gone.subscribe().wait_for(|is_gone| *is_gone).await;
     }
 
-    pub(crate) fn take_output(&self, bytes: &[u8], now: Instant) {
+    /// Returns how many bytes it took, which is as many as are sure to be quick.
+    pub(crate) fn take_output(&self, bytes: &[u8], now: Instant) -> usize {
         let mut state = self.state.lock();
         // A flood's parser can outlive the pump's wait for it.
         if state.output.exit_code.is_some() {
-            return;
+            return bytes.len();
         }
         let State { output, input, activity, .. } = &mut *state;
         let (mut has_changed, mut has_replied) = (false, false);
-        output.append(bytes, |event| match event {
+        let length = output.append_some(bytes, |event| match event {
             Event::Reply(reply) => {
                 input.push_reply(&reply);
                 has_replied = true;
             }
             event => has_changed |= activity.observe(event, now),
         });
-        state.agent.observe(bytes, now);
+        state.agent.observe(&bytes[..length], now);
         state.seats.wake_for_output();
         if has_replied {
             self.flush_input(&mut state);
@@ -177,6 +178,7 @@ impl Terminal {
         if has_changed {
             self.note_change();
         }
+        length
     }
 
     pub(crate) fn take_input(&self, bytes: &[u8], from: &mut Sender) -> Result<(), InputError> {

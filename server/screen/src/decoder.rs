@@ -50,6 +50,10 @@ impl Decoder {
         }
     }
 
+    pub fn is_inside_character(&self) -> bool {
+        !self.partial_character.is_empty()
+    }
+
     pub fn unfinished(&self) -> Unfinished {
         Unfinished {
             bytes: [&self.partial_sequence[..], &self.partial_character].concat(),

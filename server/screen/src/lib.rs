@@ -16,6 +16,7 @@ mod reflow;
 mod row;
 mod runs;
 mod scrollback;
+mod simple_lines;
 mod snapshot;
 mod style;
 mod tabs;
@@ -27,8 +28,12 @@ use protocol::{GridSize, Theme};
 
 use decoder::Decoder;
 use emulator::Emulator;
+use simple_lines::SimpleLines;
 pub use snapshot::Snapshot;
 pub use transcript::Transcript;
+
+/// A few bytes can repaint a whole screen.
+const STEP_BYTES: usize = 512;
 
 /// Something in the output that matters beyond the cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,6 +69,20 @@ impl Screen {
         self.decoder.feed(&mut self.emulator, bytes);
         self.emulator.settle_repeat_debt(bytes.len());
         self.emulator.events.drain(..)
+    }
+
+    /// Applies as much of the output as is sure to be quick. Returns how many bytes that was.
+    pub fn feed_some(&mut self, bytes: &[u8]) -> (usize, impl Iterator<Item = Event> + '_) {
+        let whole_characters = if self.decoder.is_inside_character() { &[] } else { bytes };
+        let lines = SimpleLines::find(&self.emulator, whole_characters);
+        let length = match lines.bytes() {
+            0 if bytes.len() <= STEP_BYTES => bytes.len(),
+            // Simple lines may start at the next line.
+            0 => memchr::memrchr(b'\n', &bytes[..STEP_BYTES]).map_or(STEP_BYTES, |end| end + 1),
+            length => length,
+        };
+        let scrolled = lines.scroll_past(&mut self.emulator);
+        (length, self.feed(&bytes[scrolled..length]))
     }
 
     pub fn size(&self) -> GridSize {

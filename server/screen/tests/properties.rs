@@ -61,6 +61,16 @@ fn step() -> impl Strategy<Value = Step> {
     ]
 }
 
+/// Mostly lines that `feed_some` can scroll past, and some that only look like them.
+fn log_line() -> impl Strategy<Value = String> {
+    let piece = prop_oneof![
+        30 => one_of("a bc ^[32mx^[0m ^[1;44m_^[m ^[4;58;5;9mu^[00m"),
+        1 => one_of("^[41m ^[38;5;0m ^[K ^[ é wider-than-most-of-the-grids"),
+    ];
+    let end = prop_oneof![30 => Just("\r\n"), 1 => Just("\n"), 1 => Just("\r")];
+    (vec(piece, 0..3), end).prop_map(|(pieces, end)| pieces.concat().replace('_', " ") + end)
+}
+
 /// A screen and all the output that it has had.
 struct Terminal {
     screen: Screen,
@@ -134,6 +144,32 @@ proptest! {
     ) {
         let [whole, chunked] = [WHOLE, chunk].map(|chunk| Terminal::after(size, &steps, chunk));
         prop_assert_eq!(whole.state(), chunked.state());
+    }
+
+    #[test]
+    fn scrolling_past_simple_lines_changes_nothing(
+        size in size(),
+        mut before in vec(step(), 0..6),
+        lines in vec(log_line(), 0..150),
+        later_size in size(),
+    ) {
+        leave_out_known_differences(&mut before);
+        let text = lines.concat();
+        let [mut plain, mut quick] = [(); 2].map(|()| Terminal::after(size, &before, WHOLE));
+        plain.apply(&Step::Text(text.clone()), WHOLE);
+        let mut rest = text.as_bytes();
+        quick.output.extend(rest);
+        while !rest.is_empty() {
+            rest = &rest[quick.screen.feed_some(rest).0..];
+        }
+        for size in [size, later_size] {
+            // The same cells can be painted by different bytes, so compare what viewers end up with.
+            let [plain, quick] = [&mut plain, &mut quick].map(|terminal| {
+                terminal.screen.resize(size);
+                Terminal::after(size, &[Step::Bytes(terminal.for_new_viewer(usize::MAX))], WHOLE)
+            });
+            prop_assert_eq!(plain.state(), quick.state());
+        }
     }
 
     #[test]

@@ -21,7 +21,7 @@ impl Session {
     }
 
     fn print(&mut self, text: &str) {
-        self.output.append(text.as_bytes(), drop);
+        self.output.append(text.as_bytes());
         self.view.observe(text.as_bytes(), Instant::now());
     }
 

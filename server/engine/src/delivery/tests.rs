@@ -57,7 +57,7 @@ impl Simulation {
     fn print_lines(&mut self, count: usize) {
         for _ in 0..count {
             self.lines_printed += 1;
-            self.output.append(format!("{:->62}\r\n", self.lines_printed).as_bytes(), drop);
+            self.output.append(format!("{:->62}\r\n", self.lines_printed).as_bytes());
         }
     }
 
@@ -137,7 +137,7 @@ fn an_echo_is_sent_at_once_even_straight_after_a_burst() {
     simulation.run(50, 0);
     simulation.run(1, 100);
     simulation.delivery.expect_echo(false);
-    simulation.output.append(b"x", drop);
+    simulation.output.append(b"x");
     assert!(simulation.delivery.next(&simulation.output, simulation.now).is_ok());
 }
 
@@ -179,7 +179,7 @@ fn resizes_reach_a_lagging_viewer_between_the_right_bytes() {
     simulation.run(100, 0);
     for cols in [40, 100, 23] {
         simulation.print_lines(300);
-        simulation.output.append(b"\x1b[99C|\r\n", drop);
+        simulation.output.append(b"\x1b[99C|\r\n");
         simulation.output.resize(GridSize::clamped(cols, 30));
     }
     simulation.run(1000, 0);
@@ -191,7 +191,7 @@ fn resizes_reach_a_lagging_viewer_between_the_right_bytes() {
 fn huge_repeat_counts_never_reach_a_viewer() {
     let mut simulation = Simulation::new(1e6, 2);
     simulation.run(50, 1);
-    simulation.output.append(b"\x1b[2147483647L", drop);
+    simulation.output.append(b"\x1b[2147483647L");
     simulation.run(1000, 0);
     assert!(!simulation.received.ends_with(b"L"));
     simulation.assert_identical();
