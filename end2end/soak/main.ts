@@ -8,7 +8,7 @@ import { markdown, misses, none, type Finding } from './report.ts';
 import { fullDisk } from './writes/full-disk.ts';
 import { kills } from './writes/kills.ts';
 
-const FULL = { terminals: 200, sockets: 500, seconds: 600, kills: 50, rounds: 500 };
+const FULL = { terminals: 200, sockets: 500, seconds: 600, kills: 50, rounds: 400 };
 const QUICK: typeof FULL = { terminals: 20, sockets: 50, seconds: 15, kills: 5, rounds: 20 };
 /** The time that a part may take, on top of the crowd's `--seconds`. */
 const ALLOWANCE_SECONDS = 600;

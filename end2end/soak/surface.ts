@@ -13,8 +13,8 @@ export interface Field {
 }
 
 /** The Rust files under a folder, without comments or tests. */
-export function rustSource(folder: string): string {
-  const names = readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.rs'));
+export function rustSource(folder: string, ending = '.rs'): string {
+  const names = readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith(ending));
   const texts = names.sort().map((name) => readFileSync(join(ROOT, folder, name), 'utf8'));
   return texts.map((text) => text.split(/#\[cfg\(test\)\]\s*mod tests \{/)[0].replace(/^\s*\/\/.*\n/gm, '')).join('\n');
 }
@@ -62,9 +62,9 @@ export function serverFunctions(): Map<string, Field[]> {
 
 /** The router's paths, with `*` for each parameter. */
 export function routes(): string[] {
-  const server = rustSource('server/src');
-  return findAll(rustSource('server/src/web'), /\.route\(\s*(?:"([^"]+)"|(?:\w+::)*(\w+))/g).map(([literal, constant]) => {
-    const path = literal ?? findAll(server + PROTOCOL, new RegExp(`const ${constant}: &str = "(/.*)"`, 'g'))[0][0];
+  return findAll(rustSource('server/src/web'), /\.route\(\s*(?:"([^"]+)"|(?:(\w+)::)*(\w+))/g).map(([literal, module, constant]) => {
+    const source = () => (module ? rustSource('server/src', `${module}.rs`) : PROTOCOL);
+    const path = literal ?? findAll(source(), new RegExp(`const ${constant}: &str = "(/.*)"`, 'g'))[0][0];
     return path.replace(/\{.*?\}/g, '*');
   });
 }

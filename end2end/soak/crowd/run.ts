@@ -16,7 +16,8 @@ const TERMINALS_EACH = 20;
 const ENDED_KEPT = 64;
 /** An allocator keeps some of what is freed. Descriptors and processes get no such allowance. */
 const MEMORY_TOLERANCE_MIB = 16;
-const SETTLE_MS = 2000;
+/** The server gives memory back a few seconds after a terminal goes. */
+const SETTLE_MS = 4000;
 const PROGRESS_MS = 60_000;
 
 export function crowd(plan: Plan): Promise<Finding[]> {

@@ -12,7 +12,8 @@ const HEADERS = [
   ...['Sec-WebSocket-Protocol', 'User-Agent', 'X-Forwarded-For', 'X-Forwarded-User', 'X-Neural-Labs-Email', 'Mcp-Protocol-Version'],
 ];
 const MCP_METHODS = ['tools/call', 'tools/call', 'tools/call', 'tools/list', 'initialize', 'ping', 'notifications/cancelled'];
-/** A wait may rightly take minutes, so it is left to run. */
+/** These tools may rightly take their time, so they are left to run. */
+const WAITS = /wait_terminal|open_terminal/;
 const WAIT_MS = 20;
 /** For headers, URLs and bodies that a route may refuse unread: more would reset the connection. */
 const SHORT_BYTES = 2000;
@@ -78,7 +79,7 @@ export class Requests {
   /** Any refusal will do, but not an internal error, a dropped connection or silence. */
   private async judge(path: string, { method, body = '' }: RequestOptions, pending: Promise<Reply>): Promise<Reply | undefined> {
     this.sent++;
-    const isWait = path.includes('wait_terminal') || body.includes('wait_terminal');
+    const isWait = WAITS.test(path + body);
     const outcome = await Promise.race([pending.catch(String), sleep(isWait ? WAIT_MS : DEADLINE_MS, 'no answer', { ref: false })]);
     if (outcome === 'no answer' && isWait) return undefined;
     if (typeof outcome !== 'string' && outcome.status < 500) return outcome;

@@ -1,4 +1,5 @@
 // Random requests and frames must never panic the server.
+import { randomUUID } from 'node:crypto';
 import { Random } from '../../exactness/random.ts';
 import type { Person } from '../../support/api.ts';
 import { Connection } from '../../support/connection.ts';
@@ -15,6 +16,8 @@ import { Requests } from './requests.ts';
 
 /** Runs nothing that it is sent, and hands it back for the server's emulator to parse. */
 const MIRROR = `sh -c 'stty raw -echo; exec cat'`;
+/** Channels and launches cannot be cleared away, and have limits. */
+const ROUNDS_ON_A_SERVER = 100;
 const CONSTANTS = {
   emoji: ['🚀', '👍🏽'],
   keys: ['Enter', 'Up', 'Ctrl+C', 'Alt+Shift+F5'],
@@ -31,8 +34,10 @@ export async function noise({ rounds, seed }: Pick<Plan, 'rounds' | 'seed'>): Pr
   const [requests, frames, klipy] = [new Requests(inventor), new Frames(inventor), await Klipy.start()];
   const options = { args: ['--shell', MIRROR, '--klipy-url', klipy.url], env: { KLIPY_API_KEY: KLIPY_KEY } };
   try {
-    for (const auth of ['accounts', 'proxy'] as const) {
-      await onServer({ ...options, auth }, (server) => makeNoise(server, auth, Math.ceil(rounds / 2), inventor, requests, frames));
+    const each = Math.min(Math.ceil(rounds / 2), ROUNDS_ON_A_SERVER);
+    for (let servers = 0; servers * each < rounds; servers++) {
+      const auth = servers % 2 === 0 ? 'accounts' : 'proxy';
+      await onServer({ ...options, auth }, (server) => makeNoise(server, auth, each, inventor, requests, frames));
     }
   } finally {
     await klipy.close();
@@ -64,7 +69,8 @@ async function makeNoise(server: Server, auth: Auth, rounds: number, inventor: I
     const page = await Connection.events(admin);
     const sockets = [page, await Viewer.upgrade(admin, personal), await Viewer.connect(admin, team), await Viewer.connect(member, team)];
     await frames.round(sockets);
-    const { token: agentToken } = await admin.call<{ token: string }>('tokens/create');
+    const agentToken = (await admin.call<{ token: string }>('tokens/create')).token;
+    inventor.known.launch_id = await askForLaunch(page, server, agentToken);
     await requests.round({ people: [admin, admin, admin, member], spare, agentToken });
     for (const socket of sockets) frames.wreck(socket);
     await clearAway(admin);
@@ -97,6 +103,17 @@ async function makeTargets(admin: Person, auth: Auth, round: number): Promise<Re
     row_id: [row_id],
     token_id: [await idOf('tokens/create', { name })],
   };
+}
+
+/** Gives the launches that a page could now claim. The request itself waits for the claim, so it is left to run. */
+async function askForLaunch(page: Connection, server: Server, token: string): Promise<string[]> {
+  const launchIds = () => (page.messagesOf('launches').at(-1)?.launch_ids ?? []) as string[];
+  const earlier = launchIds();
+  const headers = { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json' };
+  const body = JSON.stringify({ request_id: randomUUID() });
+  server.request('/api/v1/agent/open_terminal', { method: 'POST', headers, body }).catch(() => {});
+  await page.changes.until('a launch', () => launchIds().some((id) => !earlier.includes(id)));
+  return launchIds();
 }
 
 /** Keeps the limits on counts from refusing later rounds. */

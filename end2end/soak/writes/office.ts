@@ -62,7 +62,7 @@ export class Office {
   }
 
   private async post(): Promise<void> {
-    const text = this.newText();
+    const text = this.newText() + this.random.pick(['', '', ' @Alshival']);
     const sent = await this.change<ChannelMessage>(...textFact('message', text), 'messages/send', { channel_id: this.channelId, text });
     this.ledger.expect(`number ${sent.number}`, firstWord(text));
   }

@@ -40,8 +40,8 @@ export function smallDisk(folder: string): SmallDisk {
   const limit = (bytes: string) => async (server: Server) => execFileSync('prlimit', [`--pid=${server.pid}`, `--fsize=${bytes}:`]);
   return {
     method: 'a file-size limit of 0, since mounting is not allowed',
-    // A full disk sends no signal.
-    options: startedBy(`trap '' XFSZ; exec "$BINARY" "$@"`),
+    // Unlike a full disk, the limit kills with a signal. So the server ignores that, and its shells lift the limit.
+    options: { ...startedBy(`trap '' XFSZ; exec "$BINARY" "$@"`), args: ['--shell', `sh -c 'ulimit -f unlimited; exec bash --norc'`] },
     fill: limit('0'),
     free: limit('unlimited'),
   };

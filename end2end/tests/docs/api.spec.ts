@@ -52,8 +52,8 @@ test('close codes', () => {
   expect(new Set(rowsUnder(page, 'Code', 'Socket').map(([code]) => code))).toEqual(new Set(codes));
 });
 
-test('metrics', () => {
+test('metrics, which docs/deployment.md lists', () => {
   const registered = findAll(rustSource('server/src'), /\.register\(\s*"(\w+)"/g).flat();
-  const listed = Object.keys(documented('Metric, after `neural_terminal_`'));
-  expect(new Set(listed.map((name) => name.replace(/_total$/, '')))).toEqual(new Set(registered));
+  const listed = rowsUnder(readPage('deployment.md'), 'Metric').flatMap(([cell]) => codeIn(cell));
+  expect(new Set(listed.map((name) => name.replace(/^neural_terminal_|_total.*/g, '')))).toEqual(new Set(registered));
 });

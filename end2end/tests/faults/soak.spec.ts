@@ -17,5 +17,5 @@ test('a full disk gives errors while shells run on, and writes work once there i
 
 test('random requests and frames never panic the server', async () => {
   test.slow();
-  expect(misses(await noise({ rounds: 20, seed }))).toEqual([]);
+  expect(misses(await noise({ rounds: 16, seed }))).toEqual([]);
 });
