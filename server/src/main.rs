@@ -29,6 +29,8 @@ use config::{Arguments, Command};
 
 /// For the store, forking, uploads and rendering text for agents.
 const BLOCKING_THREADS: usize = 4;
+/// Tasks between two looks at the sockets. With Tokio's 61, a key waits behind a flood's.
+const EVENT_INTERVAL: u32 = 7;
 
 fn main() -> ExitCode {
     match run(Arguments::from_process()) {
@@ -49,6 +51,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Some(Command::Doctor) => doctor::run(&arguments),
         None => tokio::runtime::Builder::new_multi_thread()
             .max_blocking_threads(BLOCKING_THREADS)
+            .event_interval(EVENT_INTERVAL)
             .enable_all()
             .build()?
             .block_on(serve::serve(arguments)),

@@ -17,6 +17,12 @@ pub fn Activity(live: Live) -> impl IntoView {
         Phase::Working => Some("Alshival is working…"),
         Phase::Asking => Some("Alshival is waiting for permission"),
     });
+    // A double click's second half would stop the next message too.
+    let stop = move |event: web_sys::MouseEvent| {
+        if event.detail() < 2 {
+            live.act(chats::stop)
+        }
+    };
     let is_stalled = Memo::new(move |_| live.is_stalled());
     let queued = move |id: String| {
         let text = match live.row(id.clone())?.get_untracked().body {
@@ -26,21 +32,25 @@ pub fn Activity(live: Live) -> impl IntoView {
             }
             _ => return None,
         };
+        let may_remove = untrack(|| live.may_withdraw(live.sender_of(&id).as_ref()));
         let remove = move |_| live.act(|chat_id| chats::unqueue(chat_id, id.clone()));
-        Some(
-            view! { <li><small>"Queued"</small>{text}<IconButton icon=LuX label="Remove from the queue" on:click=remove /></li> },
-        )
+        let remove = may_remove.then(
+            || view! { <IconButton icon=LuX label="Remove from the queue" on:click=remove /> },
+        );
+        Some(view! { <li><small>"Queued"</small>{text}{remove}</li> })
     };
     view! {
         <Show when=move || doing.read().is_some()>
             <div class="turn-status">
                 <span class="spinner"></span>
                 <span role="status">{doing}</span>
-                <button type="button" class="button" on:mousedown=keep_focus on:click=move |_| live.act(chats::stop)><Icon icon=LuSquare />"Stop"</button>
+                <Show when=move || live.may_withdraw(live.turn.read().sender_id.as_ref())>
+                    <button type="button" class="button" on:mousedown=keep_focus on:click=stop><Icon icon=LuSquare />"Stop"</button>
+                </Show>
             </div>
         </Show>
         <Show when=move || is_stalled.get()>
-            <div class="turn-status is-stalled">
+            <div class="turn-status">
                 <span>"Not sent to Alshival yet."</span>
                 <button type="button" class="button" on:click=move |_| live.act(|chat_id| chats::retry(chat_id, None))>"Send now"</button>
             </div>

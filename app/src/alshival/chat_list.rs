@@ -24,7 +24,7 @@ pub fn ChatList() -> impl IntoView {
             _ => Some(view! { <span class="spinner" role="img" aria-label="Working"></span> }),
         };
         view! {
-            <button type="button" class="list-item" aria-current=is_shown on:click=move |_| app.choose(id.get_value())>
+            <button type="button" class="list-item" title=move || title(chat.get()) aria-current=is_shown on:click=move |_| app.choose(id.get_value())>
                 <Icon icon=LuMessageCircle />
                 <span class="list-text"><span>{move || title(chat.get())}</span></span>
                 {mark}

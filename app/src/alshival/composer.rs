@@ -54,6 +54,7 @@ pub fn Composer() -> impl IntoView {
             None => chats::send(id.clone(), text).await,
         };
         sent.map_err(|error| error.0.message)?;
+        app.sent.notify();
         if is_new && app.new_id.try_get_value().flatten().as_ref() == Some(&id) {
             drafts.update(|drafts| {
                 _ = drafts.remove("").map(|typed| drafts.insert(id.clone(), typed))
@@ -71,7 +72,7 @@ pub fn Composer() -> impl IntoView {
     let hint = move || refusal.get().or_else(|| is_command.get().then(|| SHELL_MODE.into()));
     view! {
         <div class="composer" class:is-command=is_command on:input=move |_| refusal.set(None)>
-            <MessageBox label="Message Alshival" placeholder="Ask Alshival, or ! to run a command" id drafts wants_focus send />
+            <MessageBox label="Message Alshival" placeholder="Ask, or ! for a command" id drafts wants_focus send />
             <p class="composer-note" class:is-problem=move || refusal.read().is_some() role="status">
                 <Show when=move || hint().is_none() fallback=move || hint><GoingAlong channel_id=None /></Show>
             </p>

@@ -4,7 +4,7 @@ use icondata_lu::LuBot;
 use leptos::html;
 use leptos::prelude::*;
 
-use super::{Activity, Live, RowView};
+use super::{Activity, Alshival, Live, RowView};
 use crate::api::chats;
 use crate::ui::Icon;
 use crate::ui::task::spawn_owned;
@@ -12,13 +12,12 @@ use crate::ui::task::spawn_owned;
 #[component]
 pub fn Conversation(id: String) -> impl IntoView {
     let (live, scroller) = (Live::follow(id), NodeRef::<html::Div>::new());
-    // The scroller is reversed, so it stays at its end until someone scrolls away.
     let is_empty = move || live.is_loaded.get() && live.shown.read().is_empty();
-    let sender = Memo::new(move |_| live.turn.read().sender_id.clone());
+    let sent = expect_context::<Alshival>().sent;
+    // The scroller is reversed, so 0 is its end.
     Effect::new(move || {
-        if let Some((_, scroller)) = sender.get().zip(scroller.get()) {
-            scroller.set_scroll_top(0);
-        }
+        sent.track();
+        scroller.get().inspect(|scroller| scroller.set_scroll_top(0));
     });
     view! {
         <Show when=is_empty><Welcome /></Show>

@@ -29,7 +29,8 @@ pub fn GoingAlong(channel_id: Option<String>) -> impl IntoView {
         )
     });
     Effect::new(move || {
-        facts.track();
+        // Only tracking a memo would never compute it.
+        facts.read();
         let channel_id = channel_id.clone();
         spawn_owned(async move {
             sleep(SETTLE).await;

@@ -10,7 +10,6 @@ use protocol::{ClientMessage, Done};
 use crate::api::CallError;
 use crate::desktop::Desktop;
 use crate::net::Connection;
-use crate::ui::Toasts;
 
 /// The chats on screen.
 #[derive(Clone, Copy)]
@@ -44,7 +43,7 @@ impl Followed {
 #[derive(Clone, Copy)]
 pub struct Live {
     id: StoredValue<String>,
-    toasts: Toasts,
+    desktop: Desktop,
     timeline: RwSignal<Timeline>,
     /// How often each row has changed, so that the others need not be looked at.
     versions: RwSignal<HashMap<String, u32>>,
@@ -58,8 +57,7 @@ pub struct Live {
 impl Live {
     /// For as long as the current component lasts.
     pub fn follow(id: String) -> Self {
-        let (Desktop { feed, toasts, .. }, timeline) =
-            (expect_context(), RwSignal::<Timeline>::default());
+        let (desktop, timeline) = (expect_context::<Desktop>(), RwSignal::<Timeline>::default());
         let is_queued = |row: &&Row| row.delivery == Some(Delivery::Queued);
         // A channel has its own copy of each message.
         let is_shown = move |row: &&Row| match row.body {
@@ -68,7 +66,7 @@ impl Live {
         };
         let live = Self {
             id: StoredValue::new(id),
-            toasts,
+            desktop,
             timeline,
             versions: RwSignal::default(),
             is_loaded: RwSignal::new(false),
@@ -86,6 +84,7 @@ impl Live {
                 timeline.read().rows.iter().filter(is_queued).map(|row| row.id.clone()).collect()
             }),
         };
+        let feed = desktop.feed;
         feed.followed.0.write().push(live);
         on_cleanup(move || {
             _ = feed.followed.0.try_update(|all| all.retain(|other| other.timeline != timeline))
@@ -105,9 +104,28 @@ impl Live {
         let first = find(&id)?;
         let version = Memo::new(move |_| self.versions.read().get(&id).copied());
         Some(Memo::new(move |last: Option<&Row>| {
-            version.track();
+            // Only tracking a memo would never compute it.
+            version.get();
             find(&first.id).unwrap_or_else(|| last.unwrap_or(&first).clone())
         }))
+    }
+
+    /// Who sent a row's message, or the one that an error is about.
+    pub(super) fn sender_of(self, row_id: &str) -> Option<String> {
+        match &self.timeline.read_untracked().rows.iter().rfind(|row| row.id == row_id)?.body {
+            Body::User { sender_id, .. } => Some(sender_id.clone()),
+            Body::Error { failed_row_id: Some(id), .. } => self.sender_of(id),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_mine(self, sender_id: Option<&String>) -> bool {
+        sender_id.is_none_or(|id| *id == self.desktop.session.read_value().user.id)
+    }
+
+    pub(super) fn may_withdraw(self, sender_id: Option<&String>) -> bool {
+        self.is_mine(sender_id)
+            || self.desktop.feed.channel(&self.id()).is_some_and(|channel| channel.can_manage)
     }
 
     /// Something is in line, and nothing will send it unasked.
@@ -126,7 +144,7 @@ impl Live {
     where
         Call: Future<Output = Result<Done, CallError>> + 'static,
     {
-        let (call, toasts) = (call(self.id()), self.toasts);
+        let (call, toasts) = (call(self.id()), self.desktop.toasts);
         spawn_local(async move { _ = toasts.report(call.await) });
     }
 }

@@ -36,6 +36,8 @@ struct Alshival {
     /// The id that the new chat was then given.
     new_id: StoredValue<Option<String>>,
     shows_drawer: RwSignal<bool>,
+    /// Notified when this page has sent something.
+    sent: Trigger,
 }
 
 impl Alshival {
@@ -67,6 +69,7 @@ pub fn AlshivalApp() -> impl IntoView {
         chat,
         new_id: StoredValue::default(),
         shows_drawer: RwSignal::new(false),
+        sent: Trigger::new(),
     };
     provide_context(app);
     let shown_id = Memo::new(move |_| chat.get().map(|chat| chat.id));
@@ -82,7 +85,7 @@ pub fn AlshivalApp() -> impl IntoView {
         let question = Question {
             title: "Delete this chat?".into(),
             detail:
-                "Its messages and command output go too, and anything that it is running stops."
+                "Its messages and command output go too, and its agent and running command stop."
                     .into(),
             quote: chat.title,
             action: "Delete",

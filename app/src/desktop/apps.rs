@@ -3,6 +3,7 @@
 use icondata_core::Icon;
 use icondata_lu::{LuBot, LuMessagesSquare, LuSquareTerminal};
 use leptos::prelude::*;
+use model::Rect;
 use model::window::{Presence, Snap, Window};
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +50,12 @@ impl App {
     fn first_window(self) -> Window {
         match self {
             Self::Terminal => Window::new(Presence::Open, Some(Snap::Maximised)),
-            Self::TeamChat | Self::Alshival => Window::new(Presence::Closed, None),
+            Self::TeamChat => Window::new(Presence::Closed, None),
+            // Beside the output that it is asked about.
+            Self::Alshival => Window {
+                floating: Rect { x: 0.585, y: 0.1, width: 0.4, height: 0.86 },
+                ..Window::new(Presence::Closed, None)
+            },
         }
     }
 }

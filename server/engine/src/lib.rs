@@ -4,6 +4,7 @@
 mod activity;
 mod agent;
 mod delivery;
+mod echo;
 mod input;
 mod log;
 mod output;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
+use crate::echo::EchoWatch;
 use crate::process::{Exit, Pty, end_session};
 use crate::terminal::Terminal;
 
@@ -61,6 +62,7 @@ pub async fn run(terminal: Arc<Terminal>, pty: Arc<Pty>, mut exit: Exit) {
 async fn read_output(terminal: &Arc<Terminal>, pty: &Pty) {
     let mut buffer = [0; READ_BYTES];
     let mut worked = Duration::ZERO;
+    let mut echo = EchoWatch::default();
     loop {
         tokio::select! {
             biased;
@@ -80,6 +82,11 @@ async fn read_output(terminal: &Arc<Terminal>, pty: &Pty) {
                 Some(count) if count >= FULL_READ => flood(terminal, pty, &mut buffer, count, &mut worked).await,
                 Some(count) => process(terminal, &buffer[..count], &mut worked).await,
                 None => return terminal.stop_reading(&mut terminal.state.lock()),
+            },
+            () = terminal.echo_due.notified() => {
+                if let Some(count) = echo.watch(pty, &mut buffer) {
+                    process(terminal, &buffer[..count], &mut worked).await;
+                }
             }
         }
     }

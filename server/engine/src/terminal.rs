@@ -19,6 +19,8 @@ use crate::seats::Seats;
 
 /// The exit code of a terminal that is ended before it starts: what a hang-up gives.
 const HUNG_UP: i32 = 129;
+/// One character, or an arrow.
+const KEY_BYTES: usize = 4;
 
 /// A terminal at a glance.
 #[derive(Clone, Debug)]
@@ -34,6 +36,8 @@ pub struct Terminal {
     pub(crate) state: Mutex<State>,
     /// Tells the pump that the PTY would not take all of the input.
     pub(crate) input_blocked: Notify,
+    /// Tells the pump that a key has been written.
+    pub(crate) echo_due: Notify,
     pub(crate) end_requested: Notify,
     pub(crate) resume_requested: Notify,
     /// Until it is started or ended. Held while starting, and locked before the state.
@@ -87,6 +91,7 @@ impl Terminal {
                 pty: None,
             }),
             input_blocked: Notify::new(),
+            echo_due: Notify::new(),
             end_requested: Notify::new(),
             resume_requested: Notify::new(),
             command: Mutex::new(Some(command)),
@@ -190,6 +195,9 @@ impl Terminal {
         state.agent.open_line = 0;
         let accepted = state.input.push(bytes, from, Instant::now());
         self.flush_input(&mut state);
+        if bytes.len() <= KEY_BYTES {
+            self.echo_due.notify_one();
+        }
         accepted
     }
 

@@ -7,7 +7,7 @@ use app::api::agent::AgentService;
 use app::api::channels::ChannelService;
 use protocol::agent::Snapshot;
 use protocol::chat::{Accepted, Body};
-use protocol::{Activity, AgentMode, ApiError, ChannelMessage};
+use protocol::{Activity, AgentMode, ApiError, ChannelMessage, mentions_alshival};
 
 use super::Chats;
 use super::chat::Chat;
@@ -15,7 +15,7 @@ use super::state::{Envelope, Item, State};
 use crate::text;
 
 const TITLE_BYTES: usize = 60;
-/// Of a channel's messages since Alshival last spoke, the most that go along, and of each.
+/// Of a channel's messages since Alshival was last asked, the most that go along, and of each.
 const EARLIER_MESSAGES: usize = 20;
 const EARLIER_BYTES: usize = 2 * 1024;
 
@@ -53,7 +53,12 @@ impl Chats {
         let chat = self.find(&caller, &message.channel_id).await?;
         let page = self.channels.messages(&caller, chat.id.clone(), Some(message.number)).await?;
         let directory = self.people.directory();
-        let unheard = page.messages.iter().rev().take_while(|message| !message.from_agent);
+        let unheard = page
+            .messages
+            .iter()
+            .rev()
+            .filter(|said| !said.from_agent)
+            .take_while(|said| !mentions_alshival(&said.text));
         let mut earlier: Vec<_> = unheard
             .take(EARLIER_MESSAGES)
             .map(|said| (directory.name(&said.author_id), text::clipped(&said.text, EARLIER_BYTES)))

@@ -54,8 +54,10 @@ pub fn message(item: &Item, speaker: Option<String>) -> Vec<String> {
                     attribute(&name)
                 )
             });
-            let groups =
-                [group("channel-messages", earlier), group("terminal-snapshots", snapshots)];
+            // Never left out: an agent takes a prompt that begins with a slash for one of its commands.
+            let snapshots = group("terminal-snapshots", snapshots)
+                .or_else(|| Some("<terminal-snapshots/>".into()));
+            let groups = [group("channel-messages", earlier), snapshots];
             groups.into_iter().flatten().chain(speaker).chain([text.clone()]).collect()
         }
         _ => Vec::new(),

@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
+use protocol::chat::{Body, Phase};
 use tokio::sync::OwnedSemaphorePermit;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use super::Chats;
-use super::acp::Agent;
+use super::acp::{Agent, Fault};
 use super::chat::Chat;
 use crate::agent::ChatToken;
+
+const LONGEST_START: Duration = Duration::from_secs(60);
 
 /// An agent's process, with what it holds while it runs.
 pub struct Running {
@@ -22,14 +26,23 @@ pub struct Runner {
     pub chats: Chats,
     pub chat: Arc<Chat>,
     pub running: Option<Running>,
+    /// The agent answered the last prompt with an error.
+    pub was_refused: bool,
 }
 
 impl Chats {
     /// Call it after putting something in line.
     pub(super) fn wake(&self, chat: &Arc<Chat>) {
         if !chat.closed.is_cancelled() && !chat.has_runner.swap(true, Ordering::SeqCst) {
-            self.tasks
-                .spawn(Runner { chats: self.clone(), chat: chat.clone(), running: None }.run());
+            self.tasks.spawn(
+                Runner {
+                    chats: self.clone(),
+                    chat: chat.clone(),
+                    running: None,
+                    was_refused: false,
+                }
+                .run(),
+            );
         }
     }
 }
@@ -66,6 +79,67 @@ impl Runner {
             () = launcher.place_wanted.notified() => false,
             () = sleep(launcher.settings.idle_timeout) => false,
         }
+    }
+
+    /// Starts the agent if it is not running, and lets its token act as the sender.
+    pub async fn have_agent(&mut self, sender_id: &str) -> Result<(), Fault> {
+        if let Some(running) = &self.running {
+            running.token.act_as(Some(sender_id));
+            return Ok(());
+        }
+        let (launcher, chat) = (self.chats.launcher.clone(), self.chat.clone());
+        let command = launcher.agent().map_err(Fault::CannotStart)?;
+        let mut place = launcher.free_place();
+        if place.is_none() {
+            chat.show(|state| state.turn.phase = Phase::Waiting).await;
+            place = launcher.wait_for_place().await;
+            chat.show(|state| state.turn.phase = Phase::Starting).await;
+        }
+        let _place = place.ok_or(Fault::Abandoned)?;
+        let token = self.issue_token();
+        token.act_as(Some(sender_id));
+        let running =
+            self.running.insert(Running { agent: Agent::start(&command)?, token, _place });
+
+        let session_id = chat.read(|state| state.head.session_id.clone());
+        let patience = launcher.settings.silence_timeout.min(LONGEST_START);
+        let open = running.agent.open_session(
+            &command.folder,
+            session_id,
+            &launcher.mcp_url,
+            running.token.secret(),
+        );
+        let opened = timeout(patience, open).await.unwrap_or_else(|_| {
+            Err(Fault::CannotStart(format!(
+                "The agent did not start within {} seconds. Check that `--agent-command` runs an ACP agent.",
+                patience.as_secs() ))) });
+        // Loading the session may be what it cannot bear.
+        if matches!(opened, Err(Fault::Broken(_) | Fault::CannotStart(_))) {
+            self.forget_session().await;
+        }
+        opened
+    }
+
+    fn issue_token(&self) -> ChatToken {
+        let (chats, chat) = (self.chats.clone(), Arc::downgrade(&self.chat));
+        let on_launch = move |terminal_id, title| {
+            let Some(chat) = chat.upgrade() else { return };
+            let (body, after_message) =
+                (Body::Terminal { terminal_id, title }, chats.after_message(&chat));
+            chats
+                .tasks
+                .spawn(async move { chat.record(|state| state.add(body, after_message)).await });
+        };
+        self.chats.agents.chat_tokens.issue(
+            &self.chat.id,
+            self.chat.is_channel,
+            Arc::new(on_launch),
+        )
+    }
+
+    /// The next agent begins a new one.
+    pub async fn forget_session(&self) {
+        self.chat.show(|state| state.head.session_id = None).await;
     }
 
     pub async fn end_agent(&mut self) {

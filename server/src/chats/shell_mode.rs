@@ -8,7 +8,7 @@ use engine::Job;
 use protocol::chat::{Accepted, Body, Row, ShellRun, ShellStatus, Stream};
 use protocol::{ApiError, ErrorCode};
 use tokio::io::{AsyncRead, AsyncReadExt};
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::Chats;
@@ -85,10 +85,17 @@ async fn follow(
         status
     };
     let read = async {
-        let mut both = std::pin::pin!(futures::future::join(
-            copy(chat, row_id, Stream::Stdout, stdout),
-            copy(chat, row_id, Stream::Stderr, stderr),
-        ));
+        let overdue = CancellationToken::new();
+        let both = futures::future::join(
+            copy(chat, row_id, Stream::Stdout, stdout, &overdue),
+            copy(chat, row_id, Stream::Stderr, stderr, &overdue),
+        );
+        let give_up = async {
+            let _ = has_ended.await;
+            sleep(DRAIN_AFTER_EXIT).await;
+            overdue.cancel();
+            std::future::pending().await
+        };
         let keep_saving = async {
             loop {
                 sleep(SAVE_INTERVAL).await;
@@ -96,26 +103,39 @@ async fn follow(
             }
         };
         tokio::select! {
-            _ = &mut both => return,
-            _ = has_ended => {}
+            _ = both => {}
+            () = give_up => {}
             () = keep_saving => {}
         }
-        let _ = timeout(DRAIN_AFTER_EXIT, both).await;
     };
     tokio::join!(wait, read).0
 }
 
-async fn copy(chat: &Chat, row_id: &str, stream: Stream, mut pipe: impl AsyncRead + Unpin) {
+async fn copy(
+    chat: &Chat,
+    row_id: &str,
+    stream: Stream,
+    mut pipe: impl AsyncRead + Unpin + Send + 'static,
+    overdue: &CancellationToken,
+) {
     let (mut decoder, mut bytes) = (UTF_8.new_decoder_without_bom_handling(), vec![0; READ_BYTES]);
-    loop {
-        let count = pipe.read(&mut bytes).await.unwrap_or(0);
+    let mut is_last = false;
+    while !is_last {
+        // However late this is, one more read takes all that the pipe held at the exit.
+        is_last = overdue.is_cancelled();
+        let count = tokio::select! {
+            biased;
+            count = pipe.read(&mut bytes) => count.unwrap_or(0),
+            () = overdue.cancelled() => 0,
+        };
+        is_last |= count == 0;
         let mut text = String::with_capacity(decoder.max_utf8_buffer_length(count).unwrap_or(0));
-        let _ = decoder.decode_to_string(&bytes[..count], &mut text, count == 0);
+        let _ = decoder.decode_to_string(&bytes[..count], &mut text, is_last);
         append(chat, row_id, stream, &text).await;
-        if count == 0 {
-            return;
-        }
     }
+    // Closing the pipe would kill a child that was left in the background, at its next write.
+    let discard = async move { tokio::io::copy(&mut pipe, &mut tokio::io::sink()).await };
+    tokio::spawn(chat.closed.clone().run_until_cancelled_owned(discard));
 }
 
 async fn append(chat: &Chat, row_id: &str, stream: Stream, text: &str) {

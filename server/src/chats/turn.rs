@@ -1,20 +1,17 @@
 //! One turn: from a pending row, through the agent, to an answer or an error.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use protocol::chat::{Body, Delivery, Phase};
-use tokio::time::{Instant, MissedTickBehavior, interval, timeout};
+use tokio::time::{Instant, MissedTickBehavior, interval};
 use tokio_util::sync::CancellationToken;
 
-use super::acp::{Agent, Ending, Event, Fault};
+use super::acp::{Ending, Event, Fault};
 use super::prompt;
 use super::runner::{Runner, Running};
 use super::state::State;
 use super::transcriber::Transcriber;
-use crate::agent::ChatToken;
 
-const LONGEST_START: Duration = Duration::from_secs(60);
 /// An agent that has not obeyed Stop by now is ended.
 const STOP_PATIENCE: Duration = Duration::from_secs(5);
 /// How often an answer is saved as it streams, and its silence is measured.
@@ -56,6 +53,10 @@ impl Runner {
                     state.set_delivery(&row_id, Delivery::Done);
                     notice.map(|text| state.add(Body::Notice { text: text.into() }, after_message));
                 }
+                // It acts with its sender's rights, so someone else's message must not set it off later.
+                Outcome::Undelivered(text) if state.is_channel() => {
+                    state.fail(&row_id, text, after_message)
+                }
                 Outcome::Undelivered(text) => {
                     state.set_delivery(&row_id, Delivery::Waiting);
                     state.add(
@@ -78,6 +79,7 @@ impl Runner {
     ) -> Outcome {
         let ready = stop.run_until_cancelled(self.have_agent(sender_id)).await;
         let mut transcriber = Transcriber::new(self.chats.clone(), self.chat.clone(), sender_id);
+        let was_sent = matches!(ready, Some(Ok(())));
         let result = match ready {
             Some(Ok(())) => self.converse(row_id, sender_id, stop, &mut transcriber).await,
             Some(Err(Fault::Broken(cause) | Fault::Refused(cause))) => {
@@ -87,11 +89,20 @@ impl Runner {
             None => Err(Fault::Abandoned),
         };
         transcriber.finish_reply().await;
-        if result.as_ref().is_err_and(|fault| !matches!(fault, Fault::Refused(_))) {
+        let is_refused = matches!(result, Err(Fault::Refused(_)));
+        // A session can outgrow its model, and a channel has no way to start a new chat.
+        let is_stuck = std::mem::replace(&mut self.was_refused, is_refused)
+            && is_refused
+            && self.chat.is_channel;
+        if is_stuck {
+            self.forget_session().await;
+        }
+        if is_stuck || result.is_err() && !is_refused {
             self.end_agent().await;
         }
         match result {
-            _ if stop.is_cancelled() => STOPPED,
+            _ if stop.is_cancelled() && !was_sent => Outcome::Failed("Stopped before Alshival had the message.".into()),
+ _ if stop.is_cancelled() => STOPPED,
             Ok(Ending::Cancelled) | Err(Fault::Abandoned) => STOPPED,
             Ok(Ending::Finished) if transcriber.is_blank() => {
                 Outcome::Failed("The agent ended its turn without an answer. Check that it is signed in and has a model.".into())
@@ -102,59 +113,6 @@ impl Runner {
             Err(Fault::CannotStart(cause)) => Outcome::Undelivered(cause),
             Err(Fault::Broken(cause) | Fault::Refused(cause)) => Outcome::Failed(cause),
         }
-    }
-
-    /// Starts the agent if it is not running, and lets its token act as the sender.
-    async fn have_agent(&mut self, sender_id: &str) -> Result<(), Fault> {
-        if let Some(running) = &self.running {
-            running.token.act_as(Some(sender_id));
-            return Ok(());
-        }
-        let (launcher, chat) = (self.chats.launcher.clone(), self.chat.clone());
-        let command = launcher.agent().map_err(Fault::CannotStart)?;
-        let mut place = launcher.free_place();
-        if place.is_none() {
-            chat.show(|state| state.turn.phase = Phase::Waiting).await;
-            place = launcher.wait_for_place().await;
-            chat.show(|state| state.turn.phase = Phase::Starting).await;
-        }
-        let _place = place.ok_or(Fault::Abandoned)?;
-        let token = self.issue_token();
-        token.act_as(Some(sender_id));
-        let running =
-            self.running.insert(Running { agent: Agent::start(&command)?, token, _place });
-
-        let session_id = chat.read(|state| state.head.session_id.clone());
-        let patience = launcher.settings.silence_timeout.min(LONGEST_START);
-        let open = running.agent.open_session(
-            &command.folder,
-            session_id,
-            &launcher.mcp_url,
-            running.token.secret(),
-        );
-        timeout(patience, open).await.unwrap_or_else(|_| {
-            Err(Fault::CannotStart(format!(
-                "The agent did not start within {} seconds. Check that `--agent-command` runs an ACP agent.",
-                patience.as_secs()
-            )))
-        })
-    }
-
-    fn issue_token(&self) -> ChatToken {
-        let (chats, chat) = (self.chats.clone(), Arc::downgrade(&self.chat));
-        let on_launch = move |terminal_id, title| {
-            let Some(chat) = chat.upgrade() else { return };
-            let (body, after_message) =
-                (Body::Terminal { terminal_id, title }, chats.after_message(&chat));
-            chats
-                .tasks
-                .spawn(async move { chat.record(|state| state.add(body, after_message)).await });
-        };
-        self.chats.agents.chat_tokens.issue(
-            &self.chat.id,
-            self.chat.is_channel,
-            Arc::new(on_launch),
-        )
     }
 
     /// Takes the prompt from the chat at the last moment, so that a pause still blanks it.

@@ -19,6 +19,9 @@ use crate::chats::Mirror;
 
 /// A program can ring the bell a million times a second.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(100);
+/// A command's flood is sent less often, so that it does not fill a phone's link.
+const PAUSE_PER_BYTE: Duration = Duration::from_micros(4);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 pub async fn upgrade(
     State(app): State<Arc<App>>,
@@ -66,10 +69,13 @@ async fn report_chats(
                 mirror.follow(&ids).await;
             }
         }
+        let mut pause = SHORTEST_INTERVAL / 2;
         for update in mirror.updates() {
-            connection.send(text(&PageEvent::Chat(update))).await?;
+            let message = text(&PageEvent::Chat(update));
+            pause += PAUSE_PER_BYTE * message.to_text().map_or(0, |json| json.len() as u32);
+            connection.send(message).await?;
         }
-        tokio::time::sleep(SHORTEST_INTERVAL / 2).await;
+        tokio::time::sleep(pause.min(LONGEST_PAUSE)).await;
     }
 }
 

@@ -8,10 +8,11 @@ mod tool;
 use icondata_lu::{LuCircleAlert, LuRotateCw};
 use leptos::prelude::*;
 use protocol::chat::{Body, Delivery, Row};
+use wasm_bindgen::JsCast;
 
 use super::Live;
 use crate::api::chats;
-use crate::ui::Icon;
+use crate::ui::{Icon, js};
 
 /// The part of a row's body that a pattern picks out, kept current.
 macro_rules! part {
@@ -66,12 +67,22 @@ fn message(row: Memo<Row>, text: String, terminals: &[String]) -> impl IntoView 
 }
 
 fn error(live: Live, id: String, text: &str, can_retry: bool) -> impl IntoView + use<> {
+    let can_retry = can_retry && live.is_mine(live.sender_of(&id).as_ref());
     let retry = move |_| live.act(|chat_id| chats::retry(chat_id, Some(id.clone())));
     view! {
         <Icon icon=LuCircleAlert />
         <p>{with_code(text)}</p>
         {can_retry.then(|| view! { <button type="button" class="button" on:click=retry><Icon icon=LuRotateCw />"Retry"</button> })}
     }
+}
+
+/// The scroller keeps its end in place, so a row that grows would push its own top out of view.
+fn keep_in_view(event: &web_sys::Event) {
+    let row = event_target::<web_sys::Element>(event).closest(".chat-row").ok().flatten();
+    let options = js::object(serde_json::json!({ "block": "nearest" })).unchecked_into();
+    request_animation_frame(move || {
+        row.iter().for_each(|row| row.scroll_into_view_with_scroll_into_view_options(&options))
+    });
 }
 
 /// The server's advice puts commands between backticks.

@@ -37,7 +37,7 @@ pub fn view(live: Live, id: String, ask: Memo<Permission>) -> impl IntoView {
     };
     view! {
         <div class="card" class:is-open=is_open>
-            <p class="card-heading"><Icon icon=LuShieldQuestion /><span>"Alshival asks to use "<strong>{title}</strong></span></p>
+            <p class="card-heading"><Icon icon=LuShieldQuestion /><span>"Permission: "<strong>{title}</strong></span></p>
             {(!input.is_empty()).then(|| view! { <pre class="output" tabindex="0">{input}</pre> })}
             <div class="card-footer">
                 <Show when=move || is_open() && someone_else().is_none() fallback=move || view! { <span>{outcome}</span> }>

@@ -10,6 +10,10 @@ pub fn view(id: String, title: String) -> impl IntoView {
     let (sessions, id, is_shown) =
         (expect_context::<Sessions>(), StoredValue::new(id), RwSignal::new(false));
     let is_there = Memo::new(move |_| sessions.info(&id.read_value()).is_some());
+    let toggle = move |event: web_sys::MouseEvent| {
+        *is_shown.write() ^= true;
+        super::keep_in_view(&event);
+    };
     view! {
         <div class="card">
             <div class="card-heading">
@@ -17,7 +21,7 @@ pub fn view(id: String, title: String) -> impl IntoView {
                 <span>"Opened "<strong>{title}</strong></span>
                 <Show when=move || is_there.get() fallback=|| view! { <small>"Closed"</small> }>
                     <div class="actions">
-                        <button type="button" class="button" on:click=move |_| *is_shown.write() ^= true>{move || if is_shown.get() { "Hide" } else { "Show here" }}</button>
+                        <button type="button" class="button" on:click=toggle>{move || if is_shown.get() { "Hide" } else { "Show here" }}</button>
                         <button type="button" class="button" on:click=move |_| sessions.open(&id.get_value())>"Open in Terminal"</button>
                     </div>
                 </Show>

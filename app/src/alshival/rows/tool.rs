@@ -26,7 +26,7 @@ pub fn view(call: Memo<ToolCall>) -> impl IntoView {
         if detail.trim().is_empty() { "No details.".into() } else { detail.trim().to_owned() }
     };
     view! {
-        <details>
+        <details on:toggle=|event| super::keep_in_view(&event)>
             <summary>{mark}<span>{move || call.read().title.clone()}</span><Icon icon=LuChevronRight /></summary>
             <pre class="output" tabindex="0">{detail}</pre>
         </details>

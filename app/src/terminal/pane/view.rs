@@ -125,6 +125,16 @@ impl Pane {
             }
         });
 
+        // Asking to see one's own terminal in a chat is asking for it to fit there.
+        Effect::new(move || {
+            if self.is_embedded
+                && self.team.is_none()
+                && self.connection.state.get() == State::Connected
+            {
+                self.take_layout();
+            }
+        });
+
         self.fit();
         self.keep_fitted();
         self.connect();

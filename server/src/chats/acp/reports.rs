@@ -16,6 +16,14 @@ const TITLE_BYTES: usize = 200;
 /// Of a call's input, and of its output.
 const DETAIL_BYTES: usize = 16 * 1024;
 const MAX_OPTIONS: usize = 8;
+const OUR_TOOLS: [(&str, &str); 6] = [
+    ("list_terminals", "List terminals"),
+    ("read_terminal", "Read a terminal"),
+    ("read_screen", "Read a terminal's screen"),
+    ("send_terminal_input", "Type in a terminal"),
+    ("wait_terminal", "Wait for a terminal"),
+    ("open_terminal", "Open a terminal"),
+];
 
 pub enum Progress {
     Text(String),
@@ -110,10 +118,7 @@ fn tool(update: ToolCallUpdate) -> ToolReport {
     let content = content.reduce(|all, more| all + "\n" + &more);
     ToolReport {
         id: update.tool_call_id.to_string(),
-        title: fields
-            .title
-            .filter(|title| !title.is_empty())
-            .map(|title| clipped(&title, TITLE_BYTES)),
+        title: fields.title.filter(|title| !title.is_empty()).map(|title| readable(&title)),
         status: fields.status.map(|status| match status {
             ToolCallStatus::Completed => ToolStatus::Completed,
             ToolCallStatus::Failed => ToolStatus::Failed,
@@ -126,11 +131,25 @@ fn tool(update: ToolCallUpdate) -> ToolReport {
     }
 }
 
+/// Agents title our tools by their names, each with a prefix of its own.
+fn readable(title: &str) -> String {
+    let name = title.strip_prefix("mcp__").unwrap_or(title).strip_prefix("neural-terminal");
+    let name = name.map(|name| name.trim_start_matches(['_', '/', '.']));
+    let ours = OUR_TOOLS.iter().find(|(tool, _)| Some(*tool) == name);
+    ours.map_or_else(|| clipped(title, TITLE_BYTES), |(_, label)| (*label).into())
+}
+
 fn json(value: Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text),
-        Value::Object(fields) if fields.is_empty() => None,
-        other => Some(format!("{other:#}")),
+        // People must be able to read what they approve, so strings are not quoted.
+        Value::Object(fields) => {
+            let lines = fields
+                .into_iter()
+                .filter_map(|(name, value)| Some(format!("{name}: {}", json(value)?)));
+            lines.reduce(|all, line| all + "\n" + &line)
+        }
+        other => Some(other.to_string()),
     }
 }
 
