@@ -4,6 +4,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromium, expect, type Browser, type BrowserContextOptions } from '@playwright/test';
+import { ChatWindow } from '../support/alshival/chat-window.ts';
+import { ScriptedAgent } from '../support/alshival/scripted-agent.ts';
 import type { Person } from '../support/api.ts';
 import { chromiumLaunchOptions } from '../support/chromium.ts';
 import { Desktop } from '../support/desktop.ts';
@@ -83,6 +85,11 @@ async function run(desktop: Desktop, line: string, output: string): Promise<void
   await desktop.pane.prompt();
 }
 
+async function snap({ page }: Desktop, window: string, side: string): Promise<void> {
+  await page.getByRole('region', { name: window, exact: true }).getByRole('button', { name: /^Window:/ }).click();
+  await page.getByRole('menuitem', { name: side }).click();
+}
+
 async function save({ page }: Desktop, name: string): Promise<void> {
   await page.mouse.move(0, 0);
   // A pane's header spells out the temporary folder.
@@ -115,14 +122,10 @@ async function shootTeam(browser: Browser, admin: Teammate, teammate: Teammate):
   const { id } = await admin.teamTerminal(channel, 'Pairing');
 
   const desktop = await open(browser, admin, `/t/${id}`, WIDE);
-  const snap = async (window: string, side: string) => {
-    await desktop.page.getByRole('region', { name: window, exact: true }).getByRole('button', { name: /^Window:/ }).click();
-    await desktop.page.getByRole('menuitem', { name: side }).click();
-  };
-  await snap('Terminal', 'Snap left');
+  await snap(desktop, 'Terminal', 'Snap left');
   const chat = await openChat(desktop);
   await chat.getByRole('button', { name: channel.name }).click();
-  await snap('Team Chat', 'Snap right');
+  await snap(desktop, 'Team Chat', 'Snap right');
   await desktop.pane.host.click();
   await run(desktop, 'git diff --unified=1', '|| 1');
 
@@ -133,6 +136,32 @@ async function shootTeam(browser: Browser, admin: Teammate, teammate: Teammate):
   await expect(desktop.pane.root.locator('.reaction')).toBeVisible();
   await save(desktop, 'team');
   await other.close();
+  await desktop.page.context().close();
+}
+
+/** The answers are scripted, which the README's caption must say. */
+async function shootAlshival(browser: Browser, admin: Teammate, agent: ScriptedAgent): Promise<void> {
+  const { id } = await admin.createTerminal({ title: 'Git' });
+  const desktop = await open(browser, admin, `/t/${id}`, WIDE);
+  await snap(desktop, 'Terminal', 'Snap left');
+  await desktop.pane.host.click();
+  await run(desktop, 'git log --oneline', COMMITS[0][0]);
+  await run(desktop, 'git rebase v0.1', 'unstaged changes');
+
+  const chat = await ChatWindow.open(desktop);
+  await snap(desktop, 'Alshival', 'Snap right');
+  await chat.send('Why did that fail?');
+  const turn = await agent.nextTurn();
+  await turn.useTool('read_terminal', { terminal_id: id });
+  await turn.end('Git will not rebase over **uncommitted changes**. Commit them, or add `--autostash` to set them aside meanwhile.');
+  await expect(chat.rows('agent')).toContainText('meanwhile');
+  await chat.send('!git status --short');
+  await agent.answer('Only `src/summary.js` has changed, so there is one file to commit.');
+  await expect(chat.rows('agent').last()).toContainText('one file');
+  await expect(chat.rows('shell')).toContainText('Exit code 0');
+  await expect(chat.button('Stop')).toBeHidden();
+  await expect(chat.note).toContainText('Git');
+  await save(desktop, 'alshival');
   await desktop.page.context().close();
 }
 
@@ -147,7 +176,8 @@ async function shootPhone(browser: Browser, teammate: Teammate): Promise<void> {
   await save(phone, 'phone');
 }
 
-const server = await Server.start({ auth: 'accounts', env: { NEURAL_LABS_WORKSPACE_ROOT: '~' } });
+const agent = await ScriptedAgent.start();
+const server = await Server.start({ auth: 'accounts', env: { NEURAL_LABS_WORKSPACE_ROOT: '~', NEURAL_LABS_AGENT_COMMAND: agent.command } });
 const browser = await chromium.launch(chromiumLaunchOptions());
 try {
   createProject(server.home);
@@ -157,12 +187,16 @@ try {
   const admin = new Teammate(first, (await first.call<Overview>('team/overview')).users[0].id);
   const { user_id, link } = await admin.call<Invitation>('users/invite', { name: 'Teammate' });
   const teammate = new Teammate(await server.signIn(link), user_id);
+  const endTerminals = async () => Promise.all((await admin.terminals()).map(({ id }) => admin.endTerminal(id)));
 
+  await shootAlshival(browser, admin, agent);
+  await endTerminals();
   await shootTeam(browser, admin, teammate);
-  await Promise.all((await admin.terminals()).map(({ id }) => admin.endTerminal(id)));
+  await endTerminals();
   await shootDesktop(browser, admin);
   await shootPhone(browser, teammate);
 } finally {
   await browser.close();
   await server.stop();
+  await agent.close();
 }
