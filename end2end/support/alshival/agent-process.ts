@@ -8,8 +8,8 @@ import { Turn } from './turn.ts';
 
 export interface Manner {
   start: 'well' | 'signed_out' | 'crash' | 'hang';
-  /** How it takes up an earlier session. With `lost`, it offers to and then cannot. */
-  remembers: 'resume' | 'load' | 'nothing' | 'lost';
+  /** How it takes up an earlier session. With `lost`, it offers to and then cannot; with `fatal`, it dies trying. */
+  remembers: 'resume' | 'load' | 'nothing' | 'lost' | 'fatal';
 }
 
 interface Identity {
@@ -88,7 +88,7 @@ export class AgentProcess {
         protocolVersion: acp.PROTOCOL_VERSION,
         agentCapabilities: {
           mcpCapabilities: { http: true },
-          loadSession: ['load', 'lost'].includes(this.manner.remembers),
+          loadSession: ['load', 'lost', 'fatal'].includes(this.manner.remembers),
           sessionCapabilities: this.manner.remembers === 'resume' ? { resume: {} } : {},
         },
         authMethods: [{ id: 'login', name: 'Log in', description: SIGN_IN_ADVICE }],
@@ -117,6 +117,7 @@ export class AgentProcess {
 
   private open(method: Session['method'], { sessionId, cwd, mcpServers = [] }: acp.ResumeSessionRequest): string {
     if (this.manner.start === 'signed_out') throw acp.RequestError.authRequired();
+    if (this.manner.remembers === 'fatal' && method !== 'new') this.crash();
     if (this.manner.remembers === 'lost' && method !== 'new') throw acp.RequestError.resourceNotFound(sessionId);
     this.session = { id: sessionId, method, cwd, mcpServers };
     return sessionId;

@@ -35,6 +35,11 @@ export class ChatWindow {
     return this.log.locator(`.chat-row[data-kind="${kind}"]`);
   }
 
+  /** Brings out `list`, which a narrow window keeps in a drawer. */
+  async showList(): Promise<void> {
+    if (await this.button('Chats menu').isVisible()) await this.button('Chats menu').click();
+  }
+
   /** Submits a draft, whatever comes of it. */
   async submit(text: string): Promise<void> {
     await this.box.fill(text);

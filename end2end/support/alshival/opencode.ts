@@ -20,6 +20,8 @@ export function opencodeSettings(model: Model): Environment {
     OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
     OPENCODE_DISABLE_MODELS_FETCH: '1',
     OPENCODE_PURE: '1',
+    // Or it would fetch its plugin package in the background.
+    npm_config_offline: 'true',
   };
   // A short PATH, so that a developer's own agent is not found first.
   return { ...passed, NEURAL_LABS_AGENT_ENV: Object.keys(passed).join(), PATH: `${FOLDER}:/usr/bin:/bin` };

@@ -81,7 +81,7 @@ export class Turn {
 
   /** Calls the server's MCP tool with the session's header, and reports it as a tool call. A refusal is returned too. */
   async useTool<T = Record<string, unknown>>(name: string, input: Record<string, unknown> = {}): Promise<T> {
-    const finish = await this.startTool(name, input);
+    const finish = await this.startTool(`mcp__neural-terminal__${name}`, input);
     const { url, headers } = this.process.mcp;
     const mcp = new Client({ name: 'scripted', version: '1' });
     await mcp.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));

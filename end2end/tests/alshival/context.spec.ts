@@ -32,6 +32,13 @@ test('a message carries the last three terminals as they were when it was sent, 
   expect(await chat.row('user', ({ text }) => text === 'Queued')).toMatchObject({ terminals: ['Terminal 4', 'Terminal 3', 'Terminal 2'] });
 });
 
+test('with no terminals, a message still cannot be taken for an agent’s slash command', async ({ agent, chat }) => {
+  await chat.send('First');
+  await agent.answer('Yes.');
+  await chat.send('/etc/hosts is what?');
+  expect((await agent.nextTurn()).blocks).toEqual(['<terminal-snapshots/>', '/etc/hosts is what?']);
+});
+
 test('a pause blanks snapshots that are still queued, and resuming does not bring them back', async ({ admin, agent, chat }) => {
   await chat.send('First');
   const first = await agent.nextTurn();

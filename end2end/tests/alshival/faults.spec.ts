@@ -76,6 +76,17 @@ test('an agent that dies while idle is replaced without a word', async ({ admin,
   await chat.holds([{ text: 'First' }, { text: 'One.' }, { text: 'Second' }, { text: 'Two.' }]);
 });
 
+test('a session that kills the agent on loading is given up', async ({ server, agent, chat }) => {
+  agent.manner.remembers = 'fatal';
+  await chat.send('First');
+  await agent.answer('One.');
+  await chat.reaches('idle');
+  await server.restart();
+  await chat.send('Second');
+  await retry(chat);
+  expect(await agent.nextTurn()).toMatchObject({ text: 'Second', context: expect.stringContaining('One.') });
+});
+
 test('an agent that ignores Stop is ended', async ({ agent, chat }) => {
   await chat.send('First');
   const turn = await agent.nextTurn();

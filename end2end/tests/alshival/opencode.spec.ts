@@ -43,7 +43,7 @@ test('opencode reads the terminal to say why a command failed, and remembers it 
   await window.send('why?');
   await expect(window.rows('agent')).toContainText('The build needs libquux.so.', SLOW);
   await expect(window.rows('agent').locator('code')).toHaveText('libquux.so');
-  await expect(window.rows('tool')).toContainText(/read.terminal/i);
+  await expect(window.rows('tool')).toContainText('Read a terminal');
 
   await noAgentRuns(alice);
   await window.send('What should I do?');

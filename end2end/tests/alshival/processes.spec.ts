@@ -100,7 +100,7 @@ test.describe('with room for one', () => {
       await other.reaches('waiting');
     }
     await impatient.call('stop');
-    await impatient.reaches('idle');
+    await impatient.holds([{ delivery: 'failed' }, { kind: 'error', can_retry: true }]);
     expect(agent.processes).toHaveLength(1);
 
     await first.end('Yes.');

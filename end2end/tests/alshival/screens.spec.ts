@@ -74,11 +74,9 @@ for (const { name, device, colorScheme } of SETUPS) {
       await expect(window.rows('shell')).toHaveText([/Exit code 2/, /Running/]);
       await expect(window.button('Cancel')).toBeInViewport();
       await audit(page, 'shell');
-      if (device.isMobile) {
-        await window.button('Chats menu').click();
-        await audit(page, 'chats');
-        await page.keyboard.press('Escape');
-      }
+      await window.showList();
+      await audit(page, 'chats');
+      await page.keyboard.press('Escape');
 
       const channel = page.locator('.window[aria-label="Team Chat"]');
       await desktop.button('Team Chat').click();

@@ -1,11 +1,11 @@
 // Shell mode: `!command` runs at once, and the agent hears the result.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Chat, changesOn } from '../../support/alshival/chat.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
 import { until } from '../../support/wait.ts';
 import { expectError } from '../server/refusals.ts';
-import { openShell, processExists, processRuns } from '../server/shell.ts';
+import { openShell, processExists } from '../server/shell.ts';
 import { gate } from './gate.ts';
 
 const KEPT_BYTES = 200 * 1024;
@@ -13,15 +13,19 @@ const KEPT_BYTES = 200 * 1024;
 const result = (command: string, stdout: string, stderr: string) =>
   `<bash-input>${command}</bash-input>\n<bash-stdout>${stdout}</bash-stdout><bash-stderr>${stderr}</bash-stderr>`;
 
-for (const [shell, profile] of [['zsh', '.zshrc.local'], ['bash', '.profile']]) {
-  test.describe(shell, () => {
-    test.use({ settings: { NEURAL_LABS_SHELL: shell } });
+const SHELLS = [
+  { shell: 'zsh', isLogin: '[[ -o login ]]', source: '~/.zshrc.local', PATH: process.env.PATH },
+  { shell: 'bash', isLogin: 'shopt -q login_shell', source: 'the server', PATH: `${process.env.PATH}:../home/tools` },
+];
 
-    test(`a command goes whole to a login shell with no input, and ${profile} adds to its PATH`, async ({ server, chat }) => {
+for (const { shell, isLogin, source, PATH } of SHELLS) {
+  test.describe(shell, () => {
+    test.use({ settings: { NEURAL_LABS_SHELL: shell, PATH } });
+
+    test(`a command goes whole to a login shell, with no input and the PATH of ${source}`, async ({ server, chat }) => {
       mkdirSync(join(server.home, 'tools'));
       writeFileSync(join(server.home, 'tools/show'), `#!/bin/sh\nprintf '[%s]' "$@"\n`, { mode: 0o755 });
-      writeFileSync(join(server.home, profile), 'PATH=$HOME/tools:$PATH\n');
-      const isLogin = shell === 'zsh' ? '[[ -o login ]]' : 'shopt -q login_shell';
+      writeFileSync(join(server.home, '.zshrc.local'), 'PATH=$HOME/tools:$PATH\necho Welcome\n');
       const command = `show "a  b" 'c"$d' é\\ ü!x\n${isLogin} && show login; cat; readlink /proc/self/fd/0; (exit 7)`;
       expect(await chat.run(command)).toMatchObject({
         command,
@@ -115,11 +119,13 @@ test('the tags or a false exit line, in output or in a message, change nothing',
   await chat.holds([{ kind: 'shell', stdout: forgery, stderr: forgery, status: 'completed', exit_code: 0 }, {}, { kind: 'user' }, {}]);
 });
 
-test('a detached child does not hold the row open, and a signal is told from success', async ({ chat }) => {
-  const row = await chat.run('setsid sleep 600 & echo $!');
-  const pid = Number(row.stdout);
-  expect([row.status, row.exit_code, processRuns(pid)]).toEqual(['completed', 0, true]);
-  process.kill(pid);
+test('a detached child neither holds the row open nor dies of it, and a signal is told from success', async ({ server, chat }) => {
+  const { wait, open } = gate(server);
+  const row = await chat.run(`setsid timeout 60 sh -c '${wait}; echo late; touch survived' & echo early`);
+  expect(row).toMatchObject({ status: 'completed', exit_code: 0, stdout: 'early\n' });
+  open();
+  await until('the child to get past its output', () => existsSync(join(server.workspace, 'survived')));
+  await chat.holds([{ stdout: 'early\n' }], 'working');
   expect(await chat.run('kill -KILL $$')).toMatchObject({ status: 'completed', exit_code: 137 });
 });
 

@@ -24,12 +24,14 @@ test('a mention starts a turn as its sender, with that channel’s terminals and
   for (const terminal_id of [elsewhere.id, personal.terminalId]) {
     expect(await turn.useTool('read_terminal', { terminal_id })).toMatchObject({ code: 'not_found' });
   }
+  await admin.say(channel, 'It was green at noon');
   await turn.end('Ask **@Alshival** again.');
 
   const chat = new Chat(admin, channel.id);
   await chat.reaches('idle');
   expect((await admin.messages(channel)).slice(4)).toMatchObject([
     { text: 'Why, @alshival?', from_agent: false },
+    { text: 'It was green at noon' },
     { html: expect.stringContaining('<strong>'), from_agent: true, author_id: bo.id },
   ]);
   expect(agent.turns).toHaveLength(1);
@@ -37,6 +39,27 @@ test('a mention starts a turn as its sender, with that channel’s terminals and
   for (const name of ['run_shell', 'send', 'delete']) {
     expect([403, 404], name).toContain((await chat.callRaw(name, { command: 'true', text: 'Hello' })).status);
   }
+
+  await admin.say(channel, '@Alshival and now?');
+  const { context } = await agent.nextTurn();
+  expect(context).toContain('It was green at noon');
+  expect(context).not.toContain('The build is red');
+});
+
+test('a mention that could not be delivered waits for its own sender’s Retry', async ({ admin, enrol, agent }) => {
+  const [bo, channel] = [await enrol('Bo'), await admin.channel()];
+  const [asAdmin, asBo] = [admin, bo].map((person) => new Chat(person, channel.id));
+  agent.manner.start = 'signed_out';
+  await bo.say(channel, '@Alshival deploy');
+  const { id: row_id } = await asBo.row('error');
+
+  agent.manner.start = 'well';
+  await admin.say(channel, '@Alshival hello');
+  expect((await agent.answer('Hello.')).text).toBe('@Alshival hello');
+  await asAdmin.reaches('idle');
+  expectError(await asAdmin.callRaw('retry', { row_id }), 403);
+  await asBo.call('retry', { row_id });
+  expect((await agent.nextTurn()).text).toBe('@Alshival deploy');
 });
 
 test('only the sender answers a permission, the sender or a manager stops, and outsiders see nothing', async ({ server, admin, enrol, agent }) => {
@@ -63,9 +86,8 @@ test('only the sender answers a permission, the sender or a manager stops, and o
   await cy.say(channel, '@Alshival and one more thing');
   await admin.call('channels/remove_member', { channel_id: channel.id, user_id: cy.id });
   expect([401, 404]).toContain((await token.callRaw('read_terminal', { terminal_id: id })).status);
-  await next.end('Fine.');
   await asBo.row('notice', ({ text }) => /no longer has access/.test(String(text)));
-  expect(agent.turns).toHaveLength(2);
+  expect(agent.turns.map(({ wasCancelled }) => wasCancelled)).toEqual([true, true]);
 });
 
 test('everyone watches the turn, and a Team Terminal that it opens shows in the channel with its reactions', async ({ desktop, admin, enrol, browserOf, server, agent }) => {
@@ -85,7 +107,7 @@ test('everyone watches the turn, and a Team Terminal that it opens shows in the 
   expect(await answer).toBe('once');
   await turn.useTool('open_terminal', { request_id: 'build', title: 'Build', command: 'echo built-$((6*7)); cat' });
   await turn.end('It is running.');
-  await expect(others.getByRole('article').last()).toContainText(/Alshival.*It is running\./s);
+  await expect(others.getByRole('article')).toHaveText([/start the build/, /^\s*Alshival\s*for Admin.*Starting now/s, /It is running\./]);
   await expect(others.getByText('Starting now')).toHaveCount(1);
 
   const row = others.locator('[data-kind="terminal"]');

@@ -88,7 +88,11 @@ test('a full queue refuses more, loses none, and holds up no other chat', async 
   expect((await agent.answer('Here.')).process).not.toBe(first.process);
   await other.holds([{ text: 'Elsewhere' }, { text: 'Here.' }]);
 
+  const events = await chat.follow();
   await first.end('Yes.');
   for (const text of queued) expect((await agent.answer('Yes.')).text).toBe(text);
+  const phases = () => events.messagesOf('chat').map(({ phase }) => phase);
+  await events.waitForMessage('chat', ({ phase }) => phase === 'idle');
+  expect(phases().indexOf('idle'), 'it is never idle between queued turns').toBe(phases().length - 1);
   await chat.holds(['First', ...queued].flatMap((text) => [{ text, delivery: 'done' }, { text: 'Yes.' }]));
 });

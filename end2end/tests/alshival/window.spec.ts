@@ -43,7 +43,7 @@ test('a turn streams, asks, queues and stops, and a phone mirrors all of it', as
   await both((window) => expect(window.queue.getByRole('listitem')).toHaveText([/Never mind/, /Try again/]));
   await phone.button('Remove from the queue').first().tap();
   await expect(laptop.queue.getByRole('listitem')).toHaveText([/Try again/]);
-  await laptop.button('Stop').click();
+  await laptop.button('Stop').dblclick({ delay: 100 });
   await agent.answer('Done.');
   await both(async (window) => {
     await expect(window.log.locator('.chat-row')).toHaveText([/a\sb/, /Cause/, /Read/, /Edit Makefile/, /Stopped\./, /Try again/, /Done\./]);
@@ -61,6 +61,7 @@ test('chats are listed, keep their own drafts, come back after a reload, and are
   await expect(window.rows('user')).toHaveCount(0);
   await window.send('Pears');
   await agent.answer('Green.');
+  await window.showList();
   await window.list.getByRole('button', { name: 'Apples' }).click();
   await expect(window.box).toHaveValue('A draft');
 
@@ -68,8 +69,9 @@ test('chats are listed, keep their own drafts, come back after a reload, and are
   await expect(window.log.locator('.chat-row')).toHaveText([/Apples/, /Red\./]);
   await window.button('Delete chat').click();
   await desktop.button('Delete').click();
-  await expect(window.list.getByRole('button', { name: /Apples|Pears/ })).toHaveText([/Pears/]);
   await expect(window.root).not.toContainText('Red.');
+  await window.showList();
+  await expect(window.list.getByRole('button')).toHaveText(['Pears']);
   expect((await listChats(admin)).chats).toMatchObject([{ title: 'Pears' }]);
 });
 
@@ -80,12 +82,12 @@ test('the line under the composer names the terminals that will go along', async
   const { id } = await admin.createTerminal({ title: 'Logs' });
   await expect(window.note).toContainText(/Logs.*Terminal 2.*Terminal 1/);
   await pause(admin, id);
-  await expect(window.note).toContainText(/Logs \((paused|status only)\)/);
+  await expect(window.note).toContainText('Logs (status only)');
   await admin.endTerminal(id);
   await expect(window.note).not.toContainText('Logs');
 });
 
-test('the log follows a long answer, unless the person has scrolled back', async ({ desktop, agent }) => {
+test('the log follows a long answer, unless the person has scrolled back and sent nothing since', async ({ desktop, agent }) => {
   const window = await ChatWindow.open(desktop);
   await window.send('Count');
   const turn = await agent.nextTurn();
@@ -98,6 +100,8 @@ test('the log follows a long answer, unless the person has scrolled back', async
   await count('Late');
   await expect(window.log.getByText('Late 60.')).toBeAttached();
   await expect(window.rows('user')).toBeInViewport();
+  await window.send('!sleep 600');
+  await expect(window.button('Cancel')).toBeInViewport();
 });
 
 test('a terminal that Alshival opens can be shown and typed in inside the chat', async ({ desktop, agent }) => {
@@ -107,6 +111,7 @@ test('a terminal that Alshival opens can be shown and typed in inside the chat',
   await turn.useTool('open_terminal', { request_id: 'one', title: 'Greeter', command: 'echo Name:; read name; echo "Hello, $name"; cat' });
   await turn.end('Opened.');
   await desktop.pane.shows('Name:');
+  const grid = await desktop.pane.grid();
 
   await ChatWindow.open(desktop);
   await window.button('Show here').click();
@@ -121,6 +126,7 @@ test('a terminal that Alshival opens can be shown and typed in inside the chat',
   await window.button('Open in Terminal').click();
   await expect(desktop.pane.input).toBeFocused();
   await desktop.pane.shows('Hello, Bo');
+  await expect.poll(() => desktop.pane.grid()).toEqual(grid);
 });
 
 test.describe('with refusals and restarts', () => {
@@ -145,7 +151,7 @@ test.describe('with refusals and restarts', () => {
     await expect(row).toContainText('Exit code 3');
 
     const turn = await agent.nextTurn();
-    await window.send('!seq 100000; sleep 600');
+    await window.send("!seq -s ' ' 100000; sleep 600");
     await expect(row).toContainText('99999');
     await window.button('Cancel').click();
     await expect(row).toContainText('Cancelled');
@@ -155,7 +161,7 @@ test.describe('with refusals and restarts', () => {
     await agent.answer('You cancelled it.');
 
     await desktop.page.reload();
-    await expect(window.log.locator('.chat-row')).toHaveText([/Exit code 3/, /It failed/, /Cancelled/, /You cancelled/]);
+    await expect(window.log.locator('.chat-row')).toHaveText([/Exit code 3/, /Cancelled/, /It failed/, /You cancelled/]);
     await expect(window.root).not.toContainText('bash-input');
   });
 
@@ -173,7 +179,7 @@ test.describe('with refusals and restarts', () => {
     (await agent.nextTurn()).process.crash();
     await window.button('Retry').click();
     expect((await agent.nextTurn()).text).toBe('First');
-    await window.send('!sleep 5');
+    await window.send('!exec sleep 600');
     await expect(window.rows('shell')).toContainText('Running');
 
     await server.terminate('SIGKILL');
@@ -182,8 +188,10 @@ test.describe('with refusals and restarts', () => {
     await expect(window.box).toHaveValue('Unsent');
     await server.restart();
     await expect(window.rows('shell')).toContainText('Interrupted');
+    await window.button('Send now').click();
+    expect((await agent.answer('Noted.')).text).toContain('Interrupted');
     await window.button('Retry').click();
-    await agent.answer('Back.');
-    await expect(window.rows('agent')).toHaveText([/Back\./]);
+    expect((await agent.answer('Back.')).text).toBe('First');
+    await expect(window.rows('agent')).toHaveText(['Noted.', 'Back.']);
   });
 });
