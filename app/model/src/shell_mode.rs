@@ -1,4 +1,6 @@
-//! `!` commands in a chat: spotting one, and showing its output.
+//! `!` commands in a chat: spotting one, and what its output asks for.
+
+use linkify::LinkFinder;
 
 #[derive(Debug, PartialEq)]
 pub enum Typed<'a> {
@@ -25,6 +27,7 @@ const COMPLAINTS: [&str; 12] = [
 ];
 /// A complaint comes first or last, and a long output that merely mentions one is no sign.
 const COMPLAINT_BYTES: usize = 1024;
+const LINK_SEARCH_BYTES: usize = 4096;
 
 pub fn read(draft: &str) -> Typed<'_> {
     match draft.trim_start().strip_prefix('!').map(str::trim_start) {
@@ -41,13 +44,13 @@ pub fn needs_terminal(output: &str) -> bool {
     COMPLAINTS.iter().any(|complaint| text.contains(complaint))
 }
 
-/// Without escape sequences, and with only the last state of a line that redraws itself.
-pub fn plain(output: &str) -> String {
-    let last_states = output
-        .lines()
-        .map(|line| line.rsplit('\r').find(|state| !state.is_empty()).unwrap_or_default());
-    let text = last_states.collect::<Vec<_>>().join("\n");
-    anstream::adapter::strip_str(&text).to_string()
+/// Such as the page that a sign-in command waits for a visit to.
+pub fn first_link(output: &str) -> Option<&str> {
+    let start = &output[..output.floor_char_boundary(LINK_SEARCH_BYTES)];
+    LinkFinder::new()
+        .links(start)
+        .map(|link| link.as_str())
+        .find(|link| link.starts_with("https://"))
 }
 
 #[cfg(test)]
@@ -63,8 +66,11 @@ mod tests {
     }
 
     #[test]
-    fn output_is_shown_as_a_terminal_would_leave_it() {
-        assert_eq!(plain("\x1b[31mred\x1b[0m\tok\r\n10%\r100%\r\n"), "red\tok\n100%");
+    fn the_first_secure_link_is_found_without_its_punctuation() {
+        assert_eq!(
+            first_link("Not ftp://a.example. Open https://b.example/login, then"),
+            Some("https://b.example/login")
+        );
     }
 
     #[test]

@@ -35,7 +35,7 @@ pub fn Activity(live: Live) -> impl IntoView {
         let may_remove = untrack(|| live.may_withdraw(live.sender_of(&id).as_ref()));
         let remove = move |_| live.act(|chat_id| chats::unqueue(chat_id, id.clone()));
         let remove = may_remove.then(
-            || view! { <IconButton icon=LuX label="Remove from the queue" on:click=remove /> },
+            || view! { <IconButton icon=LuX label="Remove from the queue" on:mousedown=keep_focus on:click=remove /> },
         );
         Some(view! { <li><small>"Queued"</small>{text}{remove}</li> })
     };
@@ -52,7 +52,7 @@ pub fn Activity(live: Live) -> impl IntoView {
         <Show when=move || is_stalled.get()>
             <div class="turn-status">
                 <span>"Not sent to Alshival yet."</span>
-                <button type="button" class="button" on:click=move |_| live.act(|chat_id| chats::retry(chat_id, None))>"Send now"</button>
+                <button type="button" class="button" on:mousedown=keep_focus on:click=move |_| live.act(|chat_id| chats::retry(chat_id, None))>"Send now"</button>
             </div>
         </Show>
         <Show when=move || !live.queued.read().is_empty()>

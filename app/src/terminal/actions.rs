@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::split::Direction;
+use protocol::limits::TITLE_CHARS;
 use protocol::{ErrorCode, Scope, TerminalInfo};
 
 use super::Sessions;
@@ -93,7 +94,10 @@ impl Sessions {
 
     /// In a new terminal, which ends with the command.
     pub fn run(self, command: String) {
-        let source = Source { command: Some(command), ..Source::default() };
+        let program = command.split_whitespace().next().unwrap_or_default();
+        let title =
+            Some(program.chars().filter(char::is_ascii_graphic).take(TITLE_CHARS).collect());
+        let source = Source { title, command: Some(command), ..Source::default() };
         self.create_and_focus(source, move |id| self.open(id));
     }
 

@@ -16,6 +16,7 @@ use crate::ui::{Icon, keep_focus};
 
 /// A hidden page lets one that is in view claim a launch first.
 const HIDDEN_DELAY: Duration = Duration::from_millis(700);
+const WRITING: &str = ".conversation .compose textarea:focus:not(:placeholder-shown)";
 
 fn is_paused(info: &TerminalInfo) -> bool {
     info.agent_mode == AgentMode::StatusOnly
@@ -44,23 +45,28 @@ impl Sessions {
             self.unlisted.write().push(info);
             // Not `select`: an agent's terminal does not become the one that the person last used.
             self.arrangement.write().select(&id);
-            self.desktop.windows.show(App::Terminal);
-            self.focus_active();
+            let windows = self.desktop.windows;
+            // The rest of a half-written message must not be typed into the program.
+            let is_writing = matches!(document().query_selector(WRITING), Ok(Some(_)));
+            let kept = untrack(|| windows.front()).filter(|_| is_writing);
+            windows.show(App::Terminal);
+            match kept {
+                Some(app) => windows.show(app),
+                None => self.focus_active(),
+            }
         }
     }
 
-    fn active_running(self) -> Memo<Option<TerminalInfo>> {
-        Memo::new(move |_| {
-            self.info(&self.active_id.get()?).filter(|info| info.exit_code.is_none())
-        })
+    fn active_info(self) -> Memo<Option<TerminalInfo>> {
+        Memo::new(move |_| self.info(&self.active_id.get()?))
     }
 }
 
-/// For the active terminal. It is in the toolbar, which no window is too short for.
+/// For the active terminal unless given another. An ended one's output can be hidden too.
 #[component]
-pub fn PauseButton() -> impl IntoView {
+pub fn PauseButton(#[prop(optional)] of: Option<Memo<Option<TerminalInfo>>>) -> impl IntoView {
     let sessions = expect_context::<Sessions>();
-    let info = sessions.active_running();
+    let info = of.unwrap_or_else(|| sessions.active_info());
     let is_on_pause = Memo::new(move |_| info.read().as_ref().is_some_and(is_paused));
     let is_locked =
         move || info.read().as_ref().is_some_and(|info| !info.can_manage).then_some("true");
@@ -99,10 +105,12 @@ pub fn PauseButton() -> impl IntoView {
 
 #[component]
 pub fn HelperLine() -> impl IntoView {
-    let info = expect_context::<Sessions>().active_running();
+    let info = expect_context::<Sessions>().active_info();
     let text = |info: TerminalInfo| {
         if is_paused(&info) {
             "Alshival is paused: status only"
+        } else if info.exit_code.is_some() {
+            "Alshival can read"
         } else {
             "Alshival can read and type"
         }

@@ -116,7 +116,13 @@ impl Sessions {
         spawn_local(async move {
             let mut stale = self.arrangement.read_untracked().panes();
             stale.retain(|id| !list.terminals.iter().any(|info| info.id == *id));
-            stale.retain(|id| !self.arrangement.read_untracked().team_ids.contains(id));
+            let team_ids = self.arrangement.read_untracked().team_ids.clone();
+            let (team, stale): (Vec<_>, Vec<_>) =
+                stale.into_iter().partition(|id| team_ids.contains(id));
+            for id in team {
+                self.arrangement.write().remove(&id);
+                self.desktop.toasts.tell("The server restarted, which ended its Team Terminals.");
+            }
             for id in stale {
                 let title = old.iter().find(|info| info.id == id).map(|info| info.title.clone());
                 let source = Source { title, replaces: Some(id.clone()), ..Source::default() };

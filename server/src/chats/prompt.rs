@@ -100,7 +100,7 @@ fn command_result(run: &ShellRun) -> String {
     let [stdout, stderr] = [Stream::Stdout, Stream::Stderr].map(|stream| {
         let (kept, total) = run.stream(stream);
         let note = if total > kept.len() as u64 { "[Earlier output was truncated.]\n" } else { "" };
-        format!("{note}{}", escaped(kept))
+        format!("{note}{}", escaped(&run.plain(stream)))
     });
     let status = match (run.status, run.exit_code) {
         (ShellStatus::Cancelled, _) => "Cancelled".into(),

@@ -13,7 +13,7 @@ use crate::secret;
 use crate::store::data_dir::create_private;
 
 /// The maintained profile. It is written to the data folder, never over anyone's dotfiles.
-const PROFILE: [(&str, &str); 7] = [
+const PROFILE: [(&str, &str); 8] = [
     (".zshenv", include_str!("../../profile/zshenv")),
     (".zprofile", include_str!("../../profile/zprofile")),
     (".zshrc", include_str!("../../profile/zshrc")),
@@ -21,6 +21,7 @@ const PROFILE: [(&str, &str); 7] = [
     ("prompt.zsh", include_str!("../../profile/prompt.zsh")),
     ("marks.zsh", include_str!("../../profile/marks.zsh")),
     ("bashrc", include_str!("../../profile/bashrc")),
+    ("bashenv", include_str!("../../profile/bashenv")),
 ];
 
 pub struct Shell {
@@ -28,6 +29,8 @@ pub struct Shell {
     arguments: Vec<OsString>,
     /// For running one command with no terminal.
     login_arguments: Vec<OsString>,
+    /// What a program with no terminal gets beside `environment`.
+    without_terminal: Vec<(OsString, OsString)>,
     environment: Vec<(OsString, OsString)>,
     history_folder: PathBuf,
 }
@@ -46,6 +49,9 @@ impl Shell {
                 PROFILE.iter().try_for_each(|(name, text)| fs::write(profile.join(name), text))
             })
             .with_context(|| format!("cannot write the shell profile to {}", profile.display()))?;
+        // Python would hold its output back until it exits.
+        let mut without_terminal =
+            vec![("TERM".into(), "dumb".into()), ("PYTHONUNBUFFERED".into(), "1".into())];
         // A command line is run as it was given.
         let mut login_arguments =
             if arguments.is_empty() { vec!["-l".into()] } else { arguments.clone() };
@@ -57,11 +63,19 @@ impl Shell {
             Some("bash") => {
                 // Terminals do not read /etc/profile either, and on Debian it replaces PATH.
                 login_arguments.insert(0, "--noprofile".into());
+                without_terminal.push(("BASH_ENV".into(), profile.join("bashenv").into()));
                 arguments = vec!["--rcfile".into(), profile.join("bashrc").into(), "-i".into()]
             }
             _ => {}
         }
-        Ok(Self { program, arguments, login_arguments, environment, history_folder })
+        Ok(Self {
+            program,
+            arguments,
+            login_arguments,
+            without_terminal,
+            environment,
+            history_folder,
+        })
     }
 
     pub fn program(&self) -> &Path {
@@ -83,7 +97,8 @@ impl Shell {
     ) -> Vec<(OsString, OsString)> {
         let mut environment = self.environment.clone();
         environment.retain(|(name, _)| name != "COLORTERM" && name != "TERM");
-        environment.extend([("TERM".into(), "dumb".into()), ("PWD".into(), folder.into())]);
+        environment.extend(self.without_terminal.clone());
+        environment.push(("PWD".into(), folder.into()));
         environment.extend(
             std::env::vars_os().filter(|(name, _)| also.iter().any(|also| name == &**also)),
         );

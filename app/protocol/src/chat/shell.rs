@@ -46,6 +46,14 @@ impl ShellRun {
         }
     }
 
+    /// Without escape sequences, and with only the last state of a line that redraws itself.
+    pub fn plain(&self, stream: Stream) -> String {
+        let lines = self.stream(stream).0.split('\n');
+        let last_states =
+            lines.map(|line| line.rsplit('\r').find(|state| !state.is_empty()).unwrap_or_default());
+        anstream::adapter::strip_str(&last_states.collect::<Vec<_>>().join("\n")).to_string()
+    }
+
     /// Both ends call this, so both keep the same tail.
     pub fn append(&mut self, stream: Stream, text: &str) {
         let (kept, total) = match stream {
@@ -57,5 +65,17 @@ impl ShellRun {
         let excess = kept.len().saturating_sub(STREAM_BYTES);
         kept.drain(..kept.ceil_char_boundary(excess));
         self.truncated |= excess > 0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn output_reads_as_a_terminal_would_leave_it() {
+        let mut run = ShellRun::default();
+        run.append(Stream::Stdout, "\x1b[31mred\x1b[0m\tok\r\n10%\r100%\r\n");
+        assert_eq!(run.plain(Stream::Stdout), "red\tok\n100%\n");
     }
 }

@@ -12,7 +12,7 @@ use wasm_bindgen::JsCast;
 
 use super::Live;
 use crate::api::chats;
-use crate::ui::{Icon, js};
+use crate::ui::{Icon, js, keep_focus};
 
 /// The part of a row's body that a pattern picks out, kept current.
 macro_rules! part {
@@ -72,7 +72,7 @@ fn error(live: Live, id: String, text: &str, can_retry: bool) -> impl IntoView +
     view! {
         <Icon icon=LuCircleAlert />
         <p>{with_code(text)}</p>
-        {can_retry.then(|| view! { <button type="button" class="button" on:click=retry><Icon icon=LuRotateCw />"Retry"</button> })}
+        {can_retry.then(|| view! { <button type="button" class="button" on:mousedown=keep_focus on:click=retry><Icon icon=LuRotateCw />"Retry"</button> })}
     }
 }
 

@@ -7,7 +7,7 @@ use protocol::chat::{Choice, Permission, PermissionStatus};
 use crate::alshival::Live;
 use crate::api::chats;
 use crate::desktop::Desktop;
-use crate::ui::Icon;
+use crate::ui::{Icon, keep_focus};
 
 pub fn view(live: Live, id: String, ask: Memo<Permission>) -> impl IntoView {
     let (desktop, id) = (expect_context::<Desktop>(), StoredValue::new(id));
@@ -33,7 +33,7 @@ pub fn view(live: Live, id: String, ask: Memo<Permission>) -> impl IntoView {
             move |_| live.act(|chat_id| chats::answer(chat_id, id.get_value(), option.id.clone()));
         let is_first_yes =
             ask.read_untracked().options.iter().position(|option| option.allows) == Some(index);
-        view! { <button type="button" class="button" class:primary=is_first_yes on:click=answer>{option.name}</button> }
+        view! { <button type="button" class="button" class:primary=is_first_yes on:mousedown=keep_focus on:click=answer>{option.name}</button> }
     };
     view! {
         <div class="card" class:is-open=is_open>

@@ -1,14 +1,15 @@
 //! A `!` command and its output.
 
 use icondata_lu::LuSquareTerminal;
+use leptos::html;
 use leptos::prelude::*;
-use model::shell_mode::{needs_terminal, plain};
+use model::shell_mode::{first_link, needs_terminal};
 use protocol::chat::{ShellRun, ShellStatus, Stream};
 
 use crate::alshival::Live;
 use crate::api::chats;
 use crate::terminal::Sessions;
-use crate::ui::Icon;
+use crate::ui::{Icon, keep_focus};
 
 pub fn view(live: Live, id: String, run: Memo<ShellRun>) -> impl IntoView {
     let (sessions, id) = (expect_context::<Sessions>(), StoredValue::new(id));
@@ -21,12 +22,29 @@ pub fn view(live: Live, id: String, run: Memo<ShellRun>) -> impl IntoView {
         _ => "Interrupted".into(),
     };
     let output = move |stream, name: &'static str| {
-        let text = Memo::new(move |_| plain(run.read().stream(stream).0));
+        let (text, pre) =
+            (Memo::new(move |_| run.read().plain(stream)), NodeRef::<html::Pre>::new());
+        // Rewriting the text would drop what the person has selected.
+        Effect::new(move |shown: Option<String>| {
+            let (Some(pre), text) = (pre.get(), text.get()) else { return String::new() };
+            match text.strip_prefix(&shown.unwrap_or_default()) {
+                Some(more) => _ = pre.append_with_str_1(more),
+                None => pre.set_text_content(Some(&text)),
+            }
+            text
+        });
         // Reversed, so that it stays at its end.
-        view! { <div class="output is-tail" data-stream=name role="group" aria-label=name tabindex="0" hidden=move || text.read().is_empty()><pre>{text}</pre></div> }
+        view! { <div class="output is-tail" data-stream=name role="group" aria-label=name tabindex="0" hidden=move || text.read().is_empty()><pre node_ref=pre></pre></div> }
     };
     let wants_terminal = Memo::new(move |_| {
         run.with(|run| needs_terminal(&run.stdout) || needs_terminal(&run.stderr))
+    });
+    let link = Memo::new(move |_| {
+        let run = run.read();
+        first_link(&run.stdout)
+            .or_else(|| first_link(&run.stderr))
+            .filter(|_| is_running())
+            .map(str::to_owned)
     });
     let cancel = move || live.act(|chat_id| chats::cancel_shell(chat_id, id.get_value()));
     let move_to_terminal = move |_| {
@@ -46,10 +64,13 @@ pub fn view(live: Live, id: String, run: Memo<ShellRun>) -> impl IntoView {
                 <Show when=is_running><span class="spinner"></span></Show>
                 <span class="shell-status" class:is-bad=has_failed>{status}</span>
                 <span class="spacer"></span>
+                <Show when=move || link.read().is_some()>
+                    <a class="button" href=link title=link target="_blank" rel="noopener noreferrer">"Open link"</a>
+                </Show>
                 <Show when=move || wants_terminal.get() || !is_running() && run.read().exit_code != Some(0)>
                     <button type="button" class="button" class:primary=wants_terminal on:click=move_to_terminal><Icon icon=LuSquareTerminal />"Run in a terminal"</button>
                 </Show>
-                <Show when=is_running><button type="button" class="button" on:click=move |_| cancel()>"Cancel"</button></Show>
+                <Show when=is_running><button type="button" class="button" on:mousedown=keep_focus on:click=move |_| cancel()>"Cancel"</button></Show>
             </div>
         </div>
     }

@@ -10,6 +10,7 @@ use protocol::ClientMessage;
 
 use super::Pane;
 use super::team::Presence;
+use crate::terminal::alshival::PauseButton;
 use crate::ui::{Icon, IconButton, Menu, MenuItem, keep_focus};
 
 #[component]
@@ -37,6 +38,7 @@ pub fn Header(pane: Pane) -> impl IntoView {
                 {move || if pane.is_overwriting.get() { "OVR" } else { "INS" }}
             </span>
             <div class="pane-tools" on:mousedown=keep_focus>
+                {pane.is_embedded.then(|| view! { <PauseButton of=pane.info /> })}
                 <IconButton icon=LuCopy label="Copy" hint=Shortcut::Copy.keys() on:click=move |_| pane.copy_selection() />
                 <IconButton icon=LuClipboardPaste label="Paste" hint=Shortcut::Paste.keys() on:click=move |_| pane.paste_from_clipboard() />
                 <IconButton icon=LuEraser label="Clear" on:click=clear />

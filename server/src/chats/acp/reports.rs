@@ -111,7 +111,11 @@ pub fn permission(
 fn tool(update: ToolCallUpdate) -> ToolReport {
     let fields = update.fields;
     let content = fields.content.into_iter().flatten().filter_map(|content| match content {
-        ToolCallContent::Content(content) => text(content.content),
+        ToolCallContent::Content(content) => text(content.content).map(|text| {
+            // Our own tools answer with an object, as text.
+            let object = serde_json::from_str(&text).ok().filter(Value::is_object);
+            object.and_then(json).unwrap_or(text)
+        }),
         ToolCallContent::Diff(diff) => Some(format!("{}\n{}", diff.path.display(), diff.new_text)),
         _ => None,
     });

@@ -20,10 +20,6 @@ const MODES: [(Mode, IconData, &str); 3] = [
 
 #[component]
 pub fn VoiceControls(voice: Voice) -> impl IntoView {
-    let mode = move |(mode, icon, label)| {
-        let is_chosen = move || (voice.mode.get() == mode).to_string();
-        view! { <MenuItem icon label attr:role="menuitemradio" attr:aria-checked=is_chosen on:click=move |_| voice.mode.set(mode) /> }
-    };
     let is_in = voice.is_intended;
     // One button for both, so that it keeps the keyboard's focus.
     view! {
@@ -31,6 +27,7 @@ pub fn VoiceControls(voice: Voice) -> impl IntoView {
             type="button"
             class="icon-button rail-button"
             class:is-problem=is_in
+            data-count=move || Some(voice.roster.read().len()).filter(|count| *count > 0 && !is_in.get())
             aria-label=move || if is_in.get() { "Leave voice" } else { "Join voice" }
             disabled=move || !voice.is_running.get()
             on:mousedown=keep_focus
@@ -39,13 +36,10 @@ pub fn VoiceControls(voice: Voice) -> impl IntoView {
             {move || view! { <Icon icon=if is_in.get() { LuPhoneOff } else { LuHeadphones } /> }}
             {move || if is_in.get() { "Leave" } else { "Voice" }}
         </button>
-        <Show when=move || is_in.get()>
-            <Menu icon=LuSlidersHorizontal label="Voice settings">{MODES.map(mode)}</Menu>
-        </Show>
     }
 }
 
-/// A strip of its own for those in the room. Others see it float, so that their shell keeps its size.
+/// A strip of its own for those in the room. For others, only a screen reader has it.
 #[component]
 pub fn VoiceBar(voice: Voice) -> impl IntoView {
     let device = move |VoiceDevice { id, name, muted }| {
@@ -64,6 +58,10 @@ pub fn VoiceBar(voice: Voice) -> impl IntoView {
             </li>
         }
     };
+    let mode = move |(mode, icon, label)| {
+        let is_chosen = move || (voice.mode.get() == mode).to_string();
+        view! { <MenuItem icon label attr:role="menuitemradio" attr:aria-checked=is_chosen on:click=move |_| voice.mode.set(mode) /> }
+    };
     let allow_sound = move |_| {
         voice.is_sound_blocked.set(false);
         voice.mesh.read_value().play();
@@ -79,6 +77,9 @@ pub fn VoiceBar(voice: Voice) -> impl IntoView {
                 <button type="button" class="button primary" on:click=allow_sound><Icon icon=LuVolume2 />"Sound is blocked. Play it"</button>
             </Show>
             <Show when=move || voice.mode.get() == Mode::PushToTalk><TalkButton voice /></Show>
+            <Show when=move || voice.is_intended.get()>
+                <Menu icon=LuSlidersHorizontal label="Voice settings">{MODES.map(mode)}</Menu>
+            </Show>
         </div>
     }
 }
