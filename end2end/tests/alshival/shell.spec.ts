@@ -14,18 +14,19 @@ const result = (command: string, stdout: string, stderr: string) =>
   `<bash-input>${command}</bash-input>\n<bash-stdout>${stdout}</bash-stdout><bash-stderr>${stderr}</bash-stderr>`;
 
 const SHELLS = [
-  { shell: 'zsh', isLogin: '[[ -o login ]]', source: '~/.zshrc.local', PATH: process.env.PATH },
-  { shell: 'bash', isLogin: 'shopt -q login_shell', source: 'the server', PATH: `${process.env.PATH}:../home/tools` },
+  { shell: 'zsh', isLogin: '[[ -o login ]]', profile: '.zshrc.local', guard: '' },
+  // Debian's default file begins like this.
+  { shell: 'bash', isLogin: 'shopt -q login_shell', profile: '.bashrc', guard: 'case $- in *i*) ;; *) return ;; esac' },
 ];
 
-for (const { shell, isLogin, source, PATH } of SHELLS) {
+for (const { shell, isLogin, profile, guard } of SHELLS) {
   test.describe(shell, () => {
-    test.use({ settings: { NEURAL_LABS_SHELL: shell, PATH } });
+    test.use({ settings: { NEURAL_LABS_SHELL: shell } });
 
-    test(`a command goes whole to a login shell, with no input and the PATH of ${source}`, async ({ server, chat }) => {
+    test(`a command goes whole to a login shell, with no input and the PATH of ~/${profile}`, async ({ server, chat }) => {
       mkdirSync(join(server.home, 'tools'));
       writeFileSync(join(server.home, 'tools/show'), `#!/bin/sh\nprintf '[%s]' "$@"\n`, { mode: 0o755 });
-      writeFileSync(join(server.home, '.zshrc.local'), 'PATH=$HOME/tools:$PATH\necho Welcome\n');
+      writeFileSync(join(server.home, profile), `${guard}\nPATH=$HOME/tools:$PATH\necho Welcome\n`);
       const command = `show "a  b" 'c"$d' é\\ ü!x\n${isLogin} && show login; cat; readlink /proc/self/fd/0; (exit 7)`;
       expect(await chat.run(command)).toMatchObject({
         command,
@@ -102,6 +103,11 @@ test('each stream keeps its last 200 KiB, whole characters only', async ({ agent
   }
   expect((await agent.nextTurn()).text.slice(-100)).toMatch(/100000\nExit code 0<\/bash-stderr>$/);
   expect(await chat.run(`printf 'a\\377b'`)).toMatchObject({ stdout: 'a�b', truncated: false });
+});
+
+test('the agent gets output as a terminal would leave it', async ({ agent, chat }) => {
+  await chat.run(`printf '\\033[31mred\\033[0m\\n10%%\\r100%%\\n'`);
+  expect((await agent.nextTurn()).text).toContain('<bash-stdout>red\n100%\n</bash-stdout>');
 });
 
 test('the tags or a false exit line, in output or in a message, change nothing', async ({ server, agent, chat }) => {

@@ -5,7 +5,7 @@ import { listChats } from '../../support/alshival/chat.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
 import { NETWORK_ERRORS } from '../../support/browser-fixtures.ts';
 import { Pane } from '../../support/desktop.ts';
-import { PHONES } from '../../support/phone.ts';
+import { LAPTOP, PHONES } from '../../support/phone.ts';
 import { gate } from './gate.ts';
 
 test('a turn streams, asks, queues and stops, and a phone mirrors all of it', async ({ server, desktop, admin, agent, browserOf }) => {
@@ -104,7 +104,7 @@ test('the log follows a long answer, unless the person has scrolled back and sen
   await expect(window.button('Cancel')).toBeInViewport();
 });
 
-test('a terminal that Alshival opens can be shown and typed in inside the chat', async ({ desktop, agent }) => {
+test('a terminal that Alshival opens can be shown, typed in and paused inside the chat', async ({ desktop, admin, agent }) => {
   const window = await ChatWindow.open(desktop);
   await window.send('Open a prompt');
   const turn = await agent.nextTurn();
@@ -121,12 +121,55 @@ test('a terminal that Alshival opens can be shown and typed in inside the chat',
   await pane.host.click();
   await desktop.page.keyboard.type('Bo\n');
   await pane.shows('Hello, Bo');
+  await pane.button('Pause Alshival').click();
+  await expect.poll(() => admin.terminals()).toContainEqual(expect.objectContaining({ title: 'Greeter', agent_mode: 'status_only' }));
   await window.button('Hide').click();
   await expect(pane.host).toBeHidden();
   await window.button('Open in Terminal').click();
   await expect(desktop.pane.input).toBeFocused();
   await desktop.pane.shows('Hello, Bo');
   await expect.poll(() => desktop.pane.grid()).toEqual(grid);
+});
+
+for (const [name, device] of Object.entries({ laptop: LAPTOP, phone: PHONES['390x844'] })) {
+  test.describe(name, () => {
+    test.use(device);
+
+    test('a launch starts without taking the keyboard from a half-written message', async ({ desktop, agent }) => {
+      const window = await ChatWindow.open(desktop);
+      await window.send('Open a prompt');
+      const turn = await agent.nextTurn();
+      await window.box.fill('and then ');
+      const launch = { request_id: 'one', command: 'read answer' };
+      await expect.poll(() => turn.useTool('open_terminal', launch)).toMatchObject({ state: 'started' });
+      await desktop.page.keyboard.type('check');
+      await expect(window.box).toHaveValue('and then check');
+    });
+  });
+}
+
+test('a terminal that has ended can still be kept from Alshival', async ({ desktop, agent }) => {
+  await desktop.run('echo secret-$((6*7)); exit 1');
+  await expect(desktop.pane.banners).toContainText('exited');
+  await desktop.button('Pause Alshival').click();
+  const window = await ChatWindow.open(desktop);
+  await expect(window.note).toContainText('Terminal 1 (status only)');
+  await window.send('Why?');
+  const turn = await agent.nextTurn();
+  expect(turn.terminalIds).toHaveLength(1);
+  expect(turn.context).not.toContain('secret-');
+});
+
+test('a command that waits for a sign-in offers its link, and more output leaves its code selected', async ({ server, desktop }) => {
+  const [window, { wait, open }] = [await ChatWindow.open(desktop), gate(server)];
+  await window.send(`!echo Open https://example.invalid/device and enter; echo ABCD1234; ${wait}; echo Waiting; sleep 600`);
+  await expect(window.log.getByRole('link', { name: 'Open link' })).toHaveAttribute('href', 'https://example.invalid/device');
+  const output = window.log.getByRole('group', { name: 'stdout' }).locator('pre');
+  await expect(output).toContainText('ABCD1234');
+  await output.selectText();
+  open();
+  await expect(output).toContainText('Waiting');
+  expect(await desktop.page.evaluate(() => getSelection()?.toString())).toContain('ABCD1234');
 });
 
 test.describe('with refusals and restarts', () => {
@@ -155,6 +198,7 @@ test.describe('with refusals and restarts', () => {
     await expect(row).toContainText('99999');
     await window.button('Cancel').click();
     await expect(row).toContainText('Cancelled');
+    await expect(window.box).toBeFocused();
     await expect(row).toContainText('200 KiB');
     await expect(window.root).not.toContainText('bash-input');
     await turn.end('It failed.');
@@ -178,7 +222,12 @@ test.describe('with refusals and restarts', () => {
     await window.send('First');
     (await agent.nextTurn()).process.crash();
     await window.button('Retry').click();
-    expect((await agent.nextTurn()).text).toBe('First');
+    const turn = await agent.nextTurn();
+    expect(turn.text).toBe('First');
+    const answer = turn.ask('Go on');
+    await window.button('Allow once').click();
+    expect(await answer).toBe('once');
+    await expect(window.box, 'neither button takes the keyboard').toBeFocused();
     await window.send('!exec sleep 600');
     await expect(window.rows('shell')).toContainText('Running');
 
