@@ -15,7 +15,14 @@ use anyhow::{Context, Result};
 /// Contents by the name that they are served under.
 type Files = BTreeMap<String, Vec<u8>>;
 
-fn main() -> Result<()> {
+fn main() {
+    // Cargo shows this as one line, without the script's other output or a backtrace.
+    if let Err(error) = gather() {
+        println!("cargo::error={error:#}");
+    }
+}
+
+fn gather() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let is_release = env::var("PROFILE")? == "release";
