@@ -126,14 +126,16 @@ impl Pane {
         });
 
         // Asking to see one's own terminal in a chat is asking for it to fit there.
-        Effect::new(move || {
-            if self.is_embedded
-                && self.team.is_none()
-                && self.connection.state.get() == State::Connected
-            {
-                self.take_layout();
-            }
-        });
+        if self.is_embedded && self.team.is_none() {
+            Effect::new(move |has_asked: Option<bool>| {
+                let has_asked = has_asked == Some(true);
+                let is_due = !has_asked && self.connection.state.get() == State::Connected;
+                if is_due {
+                    self.take_layout();
+                }
+                has_asked || is_due
+            });
+        }
 
         self.fit();
         self.keep_fitted();
