@@ -29,6 +29,8 @@ use config::{Arguments, Command};
 
 /// For the store, forking, uploads and rendering text for agents.
 const BLOCKING_THREADS: usize = 4;
+/// Each flood can keep two threads busy, and an echo should find one that is asleep.
+const LEAST_THREADS: usize = 4;
 /// Tasks between two looks at the sockets. With Tokio's 61, a key waits behind a flood's.
 const EVENT_INTERVAL: u32 = 7;
 
@@ -50,6 +52,9 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         }
         Some(Command::Doctor) => doctor::run(&arguments),
         None => tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(
+                std::thread::available_parallelism().map_or(0, usize::from).max(LEAST_THREADS),
+            )
             .max_blocking_threads(BLOCKING_THREADS)
             .event_interval(EVENT_INTERVAL)
             .enable_all()
