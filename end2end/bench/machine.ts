@@ -1,5 +1,6 @@
 // The hardware and versions that the figures belong to.
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { availableParallelism, cpus, machine, release, totalmem, type } from 'node:os';
 import { chromiumLaunchOptions } from '../support/chromium.ts';
 import { TTYD_BINARY } from './ttyd.ts';
@@ -11,6 +12,21 @@ function version(name: string, program = name): string {
   } catch {
     return `no ${name}`;
   }
+}
+
+/** The first eight columns of /proc/stat add up to all CPU time, and the last of them is steal. */
+function cpuTicks(): { all: number; stolen: number } {
+  const ticks = readFileSync('/proc/stat', 'utf8').split(/\s+/, 9).slice(1).map(Number);
+  return { all: ticks.reduce((sum, count) => sum + count), stolen: ticks[7] };
+}
+
+const atStart = cpuTicks();
+
+/** On a shared host this decides the echo figures more than either server does. */
+export function describeSteal(): string {
+  const now = cpuTicks();
+  const share = (100 * (now.stolen - atStart.stolen)) / (now.all - atStart.all);
+  return `The host took ${share.toFixed(1)}% of the CPU time during the run.`;
 }
 
 export function describeMachine(): string {
