@@ -1,10 +1,11 @@
 // What a measure needs from either server.
 import type { BrowserContext } from '@playwright/test';
-import type { Shell } from './shell.ts';
+import type { Address, Shell } from './shell.ts';
 
 export interface Contender {
   readonly pid: number;
   readonly port: number;
+  newShellAddress(): Promise<Address>;
   /** A new shell at its prompt, reached through `port` if that is a relay's. */
   openShell(port?: number): Promise<Shell>;
   /** Lets a browser context in, and gives the address of a page that starts a new shell. */

@@ -1,5 +1,6 @@
 // How long a key takes to come back: on a quiet server, beside floods, and in a crowd.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { duringFloods } from './flood.ts';
 import { inTurn, median, medians, percentile, repeat, type Bench, type Measure } from './measure.ts';
 import { FINISHED, SAY_FINISHED, type Shell } from './shell.ts';
 
@@ -39,12 +40,19 @@ export const echo: Measure = async (bench) => {
 export const echoBesideFloods: Measure = async (bench) => {
   const { path } = bench.samples.flood(bench.quick);
   const runs = await inTurn(bench, 3, async (contender) => {
-    const [quiet, ...others] = await Promise.all([1, 2, 3].map(() => contender.openShell()));
-    await Promise.all(others.map((shell) => shell.time(`while cat ${path}; do :; done\r`, 'request')));
-    return echoTimes(bench, [quiet]);
+    const quiet = await contender.openShell();
+    return duringFloods(contender, 2, path, () => echoTimes(bench, [quiet]));
   });
-  const label = 'Echo in one terminal while two others flood, p99';
-  return [{ label, unit: 'ms', ...medians(runs, p99), target: { atMost: 20 } }];
+  const rates = medians(runs, (run) => Math.round(run.megabytesPerSecond));
+  return [
+    {
+      label: 'Echo in one terminal while two others flood, p99',
+      unit: 'ms',
+      ...medians(runs, (run) => p99(run.result)),
+      target: { atMost: 20 },
+      note: `the floods' viewers got ${rates.ours} MB/s from us and ${rates.ttyd} MB/s from ttyd`,
+    },
+  ];
 };
 
 export const echoInCrowd: Measure = async (bench) => {

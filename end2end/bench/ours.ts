@@ -1,37 +1,10 @@
 // Neural Terminal as a contender, in its default sign-in mode.
 import type { BrowserContext } from '@playwright/test';
-import { WebSocket } from 'ws';
 import type { Person } from '../support/api.ts';
 import { Server } from '../support/server.ts';
 import type { Contender } from './contender.ts';
-import { GRID, Shell, SHELL_COMMAND, type Wire } from './shell.ts';
-
-const HEADER_BYTES = 9;
-const OUTPUT_KIND = 0;
-
-/** Acknowledges each frame once it has been looked at, as the page does after parsing. */
-export class OurWire implements Wire {
-  readonly greeting = JSON.stringify({ type: 'hello', ...GRID });
-  /** How many bytes the PTY had produced at the last frame. */
-  producedBytes = 0;
-  /** How many of those came as output, and were not skipped by a snapshot. */
-  deliveredBytes = 0;
-  private frames = 0;
-
-  constructor(private readonly socket: WebSocket) {}
-
-  encodeInput(bytes: Buffer): Buffer {
-    return bytes;
-  }
-
-  receive(frame: Buffer): Buffer {
-    const ack = `{"type":"ack","frames":${++this.frames}}`;
-    setImmediate(() => this.socket.send(ack));
-    this.producedBytes = Number(frame.readBigUInt64BE(1));
-    if (frame[0] === OUTPUT_KIND) this.deliveredBytes += frame.length - HEADER_BYTES;
-    return frame.subarray(HEADER_BYTES);
-  }
-}
+import { GRID, Shell, SHELL_COMMAND, type Address } from './shell.ts';
+import { OurWire } from './wires.ts';
 
 export class Ours implements Contender {
   readonly pid: number;
@@ -53,16 +26,22 @@ export class Ours implements Contender {
     return (await this.person.createTerminal(GRID)).id;
   }
 
-  /** One more viewer of a terminal that shows a prompt. */
-  async attach(terminalId: string, port = this.port): Promise<Shell<OurWire>> {
+  private async addressOf(terminalId: string, port = this.port): Promise<Address> {
     const { origin } = this.person.server;
-    const protocols = ['terminal.v1', `ticket.${await this.person.ticket(terminalId)}`];
-    const headers = { ...this.person.headers, Origin: origin, Host: new URL(origin).host };
-    const socket = new WebSocket(`ws://127.0.0.1:${port}/api/v1/socket`, protocols, {
-      headers,
-      perMessageDeflate: false,
-    });
-    const shell = await Shell.over(socket, new OurWire(socket));
+    return {
+      url: `ws://127.0.0.1:${port}/api/v1/socket`,
+      protocols: [OurWire.subprotocol, `ticket.${await this.person.ticket(terminalId)}`],
+      headers: { ...this.person.headers, Origin: origin, Host: new URL(origin).host },
+    };
+  }
+
+  async newShellAddress(): Promise<Address> {
+    return this.addressOf(await this.createTerminal());
+  }
+
+  /** One more viewer of a terminal that shows a prompt. */
+  async attach(terminalId: string, port?: number): Promise<Shell<OurWire>> {
+    const shell = await Shell.at(await this.addressOf(terminalId, port), OurWire);
     this.shells.push(shell);
     return shell;
   }

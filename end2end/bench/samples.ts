@@ -1,5 +1,5 @@
 // The files of coloured log lines that the shells print. Every run gets the same bytes.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -23,11 +23,13 @@ export class Samples {
   log(megabytes: number): string {
     const path = join(this.folder, `${megabytes}.log`);
     if (this.written.has(path)) return path;
-    const lines: string[] = [];
-    for (let bytes = 0; bytes < megabytes * 1e6; bytes += lines[lines.length - 1].length) {
-      lines.push(logLine(lines.length));
+    // A megabyte at a time: collecting the strings of a whole file would hold up the measures that follow.
+    for (let bytes = 0, count = 0, megabyte = 1; megabyte <= megabytes; megabyte++) {
+      let text = '';
+      while (bytes + text.length < megabyte * 1e6) text += logLine(count++);
+      appendFileSync(path, text);
+      bytes += text.length;
     }
-    writeFileSync(path, lines.join(''));
     this.written.add(path);
     return path;
   }

@@ -1,6 +1,6 @@
 // The one socket client that both servers are measured with. It has no emulator, so it costs next to nothing.
 import { once } from 'node:events';
-import type { WebSocket } from 'ws';
+import { WebSocket } from 'ws';
 import { DEADLINE_MS } from '../support/wait.ts';
 
 export const GRID = { cols: 120, rows: 40 };
@@ -11,9 +11,16 @@ export const FINISHED = 'FINISHED';
 /** Prints `FINISHED`. The quotes keep the echo of the command from matching. */
 export const SAY_FINISHED = 'echo FINI""SHED';
 
-/** All that differs between the two servers' sockets. */
+/** Where a shell's socket is. It is plain data, so that another process can open it. */
+export interface Address {
+  url: string;
+  protocols: string[];
+  headers: Record<string, string>;
+}
+
 export interface Wire {
   greeting: string;
+  deliveredBytes: number;
   encodeInput(bytes: Buffer): Buffer;
   /** The terminal bytes of a binary frame, if it has any. */
   receive(frame: Buffer): Buffer | undefined;
@@ -46,10 +53,12 @@ export class Shell<W extends Wire = Wire> {
   }
 
   /** Resolves once the prompt has arrived. */
-  static async over<W extends Wire>(socket: WebSocket, wire: W): Promise<Shell<W>> {
-    const shell = new Shell(socket, wire);
+  static async at<W extends Wire>(address: Address, Kind: new (socket: WebSocket) => W): Promise<Shell<W>> {
+    // On loopback, compression would only slow ttyd down.
+    const socket = new WebSocket(address.url, address.protocols, { headers: address.headers, perMessageDeflate: false });
+    const shell = new Shell(socket, new Kind(socket));
     await once(socket, 'open');
-    socket.send(wire.greeting);
+    socket.send(shell.wire.greeting);
     await shell.sees(PROMPT);
     return shell;
   }

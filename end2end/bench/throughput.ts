@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withPages } from './chromium.ts';
 import { inTurn, median, medians, repeat, type Bench, type Measure } from './measure.ts';
-import { OurWire } from './ours.ts';
 import { quantity, type Row } from './report.ts';
 import { FINISHED, SAY_FINISHED } from './shell.ts';
+import { OurWire } from './wires.ts';
 
 export const catAtSocket: Measure = async (bench) => {
   const { path, megabytes } = bench.samples.flood(bench.quick);

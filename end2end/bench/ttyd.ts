@@ -1,19 +1,10 @@
 // ttyd as a contender. It starts a shell for each connection, and ends it when that closes.
-import { WebSocket } from 'ws';
 import { Program } from '../support/program.ts';
 import type { Contender } from './contender.ts';
-import { GRID, Shell, SHELL_COMMAND, type Wire } from './shell.ts';
+import { Shell, SHELL_COMMAND, type Address } from './shell.ts';
+import { TtydWire } from './wires.ts';
 
 export const TTYD_BINARY = process.env.TTYD_BIN || 'ttyd';
-
-/** The first byte of a frame of input, and of one of output. */
-const DATA = Buffer.from('0');
-
-const WIRE: Wire = {
-  greeting: JSON.stringify({ AuthToken: '', columns: GRID.cols, rows: GRID.rows }),
-  encodeInput: (bytes) => Buffer.concat([DATA, bytes]),
-  receive: (frame) => (frame[0] === DATA[0] ? frame.subarray(1) : undefined),
-};
 
 export class Ttyd implements Contender {
   readonly pid: number;
@@ -38,10 +29,13 @@ export class Ttyd implements Contender {
     return new Ttyd(program, Number(port()));
   }
 
-  async openShell(port = this.port): Promise<Shell> {
-    // No compression, as for ours: on loopback it would only slow ttyd down.
-    const options = { origin: `http://127.0.0.1:${port}`, perMessageDeflate: false };
-    const shell = await Shell.over(new WebSocket(`ws://127.0.0.1:${port}/ws`, 'tty', options), WIRE);
+  async newShellAddress(port = this.port): Promise<Address> {
+    const host = `127.0.0.1:${port}`;
+    return { url: `ws://${host}/ws`, protocols: [TtydWire.subprotocol], headers: { Origin: `http://${host}` } };
+  }
+
+  async openShell(port?: number): Promise<Shell> {
+    const shell = await Shell.at(await this.newShellAddress(port), TtydWire);
     this.shells.push(shell);
     return shell;
   }
