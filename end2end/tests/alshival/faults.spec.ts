@@ -1,7 +1,7 @@
 // Agents that go wrong, and a server that dies. No message may be lost.
 import { RequestError } from '@agentclientprotocol/sdk';
 import { SIGN_IN_ADVICE } from '../../support/alshival/agent-process.ts';
-import { noAgentRuns, type Chat } from '../../support/alshival/chat.ts';
+import type { Chat } from '../../support/alshival/chat.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
 import type { Turn } from '../../support/alshival/turn.ts';
 import { until } from '../../support/wait.ts';
@@ -65,12 +65,12 @@ test('an agent’s own error is shown, and updates that mean nothing here are pa
   expect((await chat.timeline()).rows.at(-1)).toMatchObject({ kind: 'agent', text: 'Fine.' });
 });
 
-test('an agent that dies while idle is replaced without a word', async ({ admin, agent, chat }) => {
+test('an agent that dies while idle is replaced without a word', async ({ agent, chat }) => {
   await chat.send('First');
   const { process } = await agent.answer('One.');
   await chat.reaches('idle');
   process.crash();
-  await noAgentRuns(admin);
+  await until('the agent to be reaped', () => !processExists(process.identity.pid));
   await chat.send('Second');
   await agent.answer('Two.');
   await chat.holds([{ text: 'First' }, { text: 'One.' }, { text: 'Second' }, { text: 'Two.' }]);

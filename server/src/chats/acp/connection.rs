@@ -16,6 +16,7 @@ use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 use tokio_util::codec::{FramedRead, LinesCodec};
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{Event, Fault, reports};
@@ -36,6 +37,8 @@ pub struct Connection {
     /// Closes once the agent is of no more use.
     pub events: mpsc::Receiver<Event>,
     peer: oneshot::Receiver<Peer>,
+    /// Cancelled as soon as it dies or prints garbage. The cause follows, after its last words.
+    pub failing: CancellationToken,
     cause: Arc<OnceLock<String>>,
     processes: Processes,
     _task: AbortOnDropHandle<()>,
@@ -47,8 +50,10 @@ impl Connection {
         let ((reports, events), (connected, peer)) =
             (mpsc::channel(QUEUED_EVENTS), oneshot::channel());
         let (cause, processes) = (Arc::<OnceLock<_>>::default(), job.processes);
-        let task = tokio::spawn(supervise(job, stdin, reports, connected, cause.clone()));
-        Ok(Self { events, peer, cause, processes, _task: AbortOnDropHandle::new(task) })
+        let failing = CancellationToken::new();
+        let task =
+            tokio::spawn(supervise(job, stdin, reports, connected, failing.clone(), cause.clone()));
+        Ok(Self { events, peer, failing, cause, processes, _task: AbortOnDropHandle::new(task) })
     }
 
     /// Call it once.
@@ -78,6 +83,7 @@ async fn supervise(
     stdin: ChildStdin,
     reports: mpsc::Sender<Event>,
     connected: oneshot::Sender<Peer>,
+    failing: CancellationToken,
     cause: Arc<OnceLock<String>>,
 ) {
     let Job { stdout, stderr, mut exit, .. } = job;
@@ -118,6 +124,7 @@ async fn supervise(
             code = &mut exit => format!("The agent exited with code {}.", code.unwrap_or(-1)),
             never = &mut listen => match never {},
         };
+        failing.cancel();
         let _ = timeout(LAST_WORDS, listen).await;
         problem
     };

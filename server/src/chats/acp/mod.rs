@@ -195,7 +195,8 @@ impl Agent {
     }
 
     pub async fn ignore_until_gone(&mut self) {
-        while self.connection.events.recv().await.is_some() {}
+        let Connection { events, failing, .. } = &mut self.connection;
+        failing.run_until_cancelled(async { while events.recv().await.is_some() {} }).await;
     }
 
     pub async fn end(self) {
