@@ -1,4 +1,6 @@
 // The agent's process: how it is found, what it is given, and when it stops and comes back.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Chat, listChats } from '../../support/alshival/chat.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
 import { until } from '../../support/wait.ts';
@@ -55,6 +57,21 @@ test.describe('without --agent-command', () => {
       await agent.answer(name);
     }
     expect(agent.processes.map(({ identity }) => identity.args.join(' '))).toEqual(['gemini --acp', 'opencode acp', 'codex-acp', 'claude-agent-acp']);
+  });
+
+  test('Stop reaches a message that is sent while the last agent is being cleared away', async ({ agent, chat }) => {
+    // Its child ignores the hang-up, which keeps the chat's runner busy for a second.
+    const script = `#!/bin/sh\n(trap '' HUP; exec /bin/sleep 60) &\nexec ${agent.command}\n`;
+    writeFileSync(join(agent.bin, 'opencode'), script, { mode: 0o755 });
+    await chat.send('First');
+    const { process } = await agent.answer('One.');
+    await chat.reaches('idle');
+    process.crash();
+    await until('the agent to be reaped', () => !processExists(process.identity.pid));
+
+    await chat.send('Second');
+    await chat.call('stop');
+    await chat.holds([{ text: 'First' }, { text: 'One.' }, { text: 'Second' }, { text: expect.stringMatching(/^Stopped/) }]);
   });
 });
 

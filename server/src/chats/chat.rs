@@ -82,30 +82,31 @@ impl Chat {
         let mut draft = self.read(State::clone);
         let value = change(&mut draft)?;
         let (published, index) = (self.state.clone(), self.index.clone());
-        let commit = move |db: &mut Connection| {
-            let saved = saved.as_mut().ok_or_else(|| access::not_found("chat"))?;
-            write(db, saved, &draft)?;
-            saved.clone_from(&draft);
+        let publish = move |db: &mut Connection| {
+            commit(db, &mut saved, &draft)?;
             index.update(&draft);
             published.send_replace(draft);
             Ok(())
         };
-        self.store.call(commit).await.map(|()| value)
+        self.store.call(publish).await.map(|()| value)
     }
 
-    /// For what streams: people see it at once, and it is stored with the next change.
+    /// For what streams: people see it at once, and it is stored with the next change. The state
+    /// is locked meanwhile, so `change` must not call `read`.
     pub async fn show<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
         let _in_turn = self.saved.lock().await;
-        let mut draft = self.read(State::clone);
-        let value = change(&mut draft);
-        self.index.update(&draft);
-        self.state.send_replace(draft);
-        value
+        let mut value = None;
+        // In place, so that a growing row is copied only when a page or the store holds it.
+        self.state.send_modify(|state| value = Some(change(state)));
+        self.read(|state| self.index.update(state));
+        value.expect("`send_modify` runs its closure")
     }
 
     /// The store logs a failure, and the next save tries again.
     pub async fn save(&self) {
-        let _ = self.change(|_| Ok(())).await;
+        let mut saved = self.saved.clone().lock_owned().await;
+        let state = self.read(State::clone);
+        let _ = self.store.call(move |db| commit(db, &mut saved, &state)).await;
     }
 
     /// For what has happened, and must be shown even if the disk is full.
@@ -156,6 +157,13 @@ fn read(db: &Connection, id: String, is_channel: bool) -> Result<State, Failure>
         None => return Err(access::not_found("chat").into()),
     };
     Ok(State::new(head, items))
+}
+
+fn commit(db: &mut Connection, saved: &mut Option<State>, state: &State) -> Result<(), Failure> {
+    let saved = saved.as_mut().ok_or_else(|| access::not_found("chat"))?;
+    write(db, saved, state)?;
+    saved.clone_from(state);
+    Ok(())
 }
 
 fn write(db: &mut Connection, saved: &State, state: &State) -> rusqlite::Result<()> {

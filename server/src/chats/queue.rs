@@ -4,6 +4,8 @@ use protocol::chat::{Body, Delivery, PermissionStatus, Phase, Row, ShellStatus, 
 
 use super::state::{Envelope, Item, State};
 
+pub const STOPPED_UNSENT: &str = "Stopped before Alshival had the message.";
+
 impl State {
     /// Puts a row in line for the agent.
     pub fn enqueue(&mut self, id: &str, envelope: Envelope) {
@@ -38,6 +40,22 @@ impl State {
         self.items.insert(place, item.into());
         self.turn = Turn { phase: Phase::Starting, sender_id: Some(sender_id.clone()) };
         Some((id, sender_id))
+    }
+
+    /// Of the turn in progress, or else of the one that is due.
+    pub fn sender_of_turn(&self) -> Option<&String> {
+        let due = || self.next_pending()?.envelope.as_ref().map(|envelope| &envelope.sender_id);
+        self.turn.sender_id.as_ref().or_else(due)
+    }
+
+    /// People see a turn as starting from when it is due, so Stop can come before the runner does.
+    pub fn stop_due_turn(&mut self, after_message: Option<u32>) {
+        if self.turn.phase == Phase::Idle
+            && let Some((id, _)) = self.begin_turn()
+        {
+            self.end_turn();
+            self.fail(&id, STOPPED_UNSENT.into(), after_message);
+        }
     }
 
     pub fn set_delivery(&mut self, id: &str, delivery: Delivery) {
@@ -112,7 +130,7 @@ mod tests {
             let body =
                 Body::User { text: (*text).into(), sender_id: "ada".into(), terminals: Vec::new() };
             let id = state.add(body, None);
-            state.enqueue(&id, Envelope::default());
+            state.enqueue(&id, Envelope { sender_id: "ada".into(), ..Envelope::default() });
             id
         };
         let ids = texts.iter().map(&mut send).collect();
@@ -133,6 +151,19 @@ mod tests {
         assert!(
             state.begin_turn().is_none() && state.items.iter().all(|item| item.envelope.is_none())
         );
+    }
+
+    #[test]
+    fn stop_reaches_a_turn_that_is_only_due_and_spares_the_queue() {
+        let (mut state, ids) = chat_with(&["first", "second", "third"]);
+        assert_eq!(state.shown_turn().sender_id.as_deref(), Some("ada"));
+        state.stop_due_turn(None);
+        assert_eq!(state.item(&ids[0]).unwrap().row.delivery, Some(Delivery::Failed));
+
+        assert_eq!(state.begin_turn().unwrap().0, ids[1]);
+        state.stop_due_turn(None);
+        assert_eq!(state.turn.phase, Phase::Starting);
+        assert!(ids[1..].iter().all(|id| state.item(id).unwrap().row.is_pending()));
     }
 
     #[test]

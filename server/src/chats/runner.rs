@@ -110,9 +110,10 @@ impl Runner {
             running.token.secret(),
         );
         let opened = timeout(patience, open).await.unwrap_or_else(|_| {
-            Err(Fault::CannotStart(format!(
-                "The agent did not start within {} seconds. Check that `--agent-command` runs an ACP agent.",
-                patience.as_secs() ))) });
+            let problem = format!("The agent did not start within {} seconds.", patience.as_secs());
+            let advice = "Check that `--agent-command` runs an ACP agent.";
+            Err(Fault::CannotStart(format!("{problem} {advice}")))
+        });
         // Loading the session may be what it cannot bear.
         if matches!(opened, Err(Fault::Broken(_) | Fault::CannotStart(_))) {
             self.forget_session().await;

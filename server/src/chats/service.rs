@@ -102,11 +102,14 @@ impl ChatService for Chats {
 
     async fn stop(&self, caller: &Caller, id: &str) -> Result<(), ApiError> {
         let chat = self.find(caller, id).await?;
-        let stop = chat.stop.lock().clone();
-        let sender_id = chat.read(|state| state.turn.sender_id.clone());
-        self.require_sender_or_manager(caller, id, sender_id.as_ref())?;
-        stop.cancel();
-        Ok(())
+        let after_message = self.after_message(&chat);
+        let stop = |state: &mut State| {
+            self.require_sender_or_manager(caller, id, state.sender_of_turn())?;
+            chat.stop.lock().cancel();
+            state.stop_due_turn(after_message);
+            Ok(())
+        };
+        chat.record(stop).await
     }
 
     async fn retry(&self, caller: &Caller, id: &str, row_id: Option<&str>) -> Result<(), ApiError> {

@@ -62,7 +62,7 @@ impl State {
             Phase::Idle if self.next_pending().is_some() => Phase::Starting,
             phase => phase,
         };
-        Turn { phase, ..self.turn.clone() }
+        Turn { phase, sender_id: self.sender_of_turn().cloned() }
     }
 
     pub fn info(&self) -> ChatInfo {

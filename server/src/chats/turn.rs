@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::acp::{Ending, Event, Fault};
 use super::prompt;
+use super::queue::STOPPED_UNSENT;
 use super::runner::{Runner, Running};
 use super::state::State;
 use super::transcriber::Transcriber;
@@ -29,13 +30,18 @@ enum Outcome {
     Failed(String),
 }
 
+const NO_ANSWER: &str =
+    "The agent ended its turn without an answer. Check that it is signed in and has a model.";
 const STOPPED: Outcome = Outcome::Answered { notice: Some("Stopped.") };
 
 impl Runner {
     pub async fn take_turn(&mut self) {
         let (chat, stop) = (self.chat.clone(), CancellationToken::new());
-        *chat.stop.lock() = stop.clone();
-        let Some((row_id, sender_id)) = chat.show(State::begin_turn).await else { return };
+        let begin = |state: &mut State| {
+            *chat.stop.lock() = stop.clone();
+            state.begin_turn()
+        };
+        let Some((row_id, sender_id)) = chat.show(begin).await else { return };
         let outcome = match self.chats.right(&sender_id, &chat.id) {
             Some(_) => self.deliver(&row_id, &sender_id, &stop).await,
             None => {
@@ -101,15 +107,15 @@ impl Runner {
             self.end_agent().await;
         }
         match result {
-            _ if stop.is_cancelled() && !was_sent => Outcome::Failed("Stopped before Alshival had the message.".into()),
- _ if stop.is_cancelled() => STOPPED,
+            _ if stop.is_cancelled() && !was_sent => Outcome::Failed(STOPPED_UNSENT.into()),
+            _ if stop.is_cancelled() => STOPPED,
             Ok(Ending::Cancelled) | Err(Fault::Abandoned) => STOPPED,
-            Ok(Ending::Finished) if transcriber.is_blank() => {
-                Outcome::Failed("The agent ended its turn without an answer. Check that it is signed in and has a model.".into())
-            }
+            Ok(Ending::Finished) if transcriber.is_blank() => Outcome::Failed(NO_ANSWER.into()),
             Ok(Ending::Finished) => Outcome::Answered { notice: None },
             Ok(Ending::CutShort(notice)) => Outcome::Answered { notice: Some(notice) },
-            Err(Fault::NeedsSignIn(offered)) => Outcome::Undelivered(self.chats.launcher.sign_in_advice(&offered)),
+            Err(Fault::NeedsSignIn(offered)) => {
+                Outcome::Undelivered(self.chats.launcher.sign_in_advice(&offered))
+            }
             Err(Fault::CannotStart(cause)) => Outcome::Undelivered(cause),
             Err(Fault::Broken(cause) | Fault::Refused(cause)) => Outcome::Failed(cause),
         }
