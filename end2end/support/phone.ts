@@ -17,6 +17,14 @@ export const PHONES = {
 
 export const LAPTOP = { viewport: { width: 1440, height: 900 }, hasTouch: false, isMobile: false };
 
+/** Each size once, in one theme or the other. */
+export const SETUPS = [
+  { name: '1440x900', device: LAPTOP, colorScheme: 'dark' },
+  { name: '390x844', device: PHONES['390x844'], colorScheme: 'light' },
+  { name: '320x568', device: PHONES['320x568'], colorScheme: 'dark' },
+  { name: '844x390', device: PHONES['844x390'], colorScheme: 'light' },
+] as const;
+
 /** About the share of the screen's height that a phone's keyboard covers. */
 const KEYBOARD_SHARE = 0.45;
 const SWIPE_STEPS = 6;

@@ -1,16 +1,9 @@
 // The agent's controls and Connect an agent, audited at each size.
 import { Agent, expect, test } from '../../support/agent.ts';
 import { audit } from '../../support/audit.ts';
-import { LAPTOP, PHONES } from '../../support/phone.ts';
+import { SETUPS } from '../../support/phone.ts';
 
 const LONG_NAME = 'Nightly build of the payments service on the staging cluster';
-
-const SETUPS = [
-  { name: '1440x900', device: LAPTOP, colorScheme: 'dark' },
-  { name: '390x844', device: PHONES['390x844'], colorScheme: 'light' },
-  { name: '320x568', device: PHONES['320x568'], colorScheme: 'dark' },
-  { name: '844x390', device: PHONES['844x390'], colorScheme: 'light' },
-] as const;
 
 for (const { name, device, colorScheme } of SETUPS) {
   test.describe(name, () => {

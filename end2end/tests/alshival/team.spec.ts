@@ -1,4 +1,5 @@
 // @Alshival in Team Chat.
+import { RequestError } from '@agentclientprotocol/sdk';
 import { Agent } from '../../support/agent.ts';
 import { Chat, listChats } from '../../support/alshival/chat.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
@@ -60,6 +61,23 @@ test('a mention that could not be delivered waits for its own sender’s Retry',
   expectError(await asAdmin.callRaw('retry', { row_id }), 403);
   await asBo.call('retry', { row_id });
   expect((await agent.nextTurn()).text).toBe('@Alshival deploy');
+});
+
+test('a channel’s session that gives errors twice running is dropped for a new one', async ({ admin, agent }) => {
+  const channel = await admin.channel();
+  const ask = async () => {
+    await admin.say(channel, '@Alshival hello');
+    return agent.nextTurn();
+  };
+  const first = await ask();
+  await first.end('Hello.');
+  for (let errors = 0; errors < 2; errors++) {
+    const turn = await ask();
+    expect(turn.process).toBe(first.process);
+    turn.fail(new RequestError(-32603, 'The prompt is too long'));
+  }
+  expect((await ask()).process.session?.method).toBe('new');
+  await first.process.ended();
 });
 
 test('only the sender answers a permission, the sender or a manager stops, and outsiders see nothing', async ({ server, admin, enrol, agent }) => {

@@ -1,7 +1,7 @@
 // The team's screens, audited at each size with long names and a crowd.
 import { audit } from '../../support/audit.ts';
 import type { Desktop } from '../../support/desktop.ts';
-import { LAPTOP, PHONES } from '../../support/phone.ts';
+import { SETUPS } from '../../support/phone.ts';
 import { expect, openChat, test } from '../../support/team.ts';
 
 const NAMES = ['Bo', 'Maximiliana Featherstonehaugh-Cholmondeley of Platform Reliability', 'Cy', 'Di', 'Ed'];
@@ -18,13 +18,6 @@ const RICH_MESSAGE = `## Plan
 \`\`\`
 kubectl rollout status deployment/payments --namespace staging --timeout 120s
 \`\`\``;
-
-const SETUPS = [
-  { name: '1440x900', device: LAPTOP, colorScheme: 'dark' },
-  { name: '390x844', device: PHONES['390x844'], colorScheme: 'light' },
-  { name: '320x568', device: PHONES['320x568'], colorScheme: 'dark' },
-  { name: '844x390', device: PHONES['844x390'], colorScheme: 'light' },
-] as const;
 
 async function auditAndClose({ page }: Desktop, screen: string): Promise<void> {
   await audit(page, screen);
