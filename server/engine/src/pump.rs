@@ -84,7 +84,11 @@ async fn read_output(terminal: &Arc<Terminal>, pty: &Pty) {
                 None => return terminal.stop_reading(&mut terminal.state.lock()),
             },
             () = terminal.echo_due.notified() => {
-                if let Some(count) = echo.watch(pty, &mut buffer) {
+                // An echo that has been read would sit unsent while this thread watched for it.
+                if terminal.awaits_echo()
+                    && echo.watch(pty)
+                    && let Some(count) = pty.read_pending(&mut buffer)
+                {
                     process(terminal, &buffer[..count], &mut worked).await;
                 }
             }

@@ -55,6 +55,8 @@ pub(crate) struct State {
     pub resuming: Option<watch::Sender<()>>,
     pub is_reading: bool,
     activity: Tracker,
+    /// The sequence of the output when the last key was written.
+    last_key_at: u64,
     /// `None` before the start, and after the exit so that an ended terminal holds no descriptor.
     pub pty: Option<Arc<Pty>>,
 }
@@ -88,6 +90,7 @@ impl Terminal {
                 resuming: None,
                 is_reading: false,
                 activity: Tracker::default(),
+                last_key_at: 0,
                 pty: None,
             }),
             input_blocked: Notify::new(),
@@ -196,9 +199,15 @@ impl Terminal {
         let accepted = state.input.push(bytes, from, Instant::now());
         self.flush_input(&mut state);
         if bytes.len() <= KEY_BYTES {
+            state.last_key_at = state.output.log.end();
             self.echo_due.notify_one();
         }
         accepted
+    }
+
+    pub(crate) fn awaits_echo(&self) -> bool {
+        let state = self.state.lock();
+        state.last_key_at == state.output.log.end()
     }
 
     /// Writes from the caller's task, so that a key does not wait for the pump.

@@ -111,6 +111,11 @@ impl Pty {
         rustix::io::read(&self.master, buffer).ok().filter(|count| *count > 0)
     }
 
+    /// A read that finds nothing sleeps until the kernel's PTY worker has run. This does not.
+    pub fn has_output(&self) -> bool {
+        rustix::io::ioctl_fionread(&self.master).is_ok_and(|count| count > 0)
+    }
+
     pub fn line_mode(&self) -> LineMode {
         let mode = |modes: LocalModes| LineMode {
             is_canonical: modes.contains(LocalModes::ICANON),
