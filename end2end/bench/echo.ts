@@ -8,21 +8,28 @@ import { FINISHED, SAY_FINISHED, type Shell } from './shell.ts';
 const KEY_GAP_MS = 3;
 /** Short of the margin, where readline would redraw. */
 const KEYS_PER_LINE = 100;
+/** With fewer, a ratio of two p99s rests on three keys each. */
+const KEYS_TO_COMPARE = 1000;
 const ERASE_LINE = '\x15';
 const CROWD = 50;
 
-/** For each key typed by the first viewer, the milliseconds until the last viewer has seen it. */
-async function echoTimes({ quick }: Bench, viewers: Shell[]): Promise<number[]> {
+/** The milliseconds until the last viewer has seen a key that the first one types. */
+async function echoTime(viewers: Shell[], keysBefore: number): Promise<number> {
   const [typist] = viewers;
-  const times: number[] = [];
-  while (times.length < (quick ? 50 : 300)) {
-    if (times.length % KEYS_PER_LINE === 0) typist.type(ERASE_LINE);
-    await sleep(KEY_GAP_MS);
-    // A letter that no prompt or erase sequence holds.
-    const seen = viewers.map((viewer) => viewer.sees('x'));
-    const sentAt = performance.now();
-    typist.type('x');
-    times.push(Math.max(...(await Promise.all(seen))) - sentAt);
+  if (keysBefore % KEYS_PER_LINE === 0) typist.type(ERASE_LINE);
+  await sleep(KEY_GAP_MS);
+  // A letter that no prompt or erase sequence holds.
+  const seen = viewers.map((viewer) => viewer.sees('x'));
+  const sentAt = performance.now();
+  typist.type('x');
+  return Math.max(...(await Promise.all(seen))) - sentAt;
+}
+
+/** Each terminal's times. They take a key each in turn, because a host's speed changes from second to second. */
+async function echoTimes({ quick }: Bench, terminals: Shell[][], keys = 300): Promise<number[][]> {
+  const times = terminals.map((): number[] => []);
+  for (let key = 0; key < (quick ? 50 : keys); key++) {
+    for (const [index, viewers] of terminals.entries()) times[index].push(await echoTime(viewers, key));
   }
   return times;
 }
@@ -30,7 +37,10 @@ async function echoTimes({ quick }: Bench, viewers: Shell[]): Promise<number[]> 
 const p99 = (times: number[]) => percentile(times, 99);
 
 export const echo: Measure = async (bench) => {
-  const runs = await inTurn(bench, 5, async (contender) => echoTimes(bench, [await contender.openShell()]));
+  const pairs = await repeat(bench, 5, async () =>
+    echoTimes(bench, [[await bench.ours.openShell()], [await bench.ttyd.openShell()]], KEYS_TO_COMPARE),
+  );
+  const runs = { ours: pairs.map(([ours]) => ours), ttyd: pairs.map(([, ttyd]) => ttyd) };
   return [
     { label: 'Key echo at the socket, p50', unit: 'ms', ...medians(runs, median), target: { timesTtyd: 1 } },
     { label: 'Key echo at the socket, p99', unit: 'ms', ...medians(runs, p99), target: { timesTtyd: 1.5 } },
@@ -41,14 +51,14 @@ export const echoBesideFloods: Measure = async (bench) => {
   const { path } = bench.samples.flood(bench.quick);
   const runs = await inTurn(bench, 3, async (contender) => {
     const quiet = await contender.openShell();
-    return duringFloods(contender, 2, path, () => echoTimes(bench, [quiet]));
+    return duringFloods(contender, 2, path, () => echoTimes(bench, [[quiet]]));
   });
   const rates = medians(runs, (run) => Math.round(run.megabytesPerSecond));
   return [
     {
       label: 'Echo in one terminal while two others flood, p99',
       unit: 'ms',
-      ...medians(runs, (run) => p99(run.result)),
+      ...medians(runs, (run) => p99(run.result.flat())),
       target: { atMost: 20 },
       note: `the floods' viewers got ${rates.ours} MB/s from us and ${rates.ttyd} MB/s from ttyd`,
     },
@@ -66,7 +76,7 @@ export const echoInCrowd: Measure = async (bench) => {
     await Promise.all(caughtUp);
     // The snapshots that follow a flood are not what this measures.
     await sleep(500);
-    return echoTimes(bench, live);
+    return (await echoTimes(bench, [live])).flat();
   });
   const label = `Echo at the last of ${CROWD} viewers, one of them stalled, p99`;
   return [{ label, unit: 'ms', ours: median(runs.map(p99)), ttyd: 'cannot', target: { atMost: 10 } }];

@@ -15,5 +15,6 @@ async function start({ addresses, command, sign }: FloodOrder): Promise<void> {
 process.on('disconnect', () => process.exit());
 process.on('message', async (message: FloodOrder | 'count') => {
   if (message !== 'count') await start(message);
+  if (!shells.every((shell) => shell.isOpen)) throw new Error('A flood’s viewer was disconnected.');
   process.send?.(shells.reduce((sum, { wire }) => sum + wire.deliveredBytes, 0));
 });

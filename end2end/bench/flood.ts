@@ -22,7 +22,8 @@ export async function duringFloods<T>(
   const viewers = fork(new URL('flood-viewers.ts', import.meta.url));
   const answers = on(viewers, 'message', { close: ['exit'] });
   const bytesAfter = async (message: FloodOrder | 'count'): Promise<number> => {
-    viewers.send(message);
+    // If it cannot be sent, the answers end too.
+    viewers.send(message, () => {});
     const { value, done } = await answers.next();
     if (done) throw new Error('The viewers of the floods have died.');
     return value[0];

@@ -63,6 +63,10 @@ export class Shell<W extends Wire = Wire> {
     return shell;
   }
 
+  get isOpen(): boolean {
+    return this.socket.readyState === this.socket.OPEN;
+  }
+
   type(input: string): void {
     this.socket.send(this.wire.encodeInput(Buffer.from(input)));
   }
@@ -78,7 +82,7 @@ export class Shell<W extends Wire = Wire> {
       };
       const timer = setTimeout(() => settle(new NeverSeen(`over ${timeoutMs / 1000} s`)), timeoutMs);
       this.watch = { text: Buffer.from(text), tail: Buffer.alloc(0), settle };
-      if (this.socket.readyState !== this.socket.OPEN) settle(new NeverSeen('disconnected'));
+      if (!this.isOpen) settle(new NeverSeen('disconnected'));
     });
   }
 

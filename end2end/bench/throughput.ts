@@ -57,7 +57,7 @@ async function timeCat({ ours, samples, quick }: Bench, withStalledViewer: boole
 }
 
 export const stalledViewer: Measure = async (bench) => {
-  const runs = await repeat(bench, 5, async () => ({
+  const runs = await repeat(bench, 9, async () => ({
     without: await timeCat(bench, false),
     stalled: await timeCat(bench, true),
   }));
