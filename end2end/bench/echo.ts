@@ -1,6 +1,7 @@
 // How long a key takes to come back: on a quiet server, beside floods, and in a crowd.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { duringFloods } from './flood.ts';
+import { watchSteal } from './machine.ts';
 import { inTurn, median, medians, percentile, repeat, type Bench, type Measure } from './measure.ts';
 import { FINISHED, SAY_FINISHED, type Shell } from './shell.ts';
 
@@ -37,12 +38,14 @@ async function echoTimes({ quick }: Bench, terminals: Shell[][], keys = 300): Pr
 const p99 = (times: number[]) => percentile(times, 99);
 
 export const echo: Measure = async (bench) => {
+  const stolen = watchSteal();
   const pairs = await repeat(bench, 5, async () =>
     echoTimes(bench, [[await bench.ours.openShell()], [await bench.ttyd.openShell()]], KEYS_TO_COMPARE),
   );
   const runs = { ours: pairs.map(([ours]) => ours), ttyd: pairs.map(([, ttyd]) => ttyd) };
+  const note = `the host took ${stolen()} meanwhile`;
   return [
-    { label: 'Key echo at the socket, p50', unit: 'ms', ...medians(runs, median), target: { timesTtyd: 1 } },
+    { label: 'Key echo at the socket, p50', unit: 'ms', ...medians(runs, median), target: { timesTtyd: 1 }, note },
     { label: 'Key echo at the socket, p99', unit: 'ms', ...medians(runs, p99), target: { timesTtyd: 1.5 } },
   ];
 };

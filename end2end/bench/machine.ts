@@ -20,13 +20,13 @@ function cpuTicks(): { all: number; stolen: number } {
   return { all: ticks.reduce((sum, count) => sum + count), stolen: ticks[7] };
 }
 
-const atStart = cpuTicks();
-
-/** On a shared host this decides the echo figures more than either server does. */
-export function describeSteal(): string {
-  const now = cpuTicks();
-  const share = (100 * (now.stolen - atStart.stolen)) / (now.all - atStart.all);
-  return `The host took ${share.toFixed(1)}% of the CPU time during the run.`;
+/** Gives a function that says how much CPU time the host has taken since. That can decide the echo figures. */
+export function watchSteal(): () => string {
+  const start = cpuTicks();
+  return () => {
+    const now = cpuTicks();
+    return `${((100 * (now.stolen - start.stolen)) / (now.all - start.all)).toFixed(1)}% of the CPU time`;
+  };
 }
 
 export function describeMachine(): string {

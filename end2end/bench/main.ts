@@ -3,7 +3,7 @@ import { echo, echoBesideFloods, echoInCrowd } from './echo.ts';
 import { idleCpu, memory } from './footprint.ts';
 import { interruptInChromium, interruptOnSlowLink } from './interrupt.ts';
 import { join } from './join.ts';
-import { describeMachine, describeSteal } from './machine.ts';
+import { describeMachine, watchSteal } from './machine.ts';
 import type { Measure } from './measure.ts';
 import { Ours } from './ours.ts';
 import { pageLoad } from './page-load.ts';
@@ -65,6 +65,7 @@ const samples = new Samples();
 process.on('exit', () => samples.remove());
 process.on('SIGINT', () => process.exit(130)).on('SIGTERM', () => process.exit(143));
 
+const stolen = watchSteal();
 const rows: Row[] = [];
 const failed: string[] = [];
 // Progress goes to standard error, so that standard output is the Markdown alone.
@@ -80,7 +81,7 @@ for (const name of names) {
 }
 console.error(`Finished in ${secondsSince(0)} s\n`);
 
-console.log(`${markdown(rows)}\n\n${describeMachine()}\n${describeSteal()}`);
+console.log(`${markdown(rows)}\n\n${describeMachine()}\nThe host took ${stolen()} during the run.`);
 if (quick) console.log('\nThis was a quick run: its figures are not fit to publish.');
 if (failed.length > 0) console.log(`\nFAILED to measure: ${failed.join(', ')}.`);
 process.exit(failed.length > 0 || rows.some((row) => verdict(row) === 'MISSED') ? 1 : 0);
