@@ -3,7 +3,7 @@ import { ChatWindow } from '../../support/alshival/chat-window.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
 import { audit } from '../../support/audit.ts';
 import { Pane } from '../../support/desktop.ts';
-import { LAPTOP, PHONES } from '../../support/phone.ts';
+import { SETUPS } from '../../support/phone.ts';
 
 const QUESTION = 'Why does the nightly build of the payments service fail on the staging cluster?';
 /** It has no link, because the audit would ask a line of text to be as tall as a button. */
@@ -24,13 +24,7 @@ sudo apt-get install --yes --no-install-recommends libssl-dev pkg-config && make
 const INSTALL = { command: 'sudo apt-get install --yes --no-install-recommends libssl-dev pkg-config' };
 const LAUNCH = { request_id: 'build', title: 'Release build', command: 'echo Compiling payments; read line' };
 
-const SETUPS = [
-  { name: '1440x900', device: LAPTOP, colorScheme: 'dark' },
-  { name: '390x844', device: PHONES['390x844'], colorScheme: 'light' },
-  { name: '320x568', device: PHONES['320x568'], colorScheme: 'dark' },
-] as const;
-
-for (const { name, device, colorScheme } of SETUPS) {
+for (const { name, device, colorScheme } of SETUPS.filter(({ name }) => name !== '844x390')) {
   test.describe(name, () => {
     test.use({ ...device, colorScheme, searchesPath: true, settings: { NEURAL_LABS_SHELL: '/usr/bin/zsh' } });
 
