@@ -8,9 +8,12 @@ async function transferredBytes(request: Request): Promise<number> {
   return responseHeadersSize + responseBodySize;
 }
 
+/** One load can take twice as long as the next, so a median of a few would pass or miss by chance. */
+const LOADS = 21;
+
 export const pageLoad: Measure = (bench) =>
   withPages(bench, async (pages) => {
-    const runs = await inTurn(bench, 5, (contender) =>
+    const runs = await inTurn(bench, LOADS, (contender) =>
       pages.blank(contender, async (terminalPage, url) => {
         const { page } = terminalPage;
         const requests: Request[] = [];
