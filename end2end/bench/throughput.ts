@@ -56,8 +56,11 @@ async function timeCat({ ours, samples, quick }: Bench, withStalledViewer: boole
   return { program: Number(readFileSync(timing, 'utf8')) * 1000, viewer };
 }
 
+/** With nine, chance alone moves the cost by more than its target. */
+const PAIRS_TO_COMPARE = 31;
+
 export const stalledViewer: Measure = async (bench) => {
-  const runs = await repeat(bench, 9, async () => ({
+  const runs = await repeat(bench, PAIRS_TO_COMPARE, async () => ({
     without: await timeCat(bench, false),
     stalled: await timeCat(bench, true),
   }));
