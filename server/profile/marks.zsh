@@ -42,7 +42,10 @@ _neural_before_command() {
   _neural_command_running=1
 
   local REPLY
-  _neural_percent_encode "${${1:-$3}[1,200]}"
+  # After a resume, agents would be told the line.
+  if (( ! _neural_is_private )) || _neural_is_paused; then
+    _neural_percent_encode "${${1:-$3}[1,200]}"
+  fi
   builtin print -rn -- $'\e[0 q\e]133;C'${REPLY:+;cmdline_url=$REPLY}$'\a'
 }
 
@@ -59,6 +62,7 @@ _neural_finish_command() {
 
 _neural_before_prompt() {
   _neural_finish_command $?
+  _neural_is_private=0
   _neural_keep_own_history
   _neural_install_hooks
   _neural_mark_prompt
@@ -82,6 +86,7 @@ _neural_line_started() {
   (( _neural_line_init_depth == 1 )) || return 0
 
   _neural_report_edit_mode
+  [[ $CONTEXT != cont ]] || _neural_note_pause
   # Continuation lines and `vared` are not prompts for a command.
   [[ $CONTEXT == start ]] || return 0
 
@@ -102,9 +107,11 @@ _neural_line_started() {
 # Ours go last, so that they see the prompt that the other hooks built.
 _neural_install_hooks() {
   emulate -L zsh
-  typeset -ga precmd_functions preexec_functions
+  typeset -ga precmd_functions preexec_functions zshaddhistory_functions
   precmd_functions=(${precmd_functions:#_neural_before_prompt} _neural_before_prompt)
   preexec_functions=(${preexec_functions:#_neural_before_command} _neural_before_command)
+  # This one goes first, so that what the others add is discarded too.
+  zshaddhistory_functions=(_neural_drop_private_command ${zshaddhistory_functions:#_neural_drop_private_command})
 
   # Chained by hand: add-zle-hook-widget calls itself without end once a plugin
   # has wrapped its dispatcher.
