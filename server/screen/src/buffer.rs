@@ -1,6 +1,7 @@
 //! One of a terminal's two screens: its rows, cursor, scroll region, tab stops and scrollback.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use crate::cell::Cell;
 use crate::charset::Charsets;
@@ -60,6 +61,20 @@ impl Buffer {
             tabs: Tabs::new(cols),
             saved: SavedCursor::default(),
             scrollback,
+        }
+    }
+
+    /// Everything but the text.
+    pub fn blank_copy(&self) -> Self {
+        let scrollback = self.scrollback.as_ref().map(|_| Scrollback::default());
+        Self {
+            x: self.x,
+            y: self.y,
+            top: self.top,
+            bottom: self.bottom,
+            tabs: self.tabs.clone(),
+            saved: SavedCursor { line: self.saved_row(), ..self.saved.clone() },
+            ..Self::new(self.cols, self.rows.len(), scrollback)
         }
     }
 
@@ -134,11 +149,16 @@ impl Buffer {
         }
     }
 
-    /// Leaves only the cursor's line, at the top.
-    pub fn keep_only_cursor_line(&mut self) {
+    /// The rows of the line that holds the cursor.
+    pub fn cursor_rows(&self) -> Range<usize> {
         let height = self.rows.len();
         let first = (0..=self.y).rfind(|y| !self.rows[*y].wrapped).unwrap_or(0);
-        let end = (self.y + 1..height).find(|y| !self.rows[*y].wrapped).unwrap_or(height);
+        first..(self.y + 1..height).find(|y| !self.rows[*y].wrapped).unwrap_or(height)
+    }
+
+    /// Leaves only the cursor's line, at the top.
+    pub fn keep_only_cursor_line(&mut self) {
+        let (height, Range { start: first, end }) = (self.rows.len(), self.cursor_rows());
         self.rows.truncate(end);
         self.rows.drain(..first);
         self.rows.resize(height, Row::default());

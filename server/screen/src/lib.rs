@@ -53,6 +53,14 @@ pub enum Event {
     TooCostlyToReplay,
 }
 
+/// The line that holds the cursor, with its wrapped rows joined.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CursorLine {
+    pub before_cursor: String,
+    /// Without trailing blanks.
+    pub whole: String,
+}
+
 /// The state of one terminal.
 pub struct Screen {
     decoder: Decoder,
@@ -62,6 +70,11 @@ pub struct Screen {
 impl Screen {
     pub fn new(size: GridSize) -> Self {
         Self { decoder: Decoder::default(), emulator: Emulator::new(size) }
+    }
+
+    /// An empty screen with this one's cursor and modes, on which later output lands as it does here.
+    pub fn blank_copy(&self) -> Self {
+        Self { decoder: Decoder::default(), emulator: self.emulator.blank_copy() }
     }
 
     /// Applies output, which may be cut anywhere.
@@ -120,6 +133,24 @@ impl Screen {
 
     pub fn has_application_cursor(&self) -> bool {
         self.emulator.modes.contains(modes::Modes::APPLICATION_CURSOR)
+    }
+
+    pub fn has_bracketed_paste(&self) -> bool {
+        self.emulator.modes.contains(modes::Modes::BRACKETED_PASTE)
+    }
+
+    pub fn cursor_line(&self) -> CursorLine {
+        let buffer = &self.emulator.active;
+        let mut line = CursorLine::default();
+        for y in buffer.cursor_rows() {
+            let row = &buffer.rows[y];
+            if y == buffer.y {
+                line.before_cursor = line.whole.clone() + &row.text_before(buffer.x);
+            }
+            line.whole += &row.text_before(buffer.cols);
+        }
+        line.whole.truncate(line.whole.trim_end().len());
+        line
     }
 
     /// The cursor's column and row, from 0.

@@ -45,13 +45,19 @@ impl Row {
         last.map_or(0, |column| column + usize::from(self.cells[column].width))
     }
 
+    /// Without trailing blanks.
     pub fn text(&self) -> String {
+        let mut text = self.text_before(self.cells.len());
+        text.truncate(text.trim_end().len());
+        text
+    }
+
+    pub fn text_before(&self, column: usize) -> String {
         let mut text = String::new();
-        for cell in self.cells.iter().filter(|cell| !cell.is_right_half()) {
+        for cell in (0..column).map(|x| self.get(x)).filter(|cell| !cell.is_right_half()) {
             text.push(if cell.has_text() { cell.character } else { ' ' });
             text.push_str(cell.marks());
         }
-        text.truncate(text.trim_end().len());
         text
     }
 

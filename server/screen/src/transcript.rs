@@ -3,6 +3,7 @@
 
 use protocol::GridSize;
 
+use crate::buffer::Buffer;
 use crate::row::Row;
 use crate::scrollback::{Scrollback, Unpacker};
 use crate::{Event, Screen};
@@ -12,6 +13,8 @@ pub struct Transcript {
     screen: Screen,
     scrolled_off: Lines,
     unpacker: Unpacker,
+    /// The empty lines and columns before the cursor at the start, which are not output.
+    lead: (usize, usize),
 }
 
 #[derive(Clone, Default)]
@@ -40,7 +43,16 @@ impl Transcript {
             screen: Screen::new(size),
             scrolled_off: Lines::default(),
             unpacker: Unpacker::new(size.cols().into()),
+            lead: (0, 0),
         }
+    }
+
+    /// For output that carries on from `origin`'s cursor and modes.
+    pub fn continuing(origin: &Screen, size: GridSize) -> Self {
+        let mut transcript = Self { screen: origin.blank_copy(), ..Self::new(size) };
+        transcript.screen.resize(size);
+        transcript.lead = (transcript.text().len(), transcript.screen.emulator.active.x);
+        transcript
     }
 
     /// Feed at most a few KiB at a time, so that no line leaves the scrollback unread.
@@ -59,9 +71,28 @@ impl Transcript {
     /// Up to the cursor's row or the last with text, whichever is lower. A full-screen program's
     /// rows follow the main screen's.
     pub fn text(&self) -> String {
-        let (emulator, mut lines) = (&self.screen.emulator, self.scrolled_off.clone());
+        let emulator = &self.screen.emulator;
         let main = emulator.is_alternate().then_some(&emulator.inactive);
-        for buffer in main.into_iter().chain([&emulator.active]) {
+        let mut text = self.text_with(main.into_iter().chain([&emulator.active]));
+        for (blank, most) in [(b'\n', self.lead.0), (b' ', self.lead.1)] {
+            text.drain(..text.bytes().take(most).take_while(|byte| *byte == blank).count());
+        }
+        text
+    }
+
+    /// Without the rows of a full-screen program.
+    pub fn main_text(&self) -> String {
+        let emulator = &self.screen.emulator;
+        self.text_with([if emulator.is_alternate() {
+            &emulator.inactive
+        } else {
+            &emulator.active
+        }])
+    }
+
+    fn text_with<'a>(&self, buffers: impl IntoIterator<Item = &'a Buffer>) -> String {
+        let mut lines = self.scrolled_off.clone();
+        for buffer in buffers {
             let last =
                 buffer.rows.iter().rposition(|row| row.text_width() > 0).unwrap_or(0).max(buffer.y);
             buffer.rows.range(..=last).for_each(|row| lines.push(row));

@@ -73,6 +73,17 @@ impl Emulator {
         }
     }
 
+    /// All that decides where later output lands, and nothing that a program has written.
+    pub fn blank_copy(&self) -> Self {
+        Self {
+            active: self.active.blank_copy(),
+            inactive: self.inactive.blank_copy(),
+            charsets: self.charsets,
+            modes: self.modes,
+            ..Self::new(self.size)
+        }
+    }
+
     pub fn is_alternate(&self) -> bool {
         self.active.scrollback.is_none()
     }
