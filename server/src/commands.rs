@@ -27,10 +27,16 @@ pub fn link(data_dir: &Path, wanted: Option<&str>) -> Result<()> {
         }
     };
     println!("{}", links::issue(&db, &origin, &user.id, links::LIFETIME, store::now())?);
+    // Scripts read the link from standard output.
+    let role = if user.role == Role::Admin { "an administrator" } else { "a member" };
+    eprintln!(
+        "This link signs in as {}, {role}. For someone else, run: neural-terminal link NAME",
+        user.name
+    );
     Ok(())
 }
 
-/// Adds a person, and prints their link. The running server learns of them when they use it.
+/// Adds a person, and prints their link.
 pub fn invite(data_dir: &Path, name: &str, is_admin: bool) -> Result<()> {
     let (mut db, origin) = open(data_dir)?;
     let transaction = db.transaction()?;
@@ -42,6 +48,7 @@ pub fn invite(data_dir: &Path, name: &str, is_admin: bool) -> Result<()> {
     };
     transaction.commit()?;
     println!("{link}");
+    eprintln!("This link signs in as {}. It works once, within 7 days.", name.trim());
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 mod access;
 mod agent;
 mod channels;
+mod chat_text;
 mod chats;
 mod commands;
 mod config;
@@ -14,6 +15,7 @@ mod metrics;
 mod people;
 mod rate_limit;
 mod relay;
+mod requests;
 mod secret;
 mod serve;
 mod shell;

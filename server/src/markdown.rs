@@ -1,7 +1,9 @@
-//! Markdown to HTML in which everything that the author wrote is text.
+//! An agent's Markdown as HTML in which everything that it wrote is text.
 
 use linkify::{LinkFinder, LinkKind};
-use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, TagEnd, TextMergeStream, html};
+use pulldown_cmark::{
+    CowStr, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream, html,
+};
 use url::Url;
 
 /// A small message can make a huge table. One that renders to more than this is shown as it is.
@@ -15,7 +17,7 @@ pub fn to_html(markdown: &str) -> String {
         return verbatim(markdown);
     }
     let mut events = Vec::new();
-    // For each open link or image, whether it became an anchor.
+    // For each open link or image, what ends it.
     let mut links = Vec::new();
     let mut is_code = false;
     for event in TextMergeStream::new(Parser::new_ext(
@@ -27,14 +29,19 @@ pub fn to_html(markdown: &str) -> String {
             Event::Start(Tag::HtmlBlock) => events.push(Event::Start(Tag::Paragraph)),
             Event::End(TagEnd::HtmlBlock) => events.push(Event::End(TagEnd::Paragraph)),
             // An image would tell its host who read the message, so it is a link too.
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+            Event::Start(
+                Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. },
+            ) => {
                 let start = link_start(&dest_url);
-                links.push(start.is_some());
+                // An address that is not a web page's, such as a file's, follows its text.
+                links.push(match start {
+                    Some(_) => Some(LINK_END),
+                    None if is_autolink(link_type) => None,
+                    None => Some(Event::Text(format!(" ({dest_url})").into())),
+                });
                 events.extend(start);
             }
-            Event::End(TagEnd::Link | TagEnd::Image) => {
-                events.extend((links.pop() == Some(true)).then_some(LINK_END))
-            }
+            Event::End(TagEnd::Link | TagEnd::Image) => events.extend(links.pop().flatten()),
             Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
                 is_code = !is_code;
                 events.push(Event::Html(
@@ -67,14 +74,20 @@ fn verbatim(markdown: &str) -> String {
     format!("<pre><code>{}</code></pre>", html_escape::encode_text(markdown))
 }
 
-/// `None` unless it is an http or https URL.
-fn link_start(destination: &str) -> Option<Event<'static>> {
+fn is_autolink(kind: LinkType) -> bool {
+    matches!(kind, LinkType::Autolink | LinkType::Email)
+}
+
+/// The tag that starts a link. `None` unless it is to an http or https URL.
+pub fn anchor(destination: &str) -> Option<String> {
     let url =
         Url::parse(destination).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
     let href = html_escape::encode_double_quoted_attribute(url.as_str());
-    Some(Event::InlineHtml(
-        format!(r#"<a href="{href}" target="_blank" rel="noopener noreferrer">"#).into(),
-    ))
+    Some(format!(r#"<a href="{href}" target="_blank" rel="noopener noreferrer">"#))
+}
+
+fn link_start(destination: &str) -> Option<Event<'static>> {
+    anchor(destination).map(|tag| Event::InlineHtml(tag.into()))
 }
 
 fn link_bare_urls(text: &str, events: &mut Vec<Event<'_>>) {
@@ -95,7 +108,10 @@ mod tests {
     fn markup_and_other_schemes_stay_text() {
         assert_eq!(to_html("<script>x</script>"), "<p>&lt;script&gt;x&lt;/script&gt;</p>\n");
         assert_eq!(to_html("a <b onclick=x>"), "<p>a &lt;b onclick=x&gt;</p>\n");
-        assert_eq!(to_html("[a](javascript:x) ![b](data:x)"), "<p>a b</p>\n");
+        assert_eq!(
+            to_html("[a](javascript:x) ![b](data:x)"),
+            "<p>a (javascript:x) b (data:x)</p>\n"
+        );
         assert_eq!(to_html("```\"><i>\n<i>\n```"), "<pre><code>&lt;i&gt;\n</code></pre>");
     }
 

@@ -13,3 +13,8 @@ pub fn random() -> String {
 pub fn digest(token: &str) -> String {
     hex::encode(Sha256::digest(token))
 }
+
+/// An id in the form of [`random`]'s that is the same for the same parts. It is no secret.
+pub fn derived(parts: &[&str]) -> String {
+    digest(&serde_json::json!(parts).to_string())[..32].into()
+}

@@ -97,6 +97,7 @@ pub async fn serve(arguments: Arguments) -> Result<()> {
         sockets: Default::default(),
     });
 
+    tokio::spawn(app.people.clone().follow_outside_changes());
     let stop_requested = stop_signal()?;
     // Nagle's algorithm would hold an echo back.
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));

@@ -44,6 +44,10 @@ impl Arrangement {
         self.tabs.iter().position(|tab| tab.root.panes().iter().any(|pane| pane == id))
     }
 
+    pub fn has(&self, id: &str) -> bool {
+        self.tab_of(id).is_some()
+    }
+
     /// Gives a terminal a tab if it has no pane, without leaving the active one.
     pub fn adopt(&mut self, id: &str) {
         if self.tab_of(id).is_none() {
@@ -60,17 +64,20 @@ impl Arrangement {
         }
     }
 
-    /// Puts `new` next to `old` and selects it. If `old` has gone, `new` gets a tab.
+    /// Puts `new` next to `old`. If `old` has gone, `new` gets a tab.
     pub fn split(&mut self, old: &str, direction: Direction, new: &str) {
         self.remove(new);
         if let Some(node) = self.tabs.iter_mut().find_map(|tab| tab.root.find_mut(old)) {
             let sides = [old, new].map(|id| Node::Pane(id.into())).into();
             *node = Node::Split { direction, ratio: 0.5, sides };
         }
-        self.select(new);
+        self.adopt(new);
     }
 
     pub fn replace(&mut self, old: &str, new: &str) {
+        if !self.has(old) {
+            return;
+        }
         self.remove(new);
         for tab in &mut self.tabs {
             if let Some(node) = tab.root.find_mut(old) {
@@ -135,6 +142,7 @@ mod tests {
         arrangement.adopt("d");
         arrangement.split("a", Direction::Beside, "b");
         arrangement.split("b", Direction::Below, "c");
+        arrangement.select("c");
         arrangement
     }
 

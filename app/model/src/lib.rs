@@ -2,16 +2,24 @@
 //! Times are milliseconds on the page's clock.
 
 pub mod arrangement;
-pub mod backoff;
+pub mod backfill;
+mod backoff;
+pub mod connection;
+pub mod drafts;
 pub mod emoji;
 pub mod fit;
+pub mod keyboard;
+pub mod layout;
 pub mod liveness;
+pub mod notices;
 pub mod preferences;
+pub mod presses;
 pub mod shell_mode;
 pub mod shortcuts;
 pub mod split;
 pub mod text;
 pub mod timeline;
+pub mod uploads;
 pub mod window;
 
 /// A box, in pixels or as fractions of its container.

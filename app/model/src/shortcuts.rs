@@ -76,6 +76,10 @@ impl Chord {
 }
 
 impl Shortcut {
+    /// Whether holding its keys down does it again.
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::PreviousTab | Self::NextTab | Self::NextPane)
+    }
     /// Such as `Ctrl+Shift+F`.
     pub fn keys(self) -> String {
         let letters = SHORTCUTS.iter().filter(|(shortcut, ..)| *shortcut == self);

@@ -15,6 +15,8 @@ pub enum ErrorCode {
     WrongMethod,
     WrongState,
     TooLarge,
+    /// Input that a stalled link held up.
+    TooLate,
     OverLimit,
     /// A reaction too soon after the last.
     Cooldown,
@@ -37,6 +39,7 @@ impl ErrorCode {
             Self::NotAllowed | Self::WrongOrigin => 403,
             Self::NotFound => 404,
             Self::WrongMethod => 405,
+            Self::TooLate => 408,
             Self::WrongState | Self::NotInVoice => 409,
             Self::TooLarge => 413,
             Self::OverLimit | Self::Cooldown => 429,

@@ -8,6 +8,10 @@ pub enum FrameKind {
     Output = 0,
     SnapshotPart = 1,
     SnapshotEnd = 2,
+    /// A snapshot with the whole scrollback, sent between frames of output. Once it is complete,
+    /// an emulator plays it and then the output since its cut again.
+    BackfillPart = 3,
+    BackfillEnd = 4,
 }
 
 /// A view of one encoded frame.
@@ -37,6 +41,8 @@ impl<'a> Frame<'a> {
             0 => FrameKind::Output,
             1 => FrameKind::SnapshotPart,
             2 => FrameKind::SnapshotEnd,
+            3 => FrameKind::BackfillPart,
+            4 => FrameKind::BackfillEnd,
             _ => return None,
         };
         Some(Self { kind, sequence: u64::from_be_bytes(*sequence), bytes })
@@ -58,6 +64,6 @@ mod tests {
     #[test]
     fn short_and_unknown_frames_are_refused() {
         assert_eq!(Frame::decode(&[0; 8]), None);
-        assert_eq!(Frame::decode(&[3; 9]), None);
+        assert_eq!(Frame::decode(&[9; 9]), None);
     }
 }

@@ -32,7 +32,8 @@ pub use socket::{
 };
 pub use team::{Audience, Channel, ChannelMessage, MessagePage, Team};
 pub use terminal::{
-    Activity, AgentMode, FinishedCommand, Scope, Status, TerminalInfo, TerminalList, Ticket,
+    Activity, AgentMode, FinishedCommand, Inspection, MatchCount, Program, Scope, Status,
+    TerminalInfo, TerminalList, TerminalText, Ticket,
 };
 pub use upload::{UPLOAD_PATH, Uploaded};
 pub use voice::{Relay, VoiceDevice, VoiceId, VoiceSignal};

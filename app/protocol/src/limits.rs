@@ -18,3 +18,7 @@ pub const BODY_BYTES: usize = 1024 * 1024;
 pub const UPLOAD_BYTES: usize = 100 * 1024 * 1024;
 /// From a socket's upgrade to its first `ack`.
 pub const HANDSHAKE: Duration = Duration::from_secs(10);
+/// Input that is older than this on arrival is dropped, for a client that asks for that.
+pub const INPUT_AGE: Duration = Duration::from_secs(10);
+/// Both ends give up a backfill once more output than this has followed its cut.
+pub const OUTPUT_BEHIND_BACKFILL_BYTES: usize = 2 * 1024 * 1024;

@@ -34,7 +34,7 @@ pub struct Session {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SignedInDevice {
     pub id: String,
-    /// Such as `Firefox on Android`.
+    /// What its person calls it, or else such as `Firefox on Android`.
     pub name: String,
     /// Seconds since the Unix epoch.
     pub last_seen_at: i64,
@@ -46,6 +46,8 @@ pub struct SignedInDevice {
 pub struct SignInLink {
     pub user_id: String,
     pub link: String,
+    /// Among the team's `link_ids` for as long as the link works.
+    pub link_id: String,
     /// The link as a QR code.
     pub qr_svg: String,
 }

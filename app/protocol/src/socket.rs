@@ -35,6 +35,12 @@ pub enum ClientMessage {
         theme: Theme,
         #[serde(default)]
         watch_only: bool,
+        /// The client takes backfill frames and `scrollback` messages.
+        #[serde(default)]
+        backfill: bool,
+        /// The client answers WebSocket pings at once, and wants late input dropped.
+        #[serde(default)]
+        drop_late_input: bool,
     },
     /// The count of binary frames parsed on this connection.
     Ack {
@@ -86,6 +92,10 @@ pub enum ServerMessage {
     Layout(GridSize),
     Leader {
         leader: bool,
+    },
+    /// Whether the client has all the lines that the server holds. It starts out as true.
+    Scrollback {
+        complete: bool,
     },
     Exit {
         exit_code: Option<i32>,

@@ -41,7 +41,7 @@ pub struct ChannelMessage {
     #[serde(default)]
     pub from_agent: bool,
     pub text: String,
-    /// The text's Markdown, with no markup of the author's own.
+    /// The text as it is shown, with no markup of the author's own.
     pub html: String,
     /// Seconds since the Unix epoch.
     pub sent_at: i64,
@@ -60,4 +60,7 @@ pub struct Team {
     pub channels: Vec<Channel>,
     /// The caller's own.
     pub devices: Vec<SignedInDevice>,
+    /// The sign-in links that still work: the caller's own, and for an administrator everyone's.
+    #[serde(default)]
+    pub link_ids: Vec<String>,
 }

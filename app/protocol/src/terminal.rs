@@ -77,9 +77,44 @@ pub struct TerminalList {
     pub last_used_id: Option<String>,
     /// New at each server start.
     pub boot_id: String,
+    /// Whose list it is. Another of a browser's tabs may have signed in as someone else.
+    #[serde(default)]
+    pub user_id: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ticket {
     pub ticket: String,
+}
+
+/// What is going on in a terminal, as far as the server can tell at one moment.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Inspection {
+    /// What ending the terminal would end, beside its shell: one for each job.
+    pub programs: Vec<Program>,
+    /// The process group that gets the keys.
+    pub foreground_id: Option<i32>,
+    pub busy: bool,
+    pub full_screen: bool,
+    pub asks_secret: bool,
+    /// A person has typed part of a line.
+    pub has_unfinished_line: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Program {
+    pub name: String,
+    pub foreground: bool,
+    pub suspended: bool,
+}
+
+/// The scrollback and the main screen, with wrapped rows joined.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TerminalText {
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct MatchCount {
+    pub count: u32,
 }

@@ -9,6 +9,7 @@ use protocol::limits::TITLE_CHARS;
 use super::settings::AgentSettings;
 use crate::api::agent;
 use crate::desktop::Desktop;
+use crate::net::Creation;
 use crate::ui::Icon;
 use crate::ui::task::Tasks;
 use crate::ui::time::moment;
@@ -34,13 +35,18 @@ pub fn ConnectAgent() -> impl IntoView {
     tasks.spawn(reload());
 
     let [name, channel_id, lifetime] = [(); 3].map(|()| RwSignal::new(String::new()));
+    let creation = Creation::new();
     let create = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
         let channel_id = Some(channel_id.get()).filter(|id| !id.is_empty());
-        let creating =
-            agent::create_token(channel_id, Some(name.get()), lifetime.get().parse().ok());
+        let (name, ttl_s) = (Some(name.get()), lifetime.get().parse().ok());
+        let wish = format!("{channel_id:?} {name:?} {ttl_s:?}");
         tasks.spawn(async move {
-            created.set(toasts.report(creating.await));
+            let call = |request_id| {
+                agent::create_token(channel_id.clone(), name.clone(), ttl_s, request_id)
+            };
+            let Some(result) = creation.run(wish, call).await else { return };
+            created.set(toasts.report(result));
             reload().await;
         });
     };
@@ -82,7 +88,7 @@ pub fn ConnectAgent() -> impl IntoView {
                     {LIFETIMES.map(|(name, seconds)| view! { <option value=seconds>{name}</option> })}
                 </select>
             </label>
-            <button class="button primary">"Create token"</button>
+            <button class="button primary" aria-busy=move || creation.is_underway.get().to_string()>"Create token"</button>
         </form>
         {move || created.get().map(|created| view! { <AgentSettings token=created.token /> })}
         <ul class="rows">{move || tokens.get().into_iter().map(row).collect_view()}</ul>

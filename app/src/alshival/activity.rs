@@ -17,12 +17,7 @@ pub fn Activity(live: Live) -> impl IntoView {
         Phase::Working => Some("Alshival is working…"),
         Phase::Asking => Some("Alshival is waiting for permission"),
     });
-    // A double click's second half would stop the next message too.
-    let stop = move |event: web_sys::MouseEvent| {
-        if event.detail() < 2 {
-            live.act(chats::stop)
-        }
-    };
+    let stop = move |_| live.act(chats::stop);
     let is_stalled = Memo::new(move |_| live.is_stalled());
     let queued = move |id: String| {
         let text = match live.row(id.clone())?.get_untracked().body {

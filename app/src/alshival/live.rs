@@ -119,6 +119,16 @@ impl Live {
         }
     }
 
+    /// Whose question a row of the agent's follows.
+    pub fn asker_before(self, row_id: &str) -> Option<String> {
+        let timeline = self.timeline.read_untracked();
+        let earlier = timeline.rows.iter().rev().skip_while(|row| row.id != row_id);
+        earlier.filter(|row| !row.is_pending()).find_map(|row| match &row.body {
+            Body::User { sender_id, .. } => Some(sender_id.clone()),
+            _ => None,
+        })
+    }
+
     pub(super) fn is_mine(self, sender_id: Option<&String>) -> bool {
         sender_id.is_none_or(|id| *id == self.desktop.session.read_value().user.id)
     }

@@ -29,14 +29,20 @@ pub trait AgentTools: Send + Sync {
 }
 
 #[cfg(feature = "ssr")]
+pub struct TokenRequest {
+    pub channel_id: Option<String>,
+    pub name: Option<String>,
+    pub ttl_s: Option<i64>,
+    pub request_id: Option<String>,
+}
+
+#[cfg(feature = "ssr")]
 #[async_trait::async_trait]
 pub trait AgentService: Send + Sync {
     async fn create_token(
         &self,
         caller: &Caller,
-        channel_id: Option<String>,
-        name: Option<String>,
-        ttl_s: Option<i64>,
+        request: TokenRequest,
     ) -> Result<NewToken, ApiError>;
     fn list_tokens(&self, caller: &Caller) -> Tokens;
     async fn revoke_token(&self, caller: &Caller, token_id: String) -> Result<(), ApiError>;
@@ -97,9 +103,10 @@ pub async fn create_token(
     channel_id: Option<String>,
     name: Option<String>,
     ttl_s: Option<i64>,
+    request_id: Option<String>,
 ) -> Result<NewToken, CallError> {
     let (agents, caller) = context::<dyn AgentService>();
-    Ok(agents.create_token(&caller, channel_id, name, ttl_s).await?)
+    Ok(agents.create_token(&caller, TokenRequest { channel_id, name, ttl_s, request_id }).await?)
 }
 
 #[server(prefix = "/api/v1", endpoint = "tokens/list", input = Json)]

@@ -21,6 +21,7 @@ pub trait ChannelService: Send + Sync {
         name: String,
         audience: Audience,
         member_ids: Option<Vec<String>>,
+        request_id: Option<String>,
     ) -> Result<Channel, ApiError>;
     async fn rename(
         &self,
@@ -51,6 +52,7 @@ pub trait ChannelService: Send + Sync {
         caller: &Caller,
         channel_id: String,
         text: String,
+        request_id: Option<String>,
     ) -> Result<ChannelMessage, ApiError>;
     async fn messages(
         &self,
@@ -71,9 +73,10 @@ pub async fn create(
     name: String,
     audience: Audience,
     member_ids: Option<Vec<String>>,
+    request_id: Option<String>,
 ) -> Result<Channel, CallError> {
     let (channels, caller) = context::<dyn ChannelService>();
-    Ok(channels.create(&caller, name, audience, member_ids).await?)
+    Ok(channels.create(&caller, name, audience, member_ids, request_id).await?)
 }
 
 #[server(prefix = "/api/v1", endpoint = "channels/rename", input = Json)]
@@ -105,9 +108,13 @@ pub async fn mark_read(channel_id: String, number: u32) -> Result<Done, CallErro
 }
 
 #[server(name = SendMessage, prefix = "/api/v1", endpoint = "messages/send", input = Json)]
-pub async fn send(channel_id: String, text: String) -> Result<ChannelMessage, CallError> {
+pub async fn send(
+    channel_id: String,
+    text: String,
+    request_id: Option<String>,
+) -> Result<ChannelMessage, CallError> {
     let (channels, caller) = context::<dyn ChannelService>();
-    let message = channels.send(&caller, channel_id, text).await?;
+    let message = channels.send(&caller, channel_id, text, request_id).await?;
     context::<dyn super::chats::ChatService>().0.hear(&caller, &message).await;
     Ok(message)
 }

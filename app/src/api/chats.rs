@@ -16,10 +16,17 @@ use {
 #[async_trait::async_trait]
 pub trait ChatService: Send + Sync {
     fn list(&self, caller: &Caller) -> ChatList;
-    async fn create(&self, caller: &Caller) -> Result<ChatInfo, ApiError>;
+    async fn create(&self, caller: &Caller, request_id: Option<&str>)
+    -> Result<ChatInfo, ApiError>;
     async fn delete(&self, caller: &Caller, id: &str) -> Result<(), ApiError>;
     async fn timeline(&self, caller: &Caller, id: &str) -> Result<Timeline, ApiError>;
-    async fn send(&self, caller: &Caller, id: &str, text: &str) -> Result<Accepted, ApiError>;
+    async fn send(
+        &self,
+        caller: &Caller,
+        id: &str,
+        text: &str,
+        request_id: Option<&str>,
+    ) -> Result<Accepted, ApiError>;
     async fn unqueue(&self, caller: &Caller, id: &str, row_id: &str) -> Result<(), ApiError>;
     async fn stop(&self, caller: &Caller, id: &str) -> Result<(), ApiError>;
     async fn retry(&self, caller: &Caller, id: &str, row_id: Option<&str>) -> Result<(), ApiError>;
@@ -35,6 +42,7 @@ pub trait ChatService: Send + Sync {
         caller: &Caller,
         id: &str,
         command: &str,
+        request_id: Option<&str>,
     ) -> Result<Accepted, ApiError>;
     async fn cancel_shell(&self, caller: &Caller, id: &str, row_id: &str) -> Result<(), ApiError>;
     /// Starts a turn if a channel's new message calls on Alshival.
@@ -50,9 +58,9 @@ pub async fn list() -> Result<ChatList, CallError> {
 }
 
 #[server(name = CreateChat, prefix = "/api/v1", endpoint = "chats/create", input = Json)]
-pub async fn create() -> Result<ChatInfo, CallError> {
+pub async fn create(request_id: Option<String>) -> Result<ChatInfo, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
-    Ok(chats.create(&caller).await?)
+    Ok(chats.create(&caller, request_id.as_deref()).await?)
 }
 
 #[server(prefix = "/api/v1", endpoint = "chats/delete", input = Json)]
@@ -69,9 +77,13 @@ pub async fn timeline(chat_id: String) -> Result<Timeline, CallError> {
 }
 
 #[server(name = SendToChat, prefix = "/api/v1", endpoint = "chats/send", input = Json)]
-pub async fn send(chat_id: String, text: String) -> Result<Accepted, CallError> {
+pub async fn send(
+    chat_id: String,
+    text: String,
+    request_id: Option<String>,
+) -> Result<Accepted, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
-    Ok(chats.send(&caller, &chat_id, &text).await?)
+    Ok(chats.send(&caller, &chat_id, &text, request_id.as_deref()).await?)
 }
 
 #[server(prefix = "/api/v1", endpoint = "chats/unqueue", input = Json)]
@@ -103,9 +115,13 @@ pub async fn answer(chat_id: String, row_id: String, option_id: String) -> Resul
 }
 
 #[server(prefix = "/api/v1", endpoint = "chats/run_shell", input = Json)]
-pub async fn run_shell(chat_id: String, command: String) -> Result<Accepted, CallError> {
+pub async fn run_shell(
+    chat_id: String,
+    command: String,
+    request_id: Option<String>,
+) -> Result<Accepted, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
-    Ok(chats.run_shell(&caller, &chat_id, &command).await?)
+    Ok(chats.run_shell(&caller, &chat_id, &command, request_id.as_deref()).await?)
 }
 
 #[server(prefix = "/api/v1", endpoint = "chats/cancel_shell", input = Json)]

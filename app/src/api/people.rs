@@ -19,8 +19,21 @@ pub trait PeopleService: Send + Sync {
         caller: &Caller,
         name: String,
         role: Option<Role>,
+        request_id: Option<String>,
     ) -> Result<SignInLink, ApiError>;
-    async fn invite_again(&self, caller: &Caller, user_id: String) -> Result<SignInLink, ApiError>;
+    async fn invite_again(
+        &self,
+        caller: &Caller,
+        user_id: String,
+        request_id: Option<String>,
+    ) -> Result<SignInLink, ApiError>;
+    /// Signs someone else out everywhere, and makes them a link.
+    async fn reset_sign_in(
+        &self,
+        caller: &Caller,
+        user_id: String,
+        request_id: Option<String>,
+    ) -> Result<SignInLink, ApiError>;
     async fn rename(&self, caller: &Caller, user_id: String, name: String) -> Result<(), ApiError>;
     async fn set_role(&self, caller: &Caller, user_id: String, role: Role) -> Result<(), ApiError>;
     async fn set_disabled(
@@ -29,20 +42,46 @@ pub trait PeopleService: Send + Sync {
         user_id: String,
         disabled: bool,
     ) -> Result<(), ApiError>;
-    async fn link_device(&self, caller: &Caller) -> Result<SignInLink, ApiError>;
+    async fn link_device(
+        &self,
+        caller: &Caller,
+        request_id: Option<String>,
+    ) -> Result<SignInLink, ApiError>;
+    async fn rename_device(
+        &self,
+        caller: &Caller,
+        device_id: String,
+        name: String,
+    ) -> Result<(), ApiError>;
     async fn sign_out_device(&self, caller: &Caller, device_id: String) -> Result<(), ApiError>;
 }
 
 #[server(prefix = "/api/v1", endpoint = "users/invite", input = Json)]
-pub async fn invite(name: String, role: Option<Role>) -> Result<SignInLink, CallError> {
+pub async fn invite(
+    name: String,
+    role: Option<Role>,
+    request_id: Option<String>,
+) -> Result<SignInLink, CallError> {
     let (people, caller) = context::<dyn PeopleService>();
-    Ok(people.invite(&caller, name, role).await?)
+    Ok(people.invite(&caller, name, role, request_id).await?)
 }
 
 #[server(prefix = "/api/v1", endpoint = "users/invite_again", input = Json)]
-pub async fn invite_again(user_id: String) -> Result<SignInLink, CallError> {
+pub async fn invite_again(
+    user_id: String,
+    request_id: Option<String>,
+) -> Result<SignInLink, CallError> {
     let (people, caller) = context::<dyn PeopleService>();
-    Ok(people.invite_again(&caller, user_id).await?)
+    Ok(people.invite_again(&caller, user_id, request_id).await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "users/reset_sign_in", input = Json)]
+pub async fn reset_sign_in(
+    user_id: String,
+    request_id: Option<String>,
+) -> Result<SignInLink, CallError> {
+    let (people, caller) = context::<dyn PeopleService>();
+    Ok(people.reset_sign_in(&caller, user_id, request_id).await?)
 }
 
 #[server(prefix = "/api/v1", endpoint = "users/rename", input = Json)]
@@ -67,9 +106,16 @@ pub async fn set_disabled(user_id: String, disabled: bool) -> Result<Done, CallE
 }
 
 #[server(prefix = "/api/v1", endpoint = "devices/link", input = Json)]
-pub async fn link_device() -> Result<SignInLink, CallError> {
+pub async fn link_device(request_id: Option<String>) -> Result<SignInLink, CallError> {
     let (people, caller) = context::<dyn PeopleService>();
-    Ok(people.link_device(&caller).await?)
+    Ok(people.link_device(&caller, request_id).await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "devices/rename", input = Json)]
+pub async fn rename_device(device_id: String, name: String) -> Result<Done, CallError> {
+    let (people, caller) = context::<dyn PeopleService>();
+    people.rename_device(&caller, device_id, name).await?;
+    Ok(Done {})
 }
 
 #[server(prefix = "/api/v1", endpoint = "devices/sign_out", input = Json)]

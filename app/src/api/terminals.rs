@@ -4,7 +4,10 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use protocol::{AgentMode, Done, GifPage, Scope, TerminalInfo, TerminalList, Ticket};
+use protocol::{
+    AgentMode, Done, GifPage, Inspection, MatchCount, Scope, TerminalInfo, TerminalList,
+    TerminalText, Ticket,
+};
 
 use super::CallError;
 #[cfg(feature = "ssr")]
@@ -25,6 +28,8 @@ pub struct NewTerminal {
     pub replaces: Option<String>,
     /// Run in place of an interactive shell.
     pub command: Option<String>,
+    pub agent_mode: Option<AgentMode>,
+    pub request_id: Option<String>,
 }
 
 #[cfg(feature = "ssr")]
@@ -34,7 +39,15 @@ pub trait TerminalService: Send + Sync {
     async fn create(&self, caller: &Caller, new: NewTerminal) -> Result<TerminalInfo, ApiError>;
     fn ticket(&self, caller: &Caller, id: &str) -> Result<Ticket, ApiError>;
     fn focus(&self, caller: &Caller, id: &str) -> Result<(), ApiError>;
-    fn rename(&self, caller: &Caller, id: &str, title: &str) -> Result<(), ApiError>;
+    async fn inspect(&self, caller: &Caller, id: &str) -> Result<Inspection, ApiError>;
+    async fn text(&self, caller: &Caller, id: &str) -> Result<TerminalText, ApiError>;
+    async fn count_matches(
+        &self,
+        caller: &Caller,
+        id: &str,
+        query: &str,
+    ) -> Result<MatchCount, ApiError>;
+    async fn rename(&self, caller: &Caller, id: &str, title: &str) -> Result<(), ApiError>;
     async fn set_agent_mode(
         &self,
         caller: &Caller,
@@ -67,14 +80,43 @@ pub async fn create(
     cwd_of: Option<String>,
     replaces: Option<String>,
     command: Option<String>,
+    agent_mode: Option<AgentMode>,
+    request_id: Option<String>,
 ) -> Result<TerminalInfo, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     let usual = GridSize::default();
     let size =
         GridSize::clamped(cols.unwrap_or(usual.cols().into()), rows.unwrap_or(usual.rows().into()));
-    Ok(terminals
-        .create(&caller, NewTerminal { scope, title, channel_id, size, cwd_of, replaces, command })
-        .await?)
+    let new = NewTerminal {
+        scope,
+        title,
+        channel_id,
+        size,
+        cwd_of,
+        replaces,
+        command,
+        agent_mode,
+        request_id,
+    };
+    Ok(terminals.create(&caller, new).await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/inspect", input = Json)]
+pub async fn inspect(terminal_id: String) -> Result<Inspection, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.inspect(&caller, &terminal_id).await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/text", input = Json)]
+pub async fn text(terminal_id: String) -> Result<TerminalText, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.text(&caller, &terminal_id).await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/count_matches", input = Json)]
+pub async fn count_matches(terminal_id: String, query: String) -> Result<MatchCount, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.count_matches(&caller, &terminal_id, &query).await?)
 }
 
 #[server(name = IssueTicket, prefix = "/api/v1", endpoint = "terminals/ticket", input = Json)]
@@ -93,17 +135,21 @@ pub async fn focus(terminal_id: String) -> Result<Done, CallError> {
 #[server(prefix = "/api/v1", endpoint = "terminals/rename", input = Json)]
 pub async fn rename(terminal_id: String, title: String) -> Result<Done, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
-    terminals.rename(&caller, &terminal_id, &title)?;
+    terminals.rename(&caller, &terminal_id, &title).await?;
     Ok(Done {})
 }
 
 #[server(prefix = "/api/v1", endpoint = "terminals/set_agent_mode", input = Json)]
 pub async fn set_agent_mode(terminal_id: String, mode: AgentMode) -> Result<Done, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
-    terminals.set_agent_mode(&caller, &terminal_id, mode).await?;
-    if mode == AgentMode::StatusOnly {
+    let changed = terminals.set_agent_mode(&caller, &terminal_id, mode).await;
+    // A pause that failed on the disk is a pause all the same.
+    let is_refused =
+        changed.as_ref().is_err_and(|error| error.code != protocol::ErrorCode::Internal);
+    if mode == AgentMode::StatusOnly && !is_refused {
         context::<dyn super::chats::ChatService>().0.withdraw_snapshots(&terminal_id).await;
     }
+    changed?;
     Ok(Done {})
 }
 

@@ -8,6 +8,7 @@ use protocol::{Audience, Channel, User};
 use super::Chat;
 use crate::api::channels;
 use crate::desktop::Desktop;
+use crate::net::{Creation, promptly};
 use crate::ui::Avatar;
 
 #[component]
@@ -15,12 +16,17 @@ pub fn NewChannel() -> impl IntoView {
     let (desktop, chat) = (expect_context::<Desktop>(), expect_context::<Chat>());
     let (name, is_restricted) = (RwSignal::new(String::new()), RwSignal::new(false));
     let member_ids = RwSignal::new(vec![desktop.session.get_value().user.id]);
+    let creation = Creation::new();
     let create = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
         let audience = if is_restricted.get() { Audience::Restricted } else { Audience::Everyone };
-        let creating = channels::create(name.get(), audience, Some(member_ids.get()));
+        let (name, member_ids) = (name.get(), member_ids.get());
         spawn_local(async move {
-            if let Some(channel) = desktop.toasts.report(creating.await) {
+            let call = |request_id| {
+                channels::create(name.clone(), audience, Some(member_ids.clone()), request_id)
+            };
+            let created = creation.run(format!("{name:?} {audience:?} {member_ids:?}"), call).await;
+            if let Some(channel) = created.and_then(|created| desktop.toasts.report(created)) {
                 chat.chosen_id.try_set(channel.id);
                 chat.shows_new_channel.try_set(false);
             }
@@ -38,7 +44,7 @@ pub fn NewChannel() -> impl IntoView {
                 <input type="checkbox" role="switch" bind:checked=is_restricted />
             </label>
             <Show when=move || is_restricted.get()><Members member_ids on_change=set_member /></Show>
-            <div class="actions"><button class="button primary">"Create channel"</button></div>
+            <div class="actions"><button class="button primary" aria-busy=move || creation.is_underway.get().to_string()>"Create channel"</button></div>
         </form>
     }
 }
@@ -48,7 +54,10 @@ pub fn ChannelSettings() -> impl IntoView {
     let (Desktop { feed, toasts, .. }, chat) = (expect_context(), expect_context::<Chat>());
     let Channel { id, name, audience, can_manage, .. } = chat.channel.get_untracked()?;
     let (id, name) = (StoredValue::new(id), RwSignal::new(name));
+    // A switch moves when it is pressed, and must move back if the change fails.
+    let change_failed = Trigger::new();
     let member_ids = Signal::derive(move || {
+        change_failed.track();
         feed.channel(&id.read_value()).map(|channel| channel.member_ids).unwrap_or_default()
     });
     let rename = move |event: web_sys::SubmitEvent| {
@@ -59,10 +68,13 @@ pub fn ChannelSettings() -> impl IntoView {
     let set_member = move |user_id: String, is_member: bool| {
         let id = id.get_value();
         spawn_local(async move {
-            toasts.report(match is_member {
-                true => channels::add_member(id, user_id).await,
-                false => channels::remove_member(id, user_id).await,
-            });
+            let changed = match is_member {
+                true => promptly(channels::add_member(id, user_id)).await,
+                false => promptly(channels::remove_member(id, user_id)).await,
+            };
+            if toasts.report(changed).is_none() {
+                change_failed.notify();
+            }
         });
     };
     Some(view! {

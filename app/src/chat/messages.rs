@@ -77,7 +77,8 @@ pub fn Messages(id: String, live: Live) -> impl IntoView {
             .collect::<Vec<_>>()
     };
     let row = move |(message, continues): (ChannelMessage, bool)| {
-        let name = Signal::derive(move || feed.name(&message.author_id));
+        let author_id = StoredValue::new(message.author_id);
+        let name = Signal::derive(move || feed.name(&author_id.read_value()));
         let rows_after = Memo::new(move |_| {
             let rows = live.shown.read();
             rows.iter()
@@ -85,12 +86,21 @@ pub fn Messages(id: String, live: Live) -> impl IntoView {
                 .map(|(id, _)| id.clone())
                 .collect::<Vec<_>>()
         });
+        // What the agent is still saying or doing is not among the messages, and needs its own name.
+        let asker = Memo::new(move |_| {
+            let asker = live.asker_before(rows_after.read().first()?)?;
+            (!message.from_agent || asker != *author_id.read_value()).then_some(asker)
+        });
+        let agent_heading = move |asker: String| {
+            view! { <div class="agent-heading">{heading(Signal::derive(move || feed.name(&asker)), true, None)}</div> }
+        };
         view! {
             {(Some(message.number) == first_unread).then(|| view! { <p class="new-line">"New"</p> })}
             <article class="message" class:continues=continues>
-                {(!continues).then(|| heading(name, message.from_agent, message.sent_at))}
-                <div class="markdown" inner_html=message.html></div>
+                {(!continues).then(|| heading(name, message.from_agent, Some(message.sent_at)))}
+                <div class="markdown" class:is-typed=!message.from_agent inner_html=message.html></div>
             </article>
+            {move || asker.get().map(agent_heading)}
             <For each=move || rows_after.get() key=Clone::clone let:id><RowView live id /></For>
         }
     };
@@ -114,7 +124,7 @@ pub fn Messages(id: String, live: Live) -> impl IntoView {
     }
 }
 
-fn heading(name: Signal<String>, from_agent: bool, sent_at: i64) -> impl IntoView {
+fn heading(name: Signal<String>, from_agent: bool, sent_at: Option<i64>) -> impl IntoView {
     let (avatar, author) = match from_agent {
         true => (
             view! { <span class="avatar is-agent" aria-hidden="true"><Icon icon=LuBot /></span> }
@@ -126,5 +136,5 @@ fn heading(name: Signal<String>, from_agent: bool, sent_at: i64) -> impl IntoVie
             view! { <strong>{name}</strong> }.into_any(),
         ),
     };
-    view! { {avatar}<p class="message-heading">{author}<time>{moment(sent_at)}</time></p> }
+    view! { {avatar}<p class="message-heading">{author}{sent_at.map(|at| view! { <time>{moment(at)}</time> })}</p> }
 }

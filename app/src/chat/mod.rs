@@ -13,7 +13,7 @@ use protocol::Channel;
 
 use crate::alshival::{Activity, Live};
 use crate::desktop::{App, Desktop, TitleBar, stored};
-use crate::ui::{Drafts, IconButton, Sheet};
+use crate::ui::{IconButton, Sheet};
 use channel_forms::{ChannelSettings, NewChannel};
 pub use channels::Unread;
 use channels::{ChannelIcon, ChannelList};
@@ -29,7 +29,6 @@ struct Chat {
     channel: Memo<Option<Channel>>,
     shows_drawer: RwSignal<bool>,
     shows_new_channel: RwSignal<bool>,
-    drafts: Drafts,
 }
 
 #[component]
@@ -40,13 +39,7 @@ pub fn ChatApp() -> impl IntoView {
         feed.channel(&chosen_id.read()).or_else(|| feed.team.read().channels.first().cloned())
     });
     let [shows_drawer, shows_new_channel, shows_settings] = [(); 3].map(|()| RwSignal::new(false));
-    provide_context(Chat {
-        chosen_id,
-        channel,
-        shows_drawer,
-        shows_new_channel,
-        drafts: RwSignal::default(),
-    });
+    provide_context(Chat { chosen_id, channel, shows_drawer, shows_new_channel });
 
     let root = NodeRef::<html::Div>::new();
     let is_narrow = device.is_narrow(root, NARROW);

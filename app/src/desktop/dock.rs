@@ -12,6 +12,7 @@ use super::{App, Desktop};
 use crate::agent::ConnectAgent;
 use crate::chat::Unread;
 use crate::people::{Devices, People};
+use crate::terminal::OpenMicrophone;
 use crate::ui::{Icon, Sheet};
 
 fn button_id(app: App) -> String {
@@ -56,6 +57,7 @@ pub fn Dock() -> impl IntoView {
                 <Icon icon=LuSettings />
                 <span>"Settings"</span>
             </button>
+        <OpenMicrophone />
         </nav>
         <Sheet title="Settings" open=shows_settings><Settings shows_devices shows_agents /></Sheet>
         <Sheet title="Connect an agent" open=shows_agents class="sheet is-wide"><ConnectAgent /></Sheet>

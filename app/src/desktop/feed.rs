@@ -27,12 +27,20 @@ pub struct Feed {
     pub followed: Followed,
     /// Terminals that an agent has asked for.
     pub launch_ids: RwSignal<Vec<String>>,
-    /// Why the server no longer accepts this browser.
-    pub refusal: RwSignal<Option<String>>,
+    pub refusal: RwSignal<Option<Refusal>>,
+}
+
+/// Why this page can no longer act for its person.
+#[derive(Clone)]
+pub enum Refusal {
+    /// With the server's reason.
+    SignedOut(String),
+    /// Another tab has signed the browser in as someone else.
+    SomeoneElse,
 }
 
 impl Feed {
-    pub fn connect(wake: Trigger) -> Self {
+    pub fn connect(wake: Trigger, user_id: String) -> Self {
         let connection = Connection::new();
         let feed = Self {
             connection,
@@ -46,10 +54,10 @@ impl Feed {
         };
         feed.connection.maintain(wake, async move || {
             if let Ok(link) = Link::open(EVENTS_PATH, &[]) {
-                feed.listen(Rc::new(link), wake).await;
+                feed.listen(Rc::new(link), wake, &user_id).await;
             }
             feed.connection.state.set(State::Reconnecting);
-            feed.learn_why_closed().await
+            feed.learn_why_closed(&user_id).await
         });
         feed
     }
@@ -76,7 +84,7 @@ impl Feed {
             .collect()
     }
 
-    async fn listen(self, link: Rc<Link>, wake: Trigger) {
+    async fn listen(self, link: Rc<Link>, wake: Trigger, user_id: &str) {
         loop {
             match link.receive().await {
                 Received::Opened => {
@@ -86,6 +94,7 @@ impl Feed {
                         wake.notify();
                     }
                 }
+                Received::Message(PageEvent::Terminals(list)) if list.user_id != user_id => return,
                 Received::Message(PageEvent::Terminals(list)) => self.terminals.set(Some(list)),
                 Received::Message(PageEvent::Team(team)) => {
                     self.timelines
@@ -110,15 +119,19 @@ impl Feed {
     }
 
     /// A browser does not say why an upgrade was refused, but a call does.
-    async fn learn_why_closed(self) -> Outcome {
+    async fn learn_why_closed(self, user_id: &str) -> Outcome {
         match terminals::list().await {
+            Ok(list) if list.user_id != user_id => {
+                self.refusal.set(Some(Refusal::SomeoneElse));
+                Outcome::Stop
+            }
             Err(CallError(error))
                 if matches!(
                     error.code,
                     ErrorCode::NotSignedIn | ErrorCode::NotAllowed | ErrorCode::WrongOrigin
                 ) =>
             {
-                self.refusal.set(Some(error.message));
+                self.refusal.set(Some(Refusal::SignedOut(error.message)));
                 Outcome::Stop
             }
             _ => Outcome::Retry,

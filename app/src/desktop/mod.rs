@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use futures::future::select;
 use leptos::prelude::*;
+use model::drafts::Drafts;
 use model::preferences::Preferences;
 use protocol::{Session, Theme, User};
 use wasm_bindgen_futures::JsFuture;
@@ -24,7 +25,7 @@ use crate::ui::{Questions, Toasts};
 pub(crate) use apps::{App, Windows};
 pub(crate) use device::Device;
 pub(crate) use feed::Feed;
-pub(crate) use storage::stored;
+pub(crate) use storage::{Slot, stored};
 pub(crate) use title_bar::TitleBar;
 
 /// After this the terminal starts with a fallback font.
@@ -35,6 +36,7 @@ const FONT_PATIENCE: Duration = Duration::from_secs(3);
 pub(crate) struct Desktop {
     pub session: StoredValue<Session>,
     pub preferences: RwSignal<Preferences>,
+    pub drafts: RwSignal<Drafts>,
     pub theme: Memo<Theme>,
     pub device: Device,
     pub feed: Feed,
@@ -70,14 +72,18 @@ pub fn start() {
 
 #[component]
 fn Root(session: Session) -> impl IntoView {
-    let (preferences, device) = (stored::<Preferences>("preferences"), Device::watch());
+    let (preferences, device) = (storage::shared::<Preferences>("preferences"), Device::watch());
+    let drafts = storage::shared::<Drafts>(&format!("drafts.{}", session.user.id));
+    drafts.write().recover();
+    crate::ui::ignore_second_presses();
     let desktop = Desktop {
         windows: Windows::new(),
+        feed: Feed::connect(device.wake, session.user.id.clone()),
         session: StoredValue::new(session),
+        drafts,
         preferences,
         theme: Memo::new(move |_| preferences.read().theme.unwrap_or(device.theme.get())),
         device,
-        feed: Feed::connect(device.wake),
         toasts: Toasts::new(),
         questions: Questions::new(),
         shows_people: RwSignal::new(false),

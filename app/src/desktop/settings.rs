@@ -46,7 +46,7 @@ pub fn Settings(shows_devices: RwSignal<bool>, shows_agents: RwSignal<bool>) -> 
             />
         </label>
         <Notifications />
-        <form class="setting" method="post" action="/sign-out">
+        <form class="setting" method="post" action="/sign-out" on:submit=move |_| desktop.drafts.set(Default::default())>
             <span>"Signed in as " <strong>{move || desktop.me().name}</strong></span>
             {has_account.then(|| view! { <button class="button">"Sign out"</button> })}
         </form>

@@ -3,18 +3,26 @@
 use leptos::prelude::*;
 
 use super::Desktop;
+use super::feed::Refusal;
 
 #[component]
 pub fn SignedOut() -> impl IntoView {
-    let feed = expect_context::<Desktop>().feed;
-    view! {
+    let (title, detail, action) = match expect_context::<Desktop>().feed.refusal.get_untracked()? {
+        Refusal::SignedOut(reason) => ("You no longer have access", reason, "Sign in again"),
+        Refusal::SomeoneElse => (
+            "Someone else is signed in",
+            "Another tab has signed this browser in as a different person.".into(),
+            "Go to their desktop",
+        ),
+    };
+    Some(view! {
         <main class="splash">
             <div class="splash-card" role="alert">
                 <div class="logo"></div>
-                <h1>"You no longer have access"</h1>
-                <p>{feed.refusal}</p>
-                <a class="button primary" href="/">"Sign in again"</a>
+                <h1>{title}</h1>
+                <p>{detail}</p>
+                <a class="button primary" href="/">{action}</a>
             </div>
         </main>
-    }
+    })
 }

@@ -6,25 +6,12 @@ use std::time::Duration;
 use futures::channel::mpsc::{Receiver, channel};
 use futures::{FutureExt, StreamExt, select_biased};
 use leptos::prelude::*;
-use model::backoff;
+use model::connection::{Nudge, Response, Retries, State};
 use protocol::ClientMessage;
 use protocol::limits::HANDSHAKE;
 
 use super::Link;
 use crate::ui::task::{now, sleep, spawn_owned};
-
-/// A connection that lasts this long starts the backoff afresh.
-const STABLE_MS: f64 = 5_000.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    /// The first attempt.
-    Connecting,
-    Connected,
-    Reconnecting,
-    /// For good.
-    Stopped,
-}
 
 /// What follows the end of an attempt.
 #[derive(PartialEq, Eq)]
@@ -70,24 +57,23 @@ impl Connection {
             }
         });
         spawn_owned(async move {
-            let mut failures = 0;
+            let mut retries = Retries::default();
             loop {
                 let started = now();
                 let (outcome, was_woken) = select_biased! {
                     outcome = attempt().fuse() => (outcome, false),
-                    was_woken = self.give_up(&mut wakes).fuse() => (Outcome::Retry, was_woken),
+                    nudge = self.give_up(&mut wakes).fuse() => (Outcome::Retry, nudge == Nudge::Wake),
                 };
                 let was_connected = self.link.write_value().take().is_some();
                 if outcome == Outcome::Stop {
                     return self.state.set(State::Stopped);
                 }
                 self.state.set(State::Reconnecting);
-                failures =
-                    if was_connected && now() - started > STABLE_MS { 0 } else { failures + 1 };
+                let delay = retries
+                    .after_attempt(was_connected.then(|| now() - started), js_sys::Math::random());
                 if !was_woken {
-                    let delay = backoff::delay_ms(failures, js_sys::Math::random());
                     select_biased! {
-                        _ = wakes.next() => failures = 0,
+                        _ = wakes.next() => retries = Retries::default(),
                         () = sleep(Duration::from_millis(delay as u64)).fuse() => {}
                     }
                 }
@@ -95,19 +81,19 @@ impl Connection {
         });
     }
 
-    /// Returns when an attempt that has not connected should be dropped: true if for a wake.
-    async fn give_up(self, wakes: &mut Receiver<()>) -> bool {
+    /// Returns when an attempt that has not connected should be dropped.
+    async fn give_up(self, wakes: &mut Receiver<()>) -> Nudge {
         let mut deadline = Box::pin(sleep(HANDSHAKE).fuse());
         loop {
-            let was_woken = select_biased! {
-                () = deadline => false,
-                _ = wakes.next() => true,
-                complete => return false,
+            let nudge = select_biased! {
+                () = deadline => Nudge::HandshakeOverdue,
+                _ = wakes.next() => Nudge::Wake,
+                complete => return Nudge::HandshakeOverdue,
             };
-            match self.state.get_untracked() {
-                State::Connected => self.link().iter().for_each(|link| link.probe()),
-                State::Connecting if was_woken => {}
-                _ => return was_woken,
+            match self.state.get_untracked().respond_to(nudge) {
+                Response::CarryOn => {}
+                Response::Probe => self.link().iter().for_each(|link| link.probe()),
+                Response::GiveUp => return nudge,
             }
         }
     }

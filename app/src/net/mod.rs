@@ -1,7 +1,11 @@
-//! Sockets that notice when they die, and come back.
+//! Sockets that notice when they die, and calls that notice when no answer comes.
+
+mod calls;
 
 mod connection;
 mod link;
 
-pub use connection::{Connection, Outcome, State};
+pub use calls::{Creation, insist, new_request_id, promptly};
+pub use connection::{Connection, Outcome};
 pub use link::{Link, Received};
+pub use model::connection::State;

@@ -6,20 +6,15 @@ mod sign_in;
 use leptos::prelude::*;
 use protocol::Session;
 
+pub use sign_in::Offer;
+
 pub enum Page {
     Desktop(Session),
-    /// A link that is still good. A form spends it, so that fetching the page does not.
-    SignIn {
-        name: String,
-        token: String,
-        submits_itself: bool,
-    },
-    LinkRefused,
+    SignIn(Offer),
+    LinkRefused { signed_in_as: Option<String> },
     SignedOut,
-    Problem {
-        title: &'static str,
-        detail: String,
-    },
+    Disabled,
+    Problem { title: &'static str, detail: String },
 }
 
 /// What differs from one response to the next, beside the page.
@@ -41,11 +36,9 @@ fn Document(page: Page, frame: Frame) -> impl IntoView {
     let icon = format!("{assets}/icon.svg");
     let body = match page {
         Page::Desktop(session) => view! { <desktop::Loading session /> }.into_any(),
-        Page::SignIn { name, token, submits_itself } => {
-            view! { <sign_in::Welcome name token nonce=submits_itself.then_some(nonce) /> }
-                .into_any()
-        }
-        Page::LinkRefused => view! { <sign_in::LinkRefused /> }.into_any(),
+        Page::SignIn(offer) => view! { <sign_in::Welcome offer nonce /> }.into_any(),
+        Page::LinkRefused { signed_in_as } => view! { <sign_in::LinkRefused signed_in_as /> }.into_any(),
+        Page::Disabled => view! { <sign_in::Disabled /> }.into_any(),
         Page::SignedOut => view! { <sign_in::SignedOut /> }.into_any(),
         Page::Problem { title, detail } => view! { <Card title><p>{detail}</p><a class="button" href="/">"Go to the desktop"</a></Card> }.into_any(),
     };

@@ -4,29 +4,71 @@ use leptos::prelude::*;
 
 use super::Card;
 
-/// With a `nonce`, the form submits itself.
-#[component]
-pub fn Welcome(name: String, token: String, nonce: Option<String>) -> impl IntoView {
-    let submit = "document.forms[0].submit()";
-    view! {
-        <Card title=format!("Welcome, {name}")>
-            <p>"This link signs in one browser, once."</p>
-            <form method="post" action="/sign-in">
-                <input type="hidden" name="token" value=token />
-                <button class="button primary" autofocus>"Sign in"</button>
-            </form>
-            {nonce.map(|nonce| view! { <script nonce=nonce inner_html=submit></script> })}
-        </Card>
-    }
+/// A link that is still good. A form spends it, so that fetching the page does not.
+pub struct Offer {
+    /// Whose link it is.
+    pub name: String,
+    pub token: String,
+    pub request_id: String,
+    /// Someone else, whom the browser is signed in as.
+    pub replaces: Option<String>,
+    pub submits_itself: bool,
 }
 
 #[component]
-pub fn LinkRefused() -> impl IntoView {
+pub fn Welcome(offer: Offer, nonce: String) -> impl IntoView {
+    let Offer { name, token, request_id, replaces, submits_itself } = offer;
+    let form = move |button: AnyView| {
+        view! {
+            <form method="post" action="/sign-in">
+                <input type="hidden" name="token" value=token />
+                <input type="hidden" name="request_id" value=request_id />
+                {button}
+            </form>
+        }
+    };
+    if let Some(current) = replaces {
+        let switch = view! { <button class="button">{format!("Sign in as {name}")}</button> };
+        return view! {
+            <Card title=format!("This link is for {name}")>
+                <p>{format!("You are signed in as {current}. Using the link signs you out here, and spends it, so that {name} cannot use it.")}</p>
+                <a class="button primary" href="/" autofocus>{format!("Stay signed in as {current}")}</a>
+                {form(switch.into_any())}
+            </Card>
+        }
+        .into_any();
+    }
     view! {
-        <Card title="This link no longer works">
-            <p>"It has been used or has expired."</p>
-            <HowToGetALink />
+        <Card title=format!("Welcome, {name}")>
+            <p>{format!("This link signs in one browser as {name}, once.")}</p>
+            {form(view! { <button class="button primary" autofocus>"Sign in"</button> }.into_any())}
+            <small>
+                {format!("Not {name}? Ask an administrator for your own link, or on the server run ")}
+                <code>"neural-terminal link NAME"</code>"."
+            </small>
+            {submits_itself.then(|| view! { <script nonce=nonce inner_html="document.forms[0].submit()"></script> })}
         </Card>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn LinkRefused(signed_in_as: Option<String>) -> impl IntoView {
+    match signed_in_as {
+        Some(name) => view! {
+            <Card title=format!("You are signed in as {name}")>
+                <p>"The link that you opened has been used or has expired."</p>
+                <a class="button primary" href="/" autofocus>"Go to the desktop"</a>
+            </Card>
+        }
+        .into_any(),
+        None => view! {
+            <Card title="This link no longer works">
+                <p>"It has been used or has expired."</p>
+                <HowToGetALink />
+            </Card>
+        }
+        .into_any(),
     }
 }
 
@@ -41,10 +83,22 @@ pub fn SignedOut() -> impl IntoView {
 }
 
 #[component]
+pub fn Disabled() -> impl IntoView {
+    view! {
+        <Card title="Your account is disabled">
+            <p>"An administrator has disabled it. They can enable it, and give you a new sign-in link, from People."</p>
+        </Card>
+    }
+}
+
+#[component]
 fn HowToGetALink() -> impl IntoView {
     view! {
-        <p>"Ask an administrator for a new one, or run this on the server:"</p>
-        <code class="command">"neural-terminal link"</code>
-        <small>"From a checkout, that is scripts/run link. Give it the server's --data-dir if you set one."</small>
+        <p>"Get one from Your devices where you are still signed in, or ask an administrator. Or run this on the server, with your name:"</p>
+        <code class="command">"neural-terminal link NAME"</code>
+        <small>
+            "Without a name, the link is the first administrator's. From a checkout, the command is scripts/run link. "
+            "Give it the server's --data-dir if you set one."
+        </small>
     }
 }

@@ -1,31 +1,47 @@
 //! The browsers that a person is signed in on.
 
-use icondata_lu::LuMonitorSmartphone;
+use icondata_lu::{LuMonitorSmartphone, LuPencil};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::SignedInDevice;
 
-use super::link::LinkCard;
+use super::link::{LinkCard, shown_link};
 use crate::api::people;
 use crate::desktop::Desktop;
-use crate::ui::Icon;
+use crate::net::Creation;
 use crate::ui::time::moment;
+use crate::ui::{Icon, IconButton, Question};
 
 #[component]
 pub fn Devices() -> impl IntoView {
-    let Desktop { feed, toasts, .. } = expect_context();
+    let Desktop { feed, toasts, questions, .. } = expect_context();
     let devices = Memo::new(move |_| feed.team.read().devices.clone());
-    let link = RwSignal::new(None);
-    // A new device in the list means that the link has been spent.
-    let count = Memo::new(move |_| devices.read().len());
-    Effect::watch(move || count.get(), move |_, _, _| link.set(None), false);
+    let (link, creation) = (shown_link(), Creation::new());
     let add = move |_| {
-        spawn_local(async move { _ = link.try_set(toasts.report(people::link_device().await)) })
+        spawn_local(async move {
+            if let Some(made) = creation.run(String::new(), people::link_device).await {
+                link.try_set(toasts.report(made));
+            }
+        })
+    };
+    let rename = move |SignedInDevice { id, name, .. }| {
+        spawn_local(async move {
+            let question = Question {
+                title: "Rename device".into(),
+                field: Some(("Name", name)),
+                action: "Rename",
+                ..Question::default()
+            };
+            if let Some(name) = questions.ask(question).await {
+                toasts.report(people::rename_device(id, name).await);
+            }
+        });
     };
 
     let row = move |device: SignedInDevice| {
+        let own = StoredValue::new(device.clone());
         let sign_out = move |_| {
-            let id = device.id.clone();
+            let id = own.get_value().id;
             spawn_local(async move { _ = toasts.report(people::sign_out_device(id).await) });
         };
         let seen = if device.is_current {
@@ -37,6 +53,7 @@ pub fn Devices() -> impl IntoView {
             <li class="row">
                 <Icon icon=LuMonitorSmartphone />
                 <span class="list-text"><span>{device.name.clone()}</span><small>{seen}</small></span>
+                <IconButton icon=LuPencil label=format!("Rename {}", device.name) on:click=move |_| rename(own.get_value()) />
                 <button type="button" class="button" aria-label=format!("Sign out {}", device.name) on:click=sign_out>"Sign out"</button>
             </li>
         }

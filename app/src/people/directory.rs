@@ -6,9 +6,10 @@ use leptos::task::spawn_local;
 use protocol::limits::TITLE_CHARS;
 use protocol::{Role, SignInLink, User};
 
-use super::link::LinkCard;
+use super::link::{LinkCard, shown_link};
 use crate::api::people;
 use crate::desktop::Desktop;
+use crate::net::Creation;
 use crate::ui::{Avatar, Menu, MenuItem, Question};
 
 #[component]
@@ -16,13 +17,17 @@ pub fn People() -> impl IntoView {
     let desktop = expect_context::<Desktop>();
     let is_admin = Memo::new(move |_| desktop.me().role == Role::Admin);
     let has_account = desktop.session.read_value().has_account;
-    let (name, link) = (RwSignal::new(String::new()), RwSignal::new(None::<SignInLink>));
+    let (name, link, creation) = (RwSignal::new(String::new()), shown_link(), Creation::new());
     let invite = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
+        let invitee = name.get();
         spawn_local(async move {
-            if let Some(invitation) =
-                desktop.toasts.report(people::invite(name.get_untracked(), None).await)
-            {
+            let invited = creation
+                .run(invitee.clone(), |request_id| {
+                    people::invite(invitee.clone(), None, request_id)
+                })
+                .await;
+            if let Some(invitation) = invited.and_then(|invited| desktop.toasts.report(invited)) {
                 name.try_set(String::new());
                 link.try_set(Some(invitation));
             }
@@ -39,7 +44,7 @@ pub fn People() -> impl IntoView {
         <Show when=move || is_admin.get() && has_account>
             <form class="inline-form" on:submit=invite>
                 <input aria-label="Name of the person to invite" placeholder="Their name" required maxlength=TITLE_CHARS bind:value=name />
-                <button class="button primary">"Invite"</button>
+                <button class="button primary" aria-busy=move || creation.is_underway.get().to_string()>"Invite"</button>
             </form>
         </Show>
         {(!has_account).then(|| view! { <p class="hint">"People appear here when they first sign in through the proxy."</p> })}
@@ -116,9 +121,37 @@ fn Person(
             }
         });
     };
-    let invite_again = move |_| {
-        let id = user.get().id;
-        spawn_local(async move { _ = link.try_set(toasts.report(people::invite_again(id).await)) });
+    let (creation, has_account) = (Creation::new(), desktop.session.read_value().has_account);
+    let new_link = move |_| {
+        let User { id, name, invited, .. } = user.get();
+        let question = Question {
+            title: format!("Make a sign-in link for {name}?"),
+            detail: "They are signed out of every device, and come back with the link. Their shells keep running.".into(),
+            action: "Make link",
+            ..Question::default()
+        };
+        spawn_local(async move {
+            let made = match invited {
+                true => {
+                    creation
+                        .run(String::new(), |request_id| {
+                            people::invite_again(id.clone(), request_id)
+                        })
+                        .await
+                }
+                false if questions.confirm(question).await => {
+                    creation
+                        .run(String::new(), |request_id| {
+                            people::reset_sign_in(id.clone(), request_id)
+                        })
+                        .await
+                }
+                false => None,
+            };
+            if let Some(made) = made {
+                link.try_set(toasts.report(made));
+            }
+        });
     };
     let admin_items = move || {
         let User { role, disabled, invited, .. } = user.get();
@@ -127,8 +160,9 @@ fn Person(
             Role::Member => (LuShield, "Make administrator", Role::Admin),
         };
         let (icon, label) = if disabled { (LuUserCheck, "Enable") } else { (LuUserX, "Disable") };
+        let link_label = if invited { "New invitation link" } else { "New sign-in link" };
         view! {
-            {(invited && !disabled).then(|| view! { <MenuItem icon=LuLink label="New invitation link" on:click=invite_again /> })}
+            {(has_account && !disabled && !is_me).then(|| view! { <MenuItem icon=LuLink label=link_label on:click=new_link /> })}
             <MenuItem icon=role_icon label=role_label on:click=move |_| set_role(other_role) />
             <MenuItem icon label on:click=move |_| set_disabled(!disabled) />
         }

@@ -6,6 +6,21 @@ use protocol::SignInLink;
 use crate::desktop::Desktop;
 use crate::ui::clipboard;
 
+/// The link on show, which goes once it has been spent or voided.
+pub fn shown_link() -> RwSignal<Option<SignInLink>> {
+    let (feed, link) = (expect_context::<Desktop>().feed, RwSignal::new(None::<SignInLink>));
+    // A reply can come before the list that has its link.
+    Effect::new(move |listed_before: Option<Option<String>>| {
+        let id = link.read().as_ref()?.link_id.clone();
+        let is_listed = feed.team.read().link_ids.contains(&id);
+        if !is_listed && listed_before.flatten().as_ref() == Some(&id) {
+            link.set(None);
+        }
+        is_listed.then_some(id)
+    });
+    link
+}
+
 #[component]
 pub fn LinkCard(link: SignInLink, #[prop(into)] note: String) -> impl IntoView {
     let toasts = expect_context::<Desktop>().toasts;

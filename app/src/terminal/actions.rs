@@ -1,14 +1,16 @@
-//! Creating, renaming and closing terminals.
+//! Creating and renaming terminals.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use model::layout::Edit;
 use model::split::Direction;
 use protocol::limits::TITLE_CHARS;
-use protocol::{ErrorCode, Scope, TerminalInfo};
+use protocol::{AgentMode, Scope};
 
 use super::Sessions;
 use crate::api::{CallError, terminals};
 use crate::desktop::App;
+use crate::net::{insist, new_request_id};
 use crate::ui::Question;
 use crate::ui::task::sleep;
 
@@ -29,6 +31,9 @@ pub(super) struct Source {
     pub is_team: bool,
     pub channel_id: Option<String>,
     pub command: Option<String>,
+    pub agent_mode: Option<AgentMode>,
+    /// For a terminal that there must be only one of, however often it is asked for.
+    pub request_id: Option<String>,
 }
 
 impl Sessions {
@@ -38,22 +43,37 @@ impl Sessions {
         source: Source,
         place: impl FnOnce(&str),
     ) -> Result<(), CallError> {
-        let Source { title, cwd_of, replaces, is_team, channel_id, command } = source;
+        let Source {
+            title,
+            cwd_of,
+            replaces,
+            is_team,
+            channel_id,
+            command,
+            agent_mode,
+            request_id,
+        } = source;
         let scope = if is_team { Scope::Team } else { Scope::Personal };
         let is_narrow = cwd_of.is_some() || self.desktop.device.is_phone.get_untracked();
         let cols = if is_narrow { FIRST_COLS_WHEN_NARROW } else { FIRST_COLS };
         *self.creating.write() += 1;
-        let created = terminals::create(
-            scope,
-            title,
-            channel_id,
-            Some(cols),
-            None,
-            cwd_of,
-            replaces,
-            command,
-        )
-        .await;
+        let call = |request_id| {
+            let [title, channel_id, cwd_of, replaces, command] =
+                [&title, &channel_id, &cwd_of, &replaces, &command].map(Clone::clone);
+            terminals::create(
+                scope,
+                title,
+                channel_id,
+                Some(cols),
+                None,
+                cwd_of,
+                replaces,
+                command,
+                agent_mode,
+                request_id,
+            )
+        };
+        let created = insist(&request_id.unwrap_or_else(new_request_id), call).await;
         let placed = created.map(|info| {
             let id = info.id.clone();
             self.unlisted.write().push(info);
@@ -63,33 +83,27 @@ impl Sessions {
         placed
     }
 
-    fn create_and_focus(self, source: Source, place: impl FnOnce(&str) + 'static) {
-        if !self.desktop.device.is_touch.get_untracked() {
-            self.keys_for_new_pane.write_value().get_or_insert_default();
-        }
+    /// Shows the new terminal, unless the person has turned to another by the time that it comes.
+    fn create_and_focus(self, source: Source, place: impl FnOnce(String) -> Edit + 'static) {
+        let opening = self.keyboard.await_new();
         spawn_local(async move {
             let place = |id: &str| {
-                self.new_pane_id.set_value(Some(id.into()));
-                place(id);
+                self.layout.edit(place(id.into()));
+                if self.keyboard.note_created(opening, id) {
+                    self.layout.edit(Edit::Select(id.into()));
+                    self.desktop.windows.show(App::Terminal);
+                    self.focus_active();
+                }
             };
             if self.desktop.toasts.report(self.create(source, place).await).is_some() {
-                self.focus_active();
                 sleep(FOCUS_PATIENCE).await;
             }
-            let is_last = self.creating.get_untracked() == 0;
-            if self
-                .keys_for_new_pane
-                .write_value()
-                .take_if(|_| is_last)
-                .is_some_and(|keys| !keys.is_empty())
-            {
-                self.desktop.toasts.warn("What you typed for the new terminal was not sent.");
-            }
+            self.keyboard.give_up_on(opening);
         });
     }
 
     pub fn new_tab(self) {
-        self.create_and_focus(Source::default(), move |id| self.arrangement.write().select(id));
+        self.create_and_focus(Source::default(), Edit::Adopt);
     }
 
     /// In a new terminal, which ends with the command.
@@ -98,13 +112,21 @@ impl Sessions {
         let title =
             Some(program.chars().filter(char::is_ascii_graphic).take(TITLE_CHARS).collect());
         let source = Source { title, command: Some(command), ..Source::default() };
-        self.create_and_focus(source, move |id| self.open(id));
+        self.create_only_one(source);
     }
 
     /// For the whole workspace, or for one channel.
     pub fn new_team_terminal(self, title: Option<String>, channel_id: Option<String>) {
         let source = Source { title, is_team: true, channel_id, ..Source::default() };
-        self.create_and_focus(source, move |id| self.open(id));
+        self.create_only_one(source);
+    }
+
+    /// On a slow link, a button that seems to have done nothing gets pressed again.
+    fn create_only_one(self, source: Source) {
+        match self.keyboard.is_awaiting.get_untracked() && self.creating.get_untracked() > 0 {
+            true => self.desktop.toasts.tell("A terminal is still opening."),
+            false => self.create_and_focus(source, Edit::Adopt),
+        }
     }
 
     /// Shows a terminal from anywhere on the desktop.
@@ -113,36 +135,27 @@ impl Sessions {
         self.select(id);
     }
 
-    pub fn end_for_everyone(self, id: String) {
-        spawn_local(async move {
-            let question = Question {
-                title: format!("End {} for everyone?", self.title(&id)),
-                detail: "Its shell and everything running in it will stop.".into(),
-                action: "End for everyone",
-                is_destructive: true,
-                ..Question::default()
-            };
-            if self.desktop.questions.confirm(question).await {
-                self.desktop.toasts.report(terminals::end(id).await);
-            }
-        });
-    }
-
     pub fn split(self, direction: Direction) {
         let Some(old) = self.active_id.get_untracked() else { return self.new_tab() };
         let source = Source { cwd_of: Some(old.clone()), ..Source::default() };
-        self.create_and_focus(source, move |id| {
-            self.arrangement.write().split(&old, direction, id)
-        });
+        self.create_and_focus(source, move |new| Edit::Split { old, direction, new });
     }
 
     /// Puts a fresh shell in the pane of one that has ended.
     pub fn restart(self, old: String) {
-        let title = untrack(|| self.info(&old)).map(|info| info.title);
-        let source = Source { title, cwd_of: Some(old.clone()), ..Source::default() };
-        self.create_and_focus(source, move |id| {
-            self.arrangement.write().replace(&old, id);
-            spawn_local(self.end(old));
+        let (title, agent_mode) =
+            untrack(|| self.info(&old)).map(|info| (info.title, info.agent_mode)).unzip();
+        let request_id = Some(format!("after {old}"));
+        let source = Source {
+            title,
+            agent_mode,
+            request_id,
+            cwd_of: Some(old.clone()),
+            ..Source::default()
+        };
+        self.create_and_focus(source, move |new| {
+            spawn_local(self.end(old.clone()));
+            Edit::Replace { old, new }
         });
     }
 
@@ -160,68 +173,5 @@ impl Sessions {
             }
             self.focus_active();
         });
-    }
-
-    /// Leaves Team Terminals, and ends personal ones, asking first if one of those is busy.
-    pub fn close(self, ids: Vec<String>) {
-        let (team, ids): (Vec<_>, Vec<_>) =
-            ids.into_iter().partition(|id| untrack(|| self.is_team(id)));
-        let leave = move || team.iter().for_each(|id| self.arrangement.write().remove(id));
-        if ids.is_empty() {
-            leave();
-            return self.focus_active();
-        }
-        spawn_local(async move {
-            // A shell without marks is only known to be busy when the server is asked.
-            let Some(list) = self.desktop.toasts.report(terminals::list().await) else { return };
-            let busy: Vec<_> = list
-                .terminals
-                .iter()
-                .filter(|info| info.activity.busy && ids.contains(&info.id))
-                .collect();
-            if busy.is_empty()
-                || self.desktop.questions.confirm(about_closing(ids.len(), &busy)).await
-            {
-                leave();
-                ids.into_iter().for_each(|id| {
-                    self.forget(&id);
-                    spawn_local(self.end(id));
-                });
-            }
-            self.focus_active();
-        });
-    }
-
-    fn forget(self, id: &str) {
-        self.closing.write().insert(id.into());
-        self.unlisted.write().retain(|info| info.id != id);
-        self.arrangement.write().remove(id);
-    }
-
-    async fn end(self, id: String) {
-        self.closing.write().insert(id.clone());
-        if let Err(CallError(error)) = terminals::end(id.clone()).await
-            && error.code != ErrorCode::NotFound
-        {
-            // It is still running, so it gets its tab back.
-            self.closing.write().remove(&id);
-            self.desktop.toasts.warn(error.message);
-        }
-    }
-}
-
-fn about_closing(count: usize, busy: &[&TerminalInfo]) -> Question {
-    let commands: Vec<_> =
-        busy.iter().filter_map(|info| info.activity.command.as_deref()).collect();
-    Question {
-        title: match busy {
-            [only] if count == 1 => format!("Close {}?", only.title),
-            _ => format!("Close {count} terminals?"),
-        },
-        detail: "A command is still running. Closing ends it.".into(),
-        quote: Some(commands.join("\n")).filter(|commands| !commands.is_empty()),
-        action: "Close",
-        is_destructive: true,
-        ..Question::default()
     }
 }

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use leptos::ev;
 use leptos::prelude::*;
-use model::arrangement::Arrangement;
+use model::layout::Edit;
 use model::text::duration;
 use protocol::{FinishedCommand, TerminalInfo};
 use web_sys::{Notification, NotificationOptions};
 
+use super::layout::Layout;
 use crate::desktop::{App, Desktop};
 use crate::ui::js::listener;
 
@@ -26,12 +27,12 @@ pub enum Badge {
 pub struct Alerts {
     /// By terminal, for what happened while it was out of sight.
     badges: RwSignal<HashMap<String, Badge>>,
-    arrangement: RwSignal<Arrangement>,
+    layout: Layout,
 }
 
 impl Alerts {
-    pub fn watch(desktop: Desktop, arrangement: RwSignal<Arrangement>) -> Self {
-        let alerts = Self { badges: RwSignal::default(), arrangement };
+    pub fn watch(desktop: Desktop, layout: Layout) -> Self {
+        let (alerts, arrangement) = (Self { badges: RwSignal::default(), layout }, layout.view());
         let terminals = move || {
             let open = arrangement.read_untracked().panes();
             let list = desktop.feed.terminals.get().map(|list| list.terminals).unwrap_or_default();
@@ -92,7 +93,7 @@ impl Alerts {
             finished.filter(|finished| is_wanted && finished.duration_ms >= LONG_COMMAND_MS)
         {
             notify(now, finished, move |id| {
-                self.arrangement.write().select(id);
+                self.layout.edit(Edit::Select(id.into()));
                 desktop.windows.show(App::Terminal);
             });
         }

@@ -1,60 +1,52 @@
-//! Alshival in the Terminal app: whether it may take part, pausing it, and its launches.
-
-use std::collections::HashSet;
-use std::time::Duration;
+//! Alshival in the Terminal app: whether it may take part, and pausing it.
 
 use icondata_lu::{LuBot, LuBotOff};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use protocol::{AgentMode, TerminalInfo};
+use protocol::{AgentMode, Inspection, TerminalInfo};
 
 use super::Sessions;
-use crate::api::{agent, terminals};
-use crate::desktop::App;
-use crate::ui::task::sleep;
-use crate::ui::{Icon, keep_focus};
+use crate::api::{CallError, terminals};
+use crate::net::promptly;
+use crate::ui::{Icon, Question, keep_focus};
 
-/// A hidden page lets one that is in view claim a launch first.
-const HIDDEN_DELAY: Duration = Duration::from_millis(700);
-const WRITING: &str = ".conversation .compose textarea:focus:not(:placeholder-shown)";
+/// A resume shares only what is drawn after it, but these draw again what they held before.
+fn about_resuming(seen: &Inspection) -> Option<Question> {
+    let (title, detail) = if seen.full_screen {
+        (
+            "Resume over a full-screen program?",
+            "When it redraws, as on a resize, Alshival will see all that it shows, even from during the pause. Clear any secret from it first, or quit it.",
+        )
+    } else if seen.has_unfinished_line {
+        (
+            "Resume in the middle of a line?",
+            "Alshival may see what you have typed so far, and the line will enter the shell's history. Finish or erase it first.",
+        )
+    } else {
+        return None;
+    };
+    Some(Question {
+        title: title.into(),
+        detail: detail.into(),
+        action: "Resume",
+        is_destructive: true,
+        ..Question::default()
+    })
+}
 
 fn is_paused(info: &TerminalInfo) -> bool {
     info.agent_mode == AgentMode::StatusOnly
 }
 
 impl Sessions {
-    pub(super) fn claim_launches(self) {
-        let tried = StoredValue::new(HashSet::new());
-        Effect::new(move || {
-            let pending = self.desktop.feed.launch_ids.get();
-            tried.write_value().retain(|id| pending.contains(id));
-            pending
-                .into_iter()
-                .filter(|id| tried.write_value().insert(id.clone()))
-                .for_each(|id| spawn_local(self.claim(id)));
-        });
-    }
-
-    async fn claim(self, launch_id: String) {
-        if self.desktop.device.is_hidden.get_untracked() {
-            sleep(HIDDEN_DELAY).await;
+    async fn set_agent_mode(self, id: String, mode: AgentMode) -> Result<(), CallError> {
+        if mode == AgentMode::Shared
+            && let Some(question) = about_resuming(&promptly(terminals::inspect(id.clone())).await?)
+            && !self.desktop.questions.confirm(question).await
+        {
+            return Ok(());
         }
-        // A refusal means that another desktop has it, or that the agent has been told why not.
-        if let Ok(info) = agent::claim_launch(launch_id).await {
-            let id = info.id.clone();
-            self.unlisted.write().push(info);
-            // Not `select`: an agent's terminal does not become the one that the person last used.
-            self.arrangement.write().select(&id);
-            let windows = self.desktop.windows;
-            // The rest of a half-written message must not be typed into the program.
-            let is_writing = matches!(document().query_selector(WRITING), Ok(Some(_)));
-            let kept = untrack(|| windows.front()).filter(|_| is_writing);
-            windows.show(App::Terminal);
-            match kept {
-                Some(app) => windows.show(app),
-                None => self.focus_active(),
-            }
-        }
+        promptly(terminals::set_agent_mode(id, mode)).await.map(drop)
     }
 
     fn active_info(self) -> Memo<Option<TerminalInfo>> {
@@ -76,7 +68,7 @@ pub fn PauseButton(#[prop(optional)] of: Option<Memo<Option<TerminalInfo>>>) -> 
         let mode = if is_paused(&info) { AgentMode::Shared } else { AgentMode::StatusOnly };
         match info.can_manage {
             true => spawn_local(async move {
-                _ = sessions.desktop.toasts.report(terminals::set_agent_mode(info.id, mode).await)
+                _ = sessions.desktop.toasts.report(sessions.set_agent_mode(info.id, mode).await)
             }),
             false => sessions
                 .desktop

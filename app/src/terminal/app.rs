@@ -25,10 +25,18 @@ use crate::ui::{Icon, IconButton, Sheet, keep_focus};
 
 /// Below this many pixels of width, splits become tabs and the tabs move to a drawer.
 const NARROW: f64 = 600.0;
+const NO_FOCUS: &str = "What you typed went nowhere. Click a terminal to type in it.";
+
+/// As after the terminal that had the focus was taken away.
+fn is_typed_at_nothing(event: &web_sys::KeyboardEvent) -> bool {
+    let is_character = event.key().chars().count() == 1
+        && !(event.ctrl_key() || event.meta_key() || event.alt_key());
+    is_character && event.target() == document().body().map(Into::into)
+}
 
 #[component]
 pub fn TerminalApp() -> impl IntoView {
-    let (Desktop { device, windows, .. }, sessions) =
+    let (Desktop { device, windows, toasts, .. }, sessions) =
         (expect_context(), expect_context::<Sessions>());
     let is_ready = sessions.keep_in_step();
     let root = NodeRef::<html::Div>::new();
@@ -78,7 +86,11 @@ pub fn TerminalApp() -> impl IntoView {
         let has_dialog = || matches!(document().query_selector("dialog[open]"), Ok(Some(_)));
         if let Some(shortcut) = shortcut.filter(|_| is_front.get() && !has_dialog()) {
             event.prevent_default();
-            run(shortcut);
+            if !event.repeat() || shortcut.repeats() {
+                run(shortcut);
+            }
+        } else if is_front.get() && is_typed_at_nothing(&event) {
+            toasts.warn(NO_FOCUS);
         }
     });
     on_cleanup(move || keys.remove());
@@ -110,7 +122,7 @@ pub fn TerminalApp() -> impl IntoView {
     };
     let is_empty = move || sessions.active_id.read().is_none();
     view! {
-        <div class="terminal-app" class:is-narrow=is_narrow node_ref=root on:keydown=return_to_shell>
+        <div class="terminal-app" class:is-narrow=is_narrow node_ref=root on:keydown=return_to_shell on:focusin=move |_| toasts.withdraw(NO_FOCUS)>
             <TitleBar app=App::Terminal>
                 <Show when=move || is_narrow.get() fallback=wide_toolbar>
                     <IconButton icon=LuMenu label="Sessions menu" attr:aria-haspopup="dialog" on:click=move |_| shows_drawer.set(true) />

@@ -2,18 +2,17 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use protocol::{Scope, TerminalList};
+use model::layout::Edit;
+use protocol::TerminalList;
 
 use super::Sessions;
 use super::actions::Source;
-use super::pane::Pane;
 use crate::desktop::App;
 
 impl Sessions {
     /// While the app is open. Returns whether the tabs have first been brought up to date.
     pub(super) fn keep_in_step(self) -> Signal<bool> {
         let is_ready = RwSignal::new(false);
-        let before_restart = StoredValue::new(None::<TerminalList>);
         Effect::new(move || {
             self.closing.track();
             self.active_id.track();
@@ -24,10 +23,9 @@ impl Sessions {
                 if self.arrangement.read().boot_id != list.boot_id
                     && !self.arrangement.read().tabs().is_empty()
                 {
-                    return self.replace_stale(list, before_restart.get_value());
+                    return self.replace_stale(list);
                 }
                 self.apply(&list);
-                before_restart.set_value(Some(list));
                 if !is_ready.get() {
                     is_ready.set(true);
                     self.open_first_view();
@@ -42,43 +40,39 @@ impl Sessions {
         self.unlisted.write().retain(|info| !is_listed(&info.id));
         self.closing.write_untracked().retain(is_listed);
 
-        let before = self.arrangement.get();
-        let mut arrangement = before.clone();
-        arrangement.boot_id.clone_from(&list.boot_id);
-        for id in before.panes().iter().filter(|id| self.info(id).is_none()) {
-            arrangement.remove(id);
-            if before.team_ids.contains(id) {
-                self.desktop
-                    .toasts
-                    .warn("A Team Terminal was removed, or you no longer have access to it.");
+        let mut known = [list.terminals.clone(), self.unlisted.get()].concat();
+        known.retain(|info| !self.closing.read().contains(&info.id));
+        let (before, had_focus) = (self.arrangement.get(), self.has_focus_in_own_terminal());
+        for edit in before.edits_to_match(list, &known) {
+            match edit {
+                Edit::Remove(id) if before.team_ids.contains(&id) => {
+                    self.lose_team_terminal(
+                        id,
+                        "A Team Terminal was removed, or you no longer have access to it.",
+                    );
+                }
+                edit => self.layout.edit(edit),
             }
         }
-        // Team Terminals get a tab only when the person joins them.
-        let own = list
-            .terminals
-            .iter()
-            .filter(|info| info.scope == Scope::Personal && info.exit_code.is_none());
-        own.filter(|info| !self.closing.read().contains(&info.id))
-            .for_each(|info| arrangement.adopt(&info.id));
-        arrangement.team_ids =
-            arrangement.panes().into_iter().filter(|id| self.is_team(id)).collect();
-        // A new browser starts where the person left off on another.
-        if let Some(id) = list
-            .last_used_id
-            .as_ref()
-            .filter(|id| before.tabs().is_empty() && arrangement.panes().contains(id))
-        {
-            arrangement.select(id);
+        if had_focus && self.arrangement.read().active_pane() != before.active_pane() {
+            self.focus_active();
         }
-        if arrangement != before {
-            // Keys meant for a Team Terminal that was taken away must not run in another shell.
-            let is_own = |pane: &Pane| !before.team_ids.contains(&pane.id());
-            let had_focus = self.active().filter(is_own).is_some_and(|pane| pane.has_focus());
-            self.arrangement.set(arrangement);
-            if had_focus {
-                self.focus_active();
-            }
+    }
+
+    /// Keys meant for a Team Terminal that was taken away must not run in another shell, so the
+    /// focus is not passed on from one.
+    fn has_focus_in_own_terminal(self) -> bool {
+        self.active().is_some_and(|pane| {
+            pane.has_focus() && !self.arrangement.read().team_ids.contains(&pane.id())
+        })
+    }
+
+    fn lose_team_terminal(self, id: String, news: &str) {
+        if self.active_id.get().as_ref() == Some(&id) {
+            self.is_composing.set(false);
         }
+        self.layout.edit(Edit::Remove(id));
+        self.desktop.toasts.warn(news);
     }
 
     fn open_first_view(self) {
@@ -107,32 +101,28 @@ impl Sessions {
         }
     }
 
-    /// Gives each pane whose shell was lost in a restart a fresh one, under its old name.
-    fn replace_stale(self, list: TerminalList, old: Option<TerminalList>) {
-        let old = old.map(|old| old.terminals).unwrap_or_default();
-        let had_focus = self.active().is_some_and(|pane| pane.has_focus());
+    /// Gives each pane whose shell was lost in a restart a fresh one. The server remembers its name
+    /// and its pause.
+    fn replace_stale(self, list: TerminalList) {
+        let (before, had_focus) = (self.arrangement.get(), self.has_focus_in_own_terminal());
+        let is_lost = |id: &String| !list.terminals.iter().any(|info| info.id == *id);
+        let (team, own): (Vec<_>, Vec<_>) =
+            before.panes().into_iter().filter(is_lost).partition(|id| before.team_ids.contains(id));
+        for id in team {
+            self.lose_team_terminal(id, "The server restarted, which ended its Team Terminals.");
+        }
         self.unlisted.write().clear();
         *self.creating.write() += 1;
         spawn_local(async move {
-            let mut stale = self.arrangement.read_untracked().panes();
-            stale.retain(|id| !list.terminals.iter().any(|info| info.id == *id));
-            let team_ids = self.arrangement.read_untracked().team_ids.clone();
-            let (team, stale): (Vec<_>, Vec<_>) =
-                stale.into_iter().partition(|id| team_ids.contains(id));
-            for id in team {
-                self.arrangement.write().remove(&id);
-                self.desktop.toasts.tell("The server restarted, which ended its Team Terminals.");
-            }
-            for id in stale {
-                let title = old.iter().find(|info| info.id == id).map(|info| info.title.clone());
-                let source = Source { title, replaces: Some(id.clone()), ..Source::default() };
+            for old in own {
+                let source = Source { replaces: Some(old.clone()), ..Source::default() };
                 let place = |new: &str| {
                     self.replacements.write().insert(new.into());
-                    self.arrangement.write().replace(&id, new);
+                    self.layout.edit(Edit::Replace { old, new: new.into() });
                 };
                 self.desktop.toasts.report(self.create(source, place).await);
             }
-            self.arrangement.write().boot_id = list.boot_id;
+            self.layout.edit(Edit::SetBoot(list.boot_id));
             *self.creating.write() -= 1;
             if had_focus {
                 self.focus_active();

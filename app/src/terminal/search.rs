@@ -1,5 +1,7 @@
 //! The search box, which searches the active pane as one types.
 
+use std::time::Duration;
+
 use icondata_lu::{LuChevronDown, LuChevronUp, LuX};
 use leptos::html;
 use leptos::prelude::*;
@@ -7,7 +9,30 @@ use web_sys::KeyboardEvent;
 
 use super::Sessions;
 use super::xterm::{MOST_MATCHES, Matches, Seek};
+use crate::api::terminals;
 use crate::ui::IconButton;
+use crate::ui::task::{sleep, spawn_owned};
+
+/// A search of the whole scrollback takes a while, so output brings one this often at most.
+const REFRESH: Duration = Duration::from_millis(400);
+const ASK_SERVER_EVERY: Duration = Duration::from_secs(1);
+
+/// `on_server` is `Some` while the pane lacks lines, with their count of matches once it is known.
+fn describe(matches: Matches, on_server: Option<Option<u32>>) -> String {
+    let here = match matches {
+        Matches { count: 0, .. } => "No matches".into(),
+        Matches { count: MOST_MATCHES.., .. } => return format!("{MOST_MATCHES}+ matches"),
+        Matches { current: Some(current), count } => format!("{current} of {count}"),
+        Matches { current: None, count: 1 } => "1 match".into(),
+        Matches { current: None, count } => format!("{count} matches"),
+    };
+    match (matches.count, on_server.map(|all| all.map(|all| all.saturating_sub(matches.count)))) {
+        (0, Some(None)) => "Searching…".into(),
+        (0, Some(Some(more @ 1..))) => format!("{more} still loading"),
+        (_, Some(Some(more @ 1..))) => format!("{here}, {more} loading"),
+        _ => here,
+    }
+}
 
 /// `open` is notified each time that search is asked for, which focuses the box again.
 #[component]
@@ -36,6 +61,27 @@ pub fn SearchBox(open: RwSignal<bool>, is_narrow: Signal<bool>) -> impl IntoView
         });
     });
     Effect::new(move || seek(Seek::AsTyped));
+    spawn_owned(async move {
+        loop {
+            sleep(REFRESH).await;
+            untrack(|| sessions.active()).iter().for_each(|pane| pane.emulator().refresh_search());
+        }
+    });
+    let on_server = RwSignal::new(None::<Option<u32>>);
+    Effect::new(move || {
+        let pane =
+            sessions.active().filter(|pane| pane.lacks_lines.get() && !text.read().is_empty());
+        on_server.set(pane.map(|_| None));
+        let Some((id, query)) = pane.map(|pane| (pane.id(), text.get())) else { return };
+        spawn_owned(async move {
+            sleep(REFRESH).await;
+            loop {
+                let counted = terminals::count_matches(id.clone(), query.clone()).await;
+                on_server.set(Some(counted.ok().map(|matches| matches.count)));
+                sleep(ASK_SERVER_EVERY).await;
+            }
+        });
+    });
 
     let close = move || {
         open.set(false);
@@ -51,10 +97,7 @@ pub fn SearchBox(open: RwSignal<bool>, is_narrow: Signal<bool>) -> impl IntoView
     };
     let count = move || match sessions.active().map(|pane| pane.matches.get()).unwrap_or_default() {
         _ if text.read().is_empty() => String::new(),
-        Matches { count: 0, .. } => "No matches".into(),
-        Matches { count: MOST_MATCHES.., .. } => format!("{MOST_MATCHES}+ matches"),
-        Matches { current: Some(current), count } => format!("{current} of {count}"),
-        Matches { current: None, count } => format!("{count} matches"),
+        matches => describe(matches, on_server.get()),
     };
     let over_active_pane = move || {
         let arrangement = sessions.arrangement.read();
@@ -78,8 +121,8 @@ pub fn SearchBox(open: RwSignal<bool>, is_narrow: Signal<bool>) -> impl IntoView
                     bind:value=text
                 />
                 <output class="search-count">{count}</output>
-                <IconButton icon=LuChevronUp label="Previous match" hint="Shift+Enter" on:click=move |_| seek(Seek::Previous) />
-                <IconButton icon=LuChevronDown label="Next match" hint="Enter" on:click=move |_| seek(Seek::Next) />
+                <IconButton icon=LuChevronUp label="Previous match" hint="Shift+Enter" attr:data-repeats="" on:click=move |_| seek(Seek::Previous) />
+                <IconButton icon=LuChevronDown label="Next match" hint="Enter" attr:data-repeats="" on:click=move |_| seek(Seek::Next) />
                 <IconButton icon=LuX label="Close search" hint="Escape" on:click=move |_| close() />
             </div>
         </div>

@@ -4,19 +4,24 @@ use std::collections::{HashMap, HashSet};
 
 use leptos::prelude::*;
 use model::arrangement::Arrangement;
+use model::layout::Edit;
 use protocol::keys::Modifiers;
 use protocol::{Scope, TerminalInfo};
 
 use super::alerts::Alerts;
-use super::pane::Pane;
+use super::keyboard::Keyboard;
+use super::layout::Layout;
+use super::pane::{Calls, Pane};
+use super::uploads::Uploads;
 use crate::api::terminals;
-use crate::desktop::{App, Desktop, stored};
+use crate::desktop::{App, Desktop};
 
 /// Provided as context. It outlives the app's window, so closing that only detaches.
 #[derive(Clone, Copy)]
 pub struct Sessions {
     pub(super) desktop: Desktop,
-    pub arrangement: RwSignal<Arrangement>,
+    pub(super) layout: Layout,
+    pub arrangement: ReadSignal<Arrangement>,
     pub active_id: Memo<Option<String>>,
     /// Created here, and not yet in a list from the server.
     pub(super) unlisted: RwSignal<Vec<TerminalInfo>>,
@@ -31,31 +36,36 @@ pub struct Sessions {
     pub(super) is_composing: RwSignal<bool>,
     /// An on-screen keyboard raised by a picker's search must not resize a shell.
     pub(super) is_picking: RwSignal<bool>,
-    /// Typed after asking for a new pane and before it had the focus: not for the old shell.
-    pub(super) keys_for_new_pane: StoredValue<Option<String>>,
-    pub(super) new_pane_id: StoredValue<Option<String>>,
+    /// Launches that connect without being shown, because the keyboard was in use.
+    pub(super) in_background: RwSignal<HashSet<String>>,
+    pub(super) keyboard: Keyboard,
+    pub(super) uploads: Uploads,
+    pub(super) calls: Calls,
     panes: RwSignal<HashMap<String, Pane>>,
     focus_request: RwSignal<Option<String>>,
 }
 
 impl Sessions {
     pub fn new(desktop: Desktop) -> Self {
-        let arrangement =
-            stored::<Arrangement>(&format!("tabs.{}", desktop.session.read_value().user.id));
+        let layout = Layout::restore(&desktop.session.read_value().user.id);
+        let arrangement = layout.view();
         let sessions = Self {
             desktop,
+            layout,
             arrangement,
             active_id: Memo::new(move |_| arrangement.read().active_pane().map(Into::into)),
             unlisted: RwSignal::default(),
             closing: RwSignal::default(),
             creating: RwSignal::new(0),
             replacements: RwSignal::default(),
-            alerts: Alerts::watch(desktop, arrangement),
+            alerts: Alerts::watch(desktop, layout),
             modifiers: RwSignal::default(),
             is_composing: RwSignal::new(false),
             is_picking: RwSignal::new(false),
-            keys_for_new_pane: StoredValue::default(),
-            new_pane_id: StoredValue::default(),
+            in_background: RwSignal::default(),
+            keyboard: Keyboard::new(desktop.toasts),
+            uploads: Uploads::new(desktop.toasts, arrangement),
+            calls: Calls::new(desktop.toasts),
             panes: RwSignal::default(),
             focus_request: RwSignal::new(None),
         };
@@ -95,13 +105,14 @@ impl Sessions {
     /// Makes a terminal the active one, and leaves the focus where it is.
     pub fn activate(self, id: &str) {
         if self.active_id.read_untracked().as_deref() != Some(id) {
-            self.arrangement.write().select(id);
+            self.layout.edit(Edit::Select(id.into()));
             let id = id.to_owned();
             leptos::task::spawn_local(async move { _ = terminals::focus(id).await });
         }
     }
 
     pub fn select(self, id: &str) {
+        self.keyboard.note_choice(id);
         self.activate(id);
         self.focus_active();
     }
@@ -111,15 +122,6 @@ impl Sessions {
         let is_front = untrack(|| self.desktop.windows.front()) == Some(App::Terminal);
         if is_front && !self.desktop.device.is_touch.get_untracked() {
             self.focus_request.set(self.active_id.get_untracked());
-        }
-    }
-
-    pub(super) fn take_keys_for(self, id: &str) -> String {
-        let is_new = self.new_pane_id.write_value().take_if(|new| new == id).is_some();
-        if is_new {
-            self.keys_for_new_pane.write_value().take().unwrap_or_default()
-        } else {
-            String::new()
         }
     }
 

@@ -3,6 +3,7 @@
 use leptos::html;
 use leptos::prelude::*;
 use model::Rect;
+use model::layout::Edit;
 use model::split::{Direction, Divider, Placement};
 use web_sys::{KeyboardEvent, PointerEvent};
 
@@ -26,8 +27,9 @@ pub fn Splits(is_narrow: Signal<bool>, is_window_shown: Signal<bool>) -> impl In
         let open = sessions.arrangement.read().panes();
         let mut mounted: Vec<_> =
             before.into_iter().flatten().filter(|id| open.contains(id)).cloned().collect();
-        for (id, _) in &placement.read().panes {
-            if !mounted.contains(id) {
+        let (placement, in_background) = (placement.read(), sessions.in_background.read());
+        for id in placement.panes.iter().map(|(id, _)| id).chain(&*in_background) {
+            if open.contains(id) && !mounted.contains(id) {
                 mounted.push(id.clone());
             }
         }
@@ -76,8 +78,7 @@ fn DividerView(
             .clone()
     });
     let move_to = move |ratio| {
-        let before = divider.get().before;
-        sessions.arrangement.write().move_divider(&before, ratio);
+        sessions.layout.edit(Edit::MoveDivider { before: divider.get().before, ratio });
     };
     let style = move || {
         let after = divider.read().sides()[1];

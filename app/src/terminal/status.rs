@@ -15,7 +15,12 @@ use crate::ui::{IconButton, keep_focus};
 pub fn ConnectionState() -> impl IntoView {
     let (desktop, sessions) = (expect_context::<Desktop>(), expect_context::<Sessions>());
     let state = Memo::new(move |_| {
-        sessions.active().map_or(desktop.feed.connection, |pane| pane.connection).state.get()
+        // While a new terminal is awaited, keys do not go to the one on screen.
+        match sessions.active().map_or(desktop.feed.connection, |pane| pane.connection).state.get()
+        {
+            State::Connected if sessions.keyboard.is_awaiting.get() => State::Connecting,
+            state => state,
+        }
     });
     let label = move || match state.get() {
         State::Connecting => "Connecting",
@@ -58,7 +63,7 @@ pub fn TextSizeControls() -> impl IntoView {
     let set = move |size| preferences.write().text_size = size;
     let is_last = move |steps| move || (size().step(steps) == size()).then_some("true");
     view! {
-        <div class="text-size" role="group" aria-label="Text size" on:mousedown=keep_focus>
+        <div class="text-size" role="group" aria-label="Text size" data-repeats on:mousedown=keep_focus>
             <IconButton icon=LuAArrowDown label="Decrease text size" attr:aria-disabled=is_last(-1) on:click=move |_| set(size().step(-1)) />
             <button type="button" class="icon-button" title="Reset text size" on:click=move |_| set(TextSize::default())>
                 {move || format!("{}%", size().percent())}

@@ -1,31 +1,32 @@
-//! Writing a message. One that is refused comes back to the box.
-
-use std::collections::HashMap;
+//! Writing a message. One that is not accepted comes back to the box.
 use std::rc::Rc;
 
 use icondata_lu::LuSendHorizontal;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use model::drafts::{Fate, Outgoing};
+use protocol::ErrorCode;
 use web_sys::KeyboardEvent;
 
 use super::{IconButton, keep_focus};
+use crate::api::CallError;
 use crate::desktop::Desktop;
+use crate::net::new_request_id;
 
-/// What has been typed and not sent, by conversation.
-pub type Drafts = RwSignal<HashMap<String, String>>;
+const IN_DOUBT: &str = "This may have been sent. Sending it again will not repeat it.";
 
-/// `send` takes the conversation's id and the text, and says whether it was accepted.
+/// `send` takes the conversation's id and a message, and shows why if it fails.
 #[component]
 pub fn MessageBox(
     label: &'static str,
     #[prop(into)] placeholder: Signal<String>,
     #[prop(into)] id: Signal<String>,
-    drafts: Drafts,
     #[prop(into)] wants_focus: Signal<bool>,
-    send: impl AsyncFn(String, String) -> bool + 'static,
+    send: impl AsyncFn(String, Outgoing) -> Result<(), CallError> + 'static,
 ) -> impl IntoView {
-    let (device, input) = (expect_context::<Desktop>().device, NodeRef::<html::Textarea>::new());
+    let (Desktop { device, drafts, .. }, input) =
+        (expect_context(), NodeRef::<html::Textarea>::new());
     Effect::new(move || {
         id.track();
         let is_wanted = wants_focus.get() && !device.is_touch.get_untracked();
@@ -34,19 +35,21 @@ pub fn MessageBox(
 
     // One at a time, so that messages keep their order.
     let send = StoredValue::new_local(Rc::new(futures::lock::Mutex::new(send)));
-    let draft = move || drafts.read().get(&*id.read()).cloned().unwrap_or_default();
+    let draft = move || drafts.read().text(&id.read()).to_owned();
     let submit = move || {
-        let (id, text, send) = (id.get(), draft(), send.get_value());
-        if text.trim().is_empty() {
-            return;
-        }
-        drafts.write().remove(&id);
+        let (id, send) = (id.get(), send.get_value());
+        let messages = drafts.write().submit(&id, new_request_id());
         spawn_local(async move {
-            if !send.lock().await(id.clone(), text.clone()).await {
-                drafts.try_update(|drafts| {
-                    let typed_since = drafts.remove(&id).map(|more| format!("\n{more}"));
-                    drafts.insert(id, text + &typed_since.unwrap_or_default());
-                });
+            let send = send.lock().await;
+            for message in messages {
+                let fate = match send(id.clone(), message.clone()).await {
+                    Ok(()) => Fate::Accepted,
+                    Err(CallError(error)) if error.code == ErrorCode::Unreachable => {
+                        Fate::Unanswered
+                    }
+                    Err(_) => Fate::Refused,
+                };
+                drafts.write().settle(&message.request_id, fate);
             }
         });
     };
@@ -62,6 +65,8 @@ pub fn MessageBox(
         }
     };
     view! {
+        <Show when=move || drafts.read().is_sending(&id.read())><p class="chip sending-note is-waiting" role="status">"Sending…"</p></Show>
+        <Show when=move || drafts.read().is_doubtful(&id.read())><p class="chip sending-note" role="status">{IN_DOUBT}</p></Show>
         <div class="compose">
             <textarea
                 rows="1"
@@ -69,7 +74,7 @@ pub fn MessageBox(
                 placeholder=placeholder
                 node_ref=input
                 prop:value=draft
-                on:input=move |event| _ = drafts.write().insert(id.get(), event_target_value(&event))
+                on:input=move |event| drafts.write().set_text(&id.get(), event_target_value(&event))
                 on:keydown=on_key
             ></textarea>
             <IconButton icon=LuSendHorizontal label="Send message" on:mousedown=keep_focus on:click=move |_| submit() />

@@ -36,6 +36,12 @@ impl Toasts {
         self.show(text.into(), true);
     }
 
+    /// Takes down a message that is no longer true.
+    pub fn withdraw(self, text: &str) {
+        self.shown
+            .maybe_update(|shown| shown.extract_if(.., |toast| toast.text == text).count() > 0);
+    }
+
     /// The result of a call, or `None` after showing why it failed.
     pub fn report<T>(self, result: Result<T, CallError>) -> Option<T> {
         result.map_err(|error| self.warn(error.0.message)).ok()

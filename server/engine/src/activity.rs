@@ -12,11 +12,18 @@ const COMMAND_CHARS: usize = 200;
 pub struct Tracker {
     activity: Activity,
     started: Option<Instant>,
+    prompts: u64,
+    is_at_prompt: bool,
 }
 
 impl Tracker {
     pub fn activity(&self) -> &Activity {
         &self.activity
+    }
+
+    /// The number of the shell's last prompt, unless it has started a command since.
+    pub fn prompt(&self) -> Option<u64> {
+        self.is_at_prompt.then_some(self.prompts)
     }
 
     /// Returns whether the activity changed.
@@ -25,12 +32,15 @@ impl Tracker {
             Event::Bell => self.activity.bells = self.activity.bells.wrapping_add(1),
             Event::Folder(path) => self.activity.cwd = Some(path),
             Event::CommandStarted(line) => {
-                self.started = Some(now);
+                (self.started, self.is_at_prompt) = (Some(now), false);
                 self.activity.command = line.map(|line| label(&line));
             }
             Event::CommandFinished(exit_code) => self.finish(exit_code, now),
             // A prompt with no end mark before it: `exec zsh`, or a shell inside the shell.
-            Event::Prompt => self.abandon_command(),
+            Event::Prompt => {
+                (self.prompts, self.is_at_prompt) = (self.prompts + 1, true);
+                self.abandon_command();
+            }
             Event::Reply(_) | Event::TooCostlyToReplay => return false,
         }
         self.activity.busy = self.started.is_some();

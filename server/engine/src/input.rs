@@ -4,17 +4,17 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use memchr::memmem::rfind;
-use protocol::limits::QUEUED_INPUT_BYTES;
+use protocol::limits::{FRAME_BYTES, QUEUED_INPUT_BYTES};
 
 pub const INTERRUPT: &[u8] = b"\x03";
-const PASTE_START: &[u8] = b"\x1b[200~";
-const PASTE_END: &[u8] = b"\x1b[201~";
+pub const PASTE_START: &[u8] = b"\x1b[200~";
+pub const PASTE_END: &[u8] = b"\x1b[201~";
 /// Replies waiting for a program that asks and never reads. More are dropped.
 const REPLY_BYTES: usize = 64 * 1024;
 /// Frames closer together than this belong to one paste.
 const PASTE_GAP: Duration = Duration::from_millis(500);
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InputError {
     #[error(
         "The program has 8 MiB of input that it has not read, so the rest was not sent. Ctrl+C discards what is waiting."
@@ -28,6 +28,10 @@ pub enum InputError {
     Paused,
     #[error("The terminal is asking for a secret, so nothing was sent. Ask the person to type it.")]
     SecretPrompt,
+    #[error(
+        "The person has typed part of a line here, and your input would be added to it, so nothing was sent. Ask them to finish or clear it, or open another terminal."
+    )]
+    UnfinishedLine,
     #[error(
         "The program reads lines of at most 4095 bytes and would cut this short, so nothing was sent. Use shorter lines, or a file."
     )]
@@ -57,7 +61,14 @@ impl PasteTracker {
 /// Accepting them once there is room again would run a paste with a hole in it.
 #[derive(Default)]
 pub struct Sender {
-    last_refused: Option<Instant>,
+    last_refused: Option<(Instant, InputError)>,
+}
+
+impl Sender {
+    /// Why the paste that a frame at this time would belong to was refused.
+    pub fn refusal(&self, now: Instant) -> Option<InputError> {
+        self.last_refused.filter(|(at, _)| now - *at < PASTE_GAP).map(|(_, error)| error)
+    }
 }
 
 #[derive(Default)]
@@ -88,18 +99,35 @@ impl InputQueue {
         from: &mut Sender,
         now: Instant,
     ) -> Result<(), InputError> {
-        let continues_refused = from.last_refused.take().is_some_and(|at| now - at < PASTE_GAP);
         if bytes == INTERRUPT {
             (self.typed, self.replies, self.from_agent) = Default::default();
             self.accepted = self.written.clone();
             self.close_paste();
-        } else if continues_refused || !self.has_room_for(bytes) {
-            from.last_refused = (!bytes.ends_with(PASTE_END)).then_some(now);
-            self.close_paste();
-            return Err(InputError::QueueFull);
+        } else if let Some(error) = from.refusal(now) {
+            return Err(self.refuse(bytes, from, now, error));
+        } else if !self.has_room_for(bytes) {
+            return Err(self.refuse(bytes, from, now, InputError::QueueFull));
         }
+        from.last_refused = None;
         self.accept(bytes);
         Ok(())
+    }
+
+    /// Ends a paste short of this frame.
+    pub fn refuse(
+        &mut self,
+        bytes: &[u8],
+        from: &mut Sender,
+        now: Instant,
+        error: InputError,
+    ) -> InputError {
+        let may_go_on = match error {
+            InputError::QueueFull => !bytes.ends_with(PASTE_END),
+            _ => bytes.len() == FRAME_BYTES,
+        };
+        from.last_refused = may_go_on.then_some((now, error));
+        self.close_paste();
+        error
     }
 
     pub fn push_from_agent(&mut self, bytes: &[u8]) -> Result<(), InputError> {

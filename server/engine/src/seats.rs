@@ -21,6 +21,8 @@ pub struct Hello {
     pub after: Option<u64>,
     /// Names the client, uniquely across users. A connection replaces one with the same name.
     pub client: Option<String>,
+    /// It can take scrollback in the background.
+    pub takes_backfill: bool,
 }
 
 pub type SeatId = u64;

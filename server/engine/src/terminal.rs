@@ -10,8 +10,10 @@ use screen::Event;
 use tokio::sync::{Notify, watch};
 
 use crate::activity::Tracker;
-use crate::agent::AgentView;
+use crate::agent::{AgentView, PauseMarker};
 use crate::input::{INTERRUPT, InputError, InputQueue, Sender};
+use crate::inspect::{Scene, Typing};
+use crate::open_line::OpenLine;
 use crate::output::Output;
 use crate::process::{self, Command, Pty, SpawnError};
 use crate::pump;
@@ -43,18 +45,22 @@ pub struct Terminal {
     /// Until it is started or ended. Held while starting, and locked before the state.
     command: Mutex<Option<Command>>,
     pub(crate) is_gone: watch::Sender<bool>,
+    /// Changed under the state's lock.
+    pub(crate) pause_marker: PauseMarker,
     on_change: Box<dyn Fn() + Send + Sync>,
 }
 
 pub(crate) struct State {
     pub output: Output,
     pub input: InputQueue,
+    pub open_line: OpenLine,
+    pub typing: Typing,
     pub seats: Seats,
     pub agent: AgentView,
     /// Dropped when a resume is done or overtaken by a pause.
     pub resuming: Option<watch::Sender<()>>,
     pub is_reading: bool,
-    activity: Tracker,
+    pub activity: Tracker,
     /// The sequence of the output when the last key was written.
     last_key_at: u64,
     /// `None` before the start, and after the exit so that an ended terminal holds no descriptor.
@@ -62,29 +68,47 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub fn running_pty(&self) -> Result<&Pty, InputError> {
+    pub fn running_pty(&self) -> Result<&Arc<Pty>, InputError> {
         let absence = if self.output.exit_code.is_some() {
             InputError::Exited
         } else {
             InputError::NotStarted
         };
-        self.pty.as_deref().ok_or(absence)
+        self.pty.as_ref().ok_or(absence)
+    }
+
+    /// Queues a person's input, unless the program would get only part of a line.
+    fn accept(&mut self, bytes: &[u8], from: &mut Sender) -> Result<(), InputError> {
+        let (pty, now) = (self.running_pty()?.clone(), Instant::now());
+        if bytes == INTERRUPT {
+            pty.make_way_for_interrupt();
+        }
+        if (bytes == INTERRUPT || from.refusal(now).is_none())
+            && let Err(error) = self.open_line.add(bytes, || pty.line_mode().is_canonical)
+        {
+            return Err(self.input.refuse(bytes, from, now, error));
+        }
+        self.input.push(bytes, from, now)
     }
 }
 
 impl Terminal {
     /// A terminal that can be joined, and that will run `command` once it is started.
     ///
+    /// A file exists at `pause_marker` for as long as it is paused.
     /// `on_change` is called whenever the [`Summary`] may have changed. It must not call back.
     pub fn prepare(
         command: Command,
         size: GridSize,
+        pause_marker: PathBuf,
         on_change: impl Fn() + Send + Sync + 'static,
     ) -> Arc<Self> {
         Arc::new(Self {
             state: Mutex::new(State {
                 output: Output::new(size),
                 input: InputQueue::default(),
+                open_line: OpenLine::default(),
+                typing: Typing::default(),
                 seats: Seats::default(),
                 agent: AgentView::default(),
                 resuming: None,
@@ -99,6 +123,7 @@ impl Terminal {
             resume_requested: Notify::new(),
             command: Mutex::new(Some(command)),
             is_gone: watch::Sender::new(false),
+            pause_marker: PauseMarker(pause_marker),
             on_change: Box::new(on_change),
         })
     }
@@ -190,14 +215,12 @@ impl Terminal {
     }
 
     pub(crate) fn take_input(&self, bytes: &[u8], from: &mut Sender) -> Result<(), InputError> {
-        let mut state = self.state.lock();
-        let pty = state.running_pty()?;
-        if bytes == INTERRUPT {
-            pty.make_way_for_interrupt();
+        let state = &mut *self.state.lock();
+        let accepted = state.accept(bytes, from);
+        self.flush_input(state);
+        if accepted.is_ok() {
+            state.typing.note_person(bytes, &Scene::of(&state.output, &state.activity));
         }
-        state.agent.open_line = 0;
-        let accepted = state.input.push(bytes, from, Instant::now());
-        self.flush_input(&mut state);
         if bytes.len() <= KEY_BYTES {
             state.last_key_at = state.output.log.end();
             self.echo_due.notify_one();
@@ -247,6 +270,7 @@ impl Terminal {
     pub(crate) fn finish_resuming(&self, state: &mut State) {
         if state.resuming.take().is_some() {
             state.agent.resume(&state.output);
+            self.pause_marker.lower();
             self.note_change();
         }
     }

@@ -34,13 +34,17 @@ struct Own {
 
 impl Viewer {
     pub fn attach(terminal: Arc<Terminal>, hello: Hello) -> Result<Self, TooManyViewers> {
-        let (wake, after) = (Arc::<Notify>::default(), hello.after);
+        let (wake, Hello { after, takes_backfill, .. }) = (Arc::<Notify>::default(), hello.clone());
         let mut state = terminal.state.lock();
         let seat = terminal.update_seats(&mut state, |seats| seats.join(hello, wake.clone()))?;
         let (size, leader) = (state.output.screen.size(), state.seats.is_leader(seat));
         let lacks_scrollback = state.seats.get(seat).is_some_and(|seat| seat.lacks_scrollback);
         let own = Mutex::new(Own {
-            delivery: Delivery::new(&state.output, after.filter(|_| !lacks_scrollback)),
+            delivery: Delivery::new(
+                &state.output,
+                after.filter(|_| !lacks_scrollback),
+                takes_backfill,
+            ),
             sender: Sender::default(),
             ready: Some(ServerMessage::Ready { size, leader }),
             is_leader: leader,

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use app::api::Caller;
 use parking_lot::Mutex;
+use tokio_util::sync::CancellationToken;
 
-use super::tools::Holder;
+use super::holder::{Authority, Holder};
 use crate::secret;
 
 /// Told the id and title of each terminal that a chat's agent opens.
@@ -16,6 +17,8 @@ pub type OnLaunch = Arc<dyn Fn(String, String) + Send + Sync>;
 pub struct ChatLink {
     pub id: String,
     pub on_launch: OnLaunch,
+    /// Cancelled by Stop and by the agent's end, but not by the end of a turn.
+    pub withdrawn: CancellationToken,
 }
 
 struct Grant {
@@ -37,7 +40,8 @@ pub struct ChatToken {
 
 impl ChatTokens {
     pub fn issue(&self, chat_id: &str, is_channel: bool, on_launch: OnLaunch) -> ChatToken {
-        let (secret, chat) = (secret::random(), ChatLink { id: chat_id.into(), on_launch });
+        let chat = ChatLink { id: chat_id.into(), on_launch, withdrawn: CancellationToken::new() };
+        let secret = secret::random();
         self.0.lock().insert(secret::digest(&secret), Grant { chat, is_channel, user_id: None });
         ChatToken { secret, all: self.clone() }
     }
@@ -48,7 +52,7 @@ impl ChatTokens {
         Some(Holder {
             caller: Caller { user_id: user_id.clone()?, device_id: None },
             channel_id: is_channel.then(|| chat.id.clone()),
-            chat: Some(chat.clone()),
+            authority: Authority::Chat(chat.clone()),
         })
     }
 }
@@ -63,10 +67,19 @@ impl ChatToken {
             grant.user_id = user_id.map(Into::into);
         }
     }
+
+    /// Acts as nobody, and calls off the launches that have not started.
+    pub fn withdraw(&self) {
+        if let Some(grant) = self.all.0.lock().get_mut(&secret::digest(&self.secret)) {
+            grant.user_id = None;
+            std::mem::take(&mut grant.chat.withdrawn).cancel();
+        }
+    }
 }
 
 impl Drop for ChatToken {
     fn drop(&mut self) {
+        self.withdraw();
         self.all.0.lock().remove(&secret::digest(&self.secret));
     }
 }

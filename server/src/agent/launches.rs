@@ -14,11 +14,11 @@ use protocol::{ApiError, ErrorCode, TerminalInfo};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::chat_tokens::ChatLink;
-use super::tools::Holder;
+use super::holder::Holder;
 use crate::access::Right;
+use crate::people::People;
 use crate::terminals::{Entry, Plan, Terminals};
-use crate::{secret, text};
+use crate::{requests, secret, text};
 
 const EXPIRY: Duration = Duration::from_secs(30);
 /// A call waits this long for the start, which usually spares the agent a second call.
@@ -26,13 +26,12 @@ const ANSWER_WITHIN: Duration = Duration::from_secs(2);
 /// A request id is remembered this long, and a person may have this many.
 const REMEMBERED: Duration = Duration::from_secs(24 * 60 * 60);
 const MAX_REMEMBERED: usize = 1000;
-const REQUEST_ID_BYTES: usize = 200;
+const CALLED_OFF: &str = "The agent lost its access before the terminal started.";
 
 struct Record {
     id: String,
-    user_id: String,
-    channel_id: Option<String>,
-    chat: Option<ChatLink>,
+    holder: Holder,
+    people: Arc<People>,
     request_id: String,
     requested: Instant,
     /// Taken by the one desktop that claims it.
@@ -41,6 +40,7 @@ struct Record {
 }
 
 pub struct Launches {
+    people: Arc<People>,
     terminals: Arc<Terminals>,
     records: Mutex<Vec<Arc<Record>>>,
     /// Signalled for each new launch, and subscribed to by each person's connected desktops.
@@ -52,10 +52,16 @@ impl Record {
         self.requested.elapsed() >= EXPIRY
     }
 
+    fn is_called_off(&self) -> bool {
+        !self.holder.may_still_act(&self.people.directory())
+    }
+
     fn report(&self) -> Launch {
         let mut launch = self.launch.borrow().clone();
         if launch.state == LaunchState::Pending && self.is_expired() {
             launch.state = LaunchState::Expired;
+        } else if launch.state == LaunchState::Pending && self.is_called_off() {
+            (launch.state, launch.message) = (LaunchState::Failed, Some(CALLED_OFF.into()));
         }
         launch
     }
@@ -66,8 +72,8 @@ impl Record {
 }
 
 impl Launches {
-    pub fn new(terminals: Arc<Terminals>) -> Self {
-        Self { terminals, records: Mutex::default(), desktops: Mutex::default() }
+    pub fn new(people: Arc<People>, terminals: Arc<Terminals>) -> Self {
+        Self { people, terminals, records: Mutex::default(), desktops: Mutex::default() }
     }
 
     /// A desktop counts as connected for as long as it holds the receiver.
@@ -78,7 +84,7 @@ impl Launches {
     pub fn pending_ids(&self, user_id: &str) -> Vec<String> {
         let records = self.records.lock();
         let own = records.iter().filter(|record| {
-            record.user_id == user_id && record.report().state == LaunchState::Pending
+            record.holder.caller.user_id == user_id && record.report().state == LaunchState::Pending
         });
         own.map(|record| record.id.clone()).collect()
     }
@@ -104,18 +110,16 @@ impl Launches {
         holder: Holder,
         arguments: OpenTerminal,
     ) -> Result<Arc<Record>, ApiError> {
-        let Holder { caller: Caller { user_id, .. }, channel_id, chat } = holder;
+        let user_id = &holder.caller.user_id;
         let mut records = self.records.lock();
         records.retain(|record| record.requested.elapsed() < REMEMBERED);
         records
             .iter()
             .filter(|record| record.is_expired())
             .for_each(|record| *record.plan.lock() = None);
-        let own = || records.iter().filter(|record| record.user_id == user_id);
+        let own = || records.iter().filter(|record| record.holder.caller.user_id == *user_id);
         if let Some(first) = own().find(|record| {
-            record.channel_id == channel_id
-                && record.chat.as_ref().map(|chat| &chat.id) == chat.as_ref().map(|chat| &chat.id)
-                && record.request_id == arguments.request_id
+            record.holder.is_peer_of(&holder) && record.request_id == arguments.request_id
         }) {
             return Ok(first.clone());
         }
@@ -125,11 +129,11 @@ impl Launches {
             )));
         }
         let request_id = arguments.request_id.clone();
-        let plan = Mutex::new(Some(self.plan(channel_id.clone(), arguments)?));
+        let plan = Mutex::new(Some(self.plan(holder.channel_id.clone(), arguments)?));
         let desktops = self
             .desktops
             .lock()
-            .get(&user_id)
+            .get(user_id)
             .filter(|desktops| desktops.receiver_count() > 0)
             .cloned();
         let desktops = desktops.ok_or_else(|| {
@@ -143,9 +147,8 @@ impl Launches {
         });
         let record = Arc::new(Record {
             id: secret::random(),
-            user_id,
-            channel_id,
-            chat,
+            holder,
+            people: self.people.clone(),
             request_id,
             requested: Instant::now(),
             plan,
@@ -158,10 +161,7 @@ impl Launches {
 
     fn plan(&self, channel_id: Option<String>, arguments: OpenTerminal) -> Result<Plan, ApiError> {
         let OpenTerminal { request_id, command, title, cwd, credential } = arguments;
-        if !(1..=REQUEST_ID_BYTES).contains(&request_id.len()) {
-            return Err(ErrorCode::BadInput
-                .with(format!("A request_id has 1 to {REQUEST_ID_BYTES} bytes.")));
-        }
+        requests::check(&request_id)?;
         let command = text::command(&command.unwrap_or_default())?;
         let (title, folder) = (
             text::optional_label("title", title)?,
@@ -193,9 +193,12 @@ impl Launches {
             .records
             .lock()
             .iter()
-            .find(|record| record.id == id && record.user_id == caller.user_id)
+            .find(|record| record.id == id && record.holder.caller.user_id == caller.user_id)
             .cloned();
         let record = record.ok_or_else(|| crate::access::not_found("launch"))?;
+        if record.is_called_off() {
+            return Err(ErrorCode::WrongState.with(CALLED_OFF));
+        }
         let plan = record.plan.lock().take().filter(|_| !record.is_expired());
         let plan = plan.ok_or_else(|| {
             ErrorCode::WrongState.with("The launch has expired, or another desktop has it.")
@@ -217,9 +220,10 @@ impl Launches {
 async fn start_once_on_screen(terminals: Arc<Terminals>, record: Arc<Record>, entry: Arc<Entry>) {
     let on_screen = entry.removed.run_until_cancelled(entry.seen_by_creator.cancelled());
     let (state, problem) = match timeout_at(record.requested + EXPIRY, on_screen).await {
+        Ok(Some(())) if record.is_called_off() => (LaunchState::Failed, Some(CALLED_OFF.into())),
         Ok(Some(())) => match terminals.start(&entry).await {
             Ok(()) => {
-                if let Some(chat) = &record.chat {
+                if let Some(chat) = record.holder.chat() {
                     (chat.on_launch)(entry.id.clone(), entry.title.lock().clone());
                 }
                 return record.settle(LaunchState::Started, None);

@@ -84,7 +84,7 @@ fn catalogue() -> Vec<Tool> {
             "send_terminal_input",
             false,
             "Type into the terminal with this id, which the person shares. Use it only when they have asked you to act. \
-             Never type a secret. It returns the sequence to wait from.",
+             Never type a secret. It refuses at a password prompt, and while the person has a line half typed. It returns the sequence to wait from.",
         ),
         tool::<WaitTerminal>(
             "wait_terminal",

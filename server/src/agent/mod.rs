@@ -1,6 +1,7 @@
 //! Agents at the terminal: their tokens, tools, snapshots and launches.
 
 mod chat_tokens;
+mod holder;
 mod launches;
 pub mod mcp;
 mod tools;
@@ -10,13 +11,14 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use app::api::Caller;
-use app::api::agent::AgentService;
+use app::api::agent::{AgentService, TokenRequest};
 use protocol::agent::{Context, NewToken, Snapshot, TokenInfo, Tokens};
 use protocol::{ApiError, ErrorCode, TerminalInfo};
 use tokio::sync::Semaphore;
 
 use crate::access::{self, Right};
 use crate::people::People;
+use crate::requests::{self, Repeats};
 use crate::store::tokens::{self, TokenRow};
 use crate::store::{Timestamp, now};
 use crate::terminals::{Entry, Terminals};
@@ -39,13 +41,22 @@ pub struct Agents {
     pub launches: Arc<Launches>,
     pub chat_tokens: ChatTokens,
     rendering: Arc<Semaphore>,
+    new_tokens: Repeats<NewToken>,
 }
 
 impl Agents {
     pub fn new(people: Arc<People>, terminals: Arc<Terminals>) -> Self {
-        let launches = Arc::new(Launches::new(terminals.clone()));
+        let launches = Arc::new(Launches::new(people.clone(), terminals.clone()));
         let rendering = Arc::new(Semaphore::new(RENDERERS));
-        Self { people, terminals, launches, chat_tokens: ChatTokens::default(), rendering }
+        let new_tokens = Repeats::new(requests::A_DAY);
+        Self {
+            people,
+            terminals,
+            launches,
+            chat_tokens: ChatTokens::default(),
+            rendering,
+            new_tokens,
+        }
     }
 
     /// Whether the terminal is still there, and this person may no longer see it.
@@ -82,18 +93,18 @@ impl Agents {
         let rendered = tokio::task::spawn_blocking(move || (work(), turn).0).await;
         rendered.map_err(|_| ErrorCode::Internal.with("The output could not be rendered."))
     }
-}
-
-#[async_trait::async_trait]
-impl AgentService for Agents {
-    async fn create_token(
+    async fn issue_token(
         &self,
         caller: &Caller,
-        channel_id: Option<String>,
-        name: Option<String>,
-        ttl_s: Option<i64>,
+        request: TokenRequest,
     ) -> Result<NewToken, ApiError> {
+        let TokenRequest { channel_id, name, ttl_s, request_id } = request;
         self.check_channel(caller, channel_id.as_ref())?;
+        let id = requests::new_id(caller, "token", request_id.as_deref())?;
+        if self.list_tokens(caller).tokens.iter().any(|token| token.id == id) {
+            return Err(ErrorCode::WrongState
+                .with("That request has made its token, which cannot be shown again."));
+        }
         let lifetime = ttl_s.unwrap_or(USUAL_LIFETIME);
         if !(1..=LONGEST_LIFETIME).contains(&lifetime) {
             return Err(ErrorCode::BadInput
@@ -105,8 +116,7 @@ impl AgentService for Agents {
         }
         let name = text::optional_label("name", name)?.unwrap_or_else(|| "Agent".into());
         // The clock counts whole seconds, and a token never lasts less than was asked.
-        let info =
-            TokenInfo { id: secret::random(), name, channel_id, expires_at: now() + lifetime + 1 };
+        let info = TokenInfo { id, name, channel_id, expires_at: now() + lifetime + 1 };
         let token = secret::random();
         let row = TokenRow {
             info: info.clone(),
@@ -115,6 +125,20 @@ impl AgentService for Agents {
         };
         self.people.change(move |db| Ok(tokens::add(db, &row, now())?)).await?;
         Ok(NewToken { token, info })
+    }
+}
+
+#[async_trait::async_trait]
+impl AgentService for Agents {
+    async fn create_token(
+        &self,
+        caller: &Caller,
+        request: TokenRequest,
+    ) -> Result<NewToken, ApiError> {
+        let request_id = request.request_id.clone();
+        self.new_tokens
+            .once(&caller.user_id, request_id.as_deref(), self.issue_token(caller, request))
+            .await
     }
 
     fn list_tokens(&self, caller: &Caller) -> Tokens {

@@ -12,7 +12,7 @@ use protocol::limits::FRAME_BYTES;
 use protocol::{ApiError, ErrorCode, keys};
 
 use super::Agents;
-use super::chat_tokens::ChatLink;
+use super::holder::{Authority, Holder};
 use crate::access::Right;
 use crate::secret;
 use crate::store::now;
@@ -21,13 +21,6 @@ use crate::terminals::{Entry, input_refusal};
 const USUAL_READ_BYTES: usize = 16 * 1024;
 const MAX_READ_BYTES: usize = 256 * 1024;
 const MAX_KEYS: usize = 1000;
-
-/// Whom a token acts as, and where.
-pub(super) struct Holder {
-    pub caller: Caller,
-    pub channel_id: Option<String>,
-    pub chat: Option<ChatLink>,
-}
 
 #[derive(Clone)]
 pub struct Tools {
@@ -48,7 +41,7 @@ impl Tools {
         let outside = token.filter(|token| now() < token.info.expires_at).map(|token| Holder {
             caller: Caller { user_id: token.user_id.clone(), device_id: None },
             channel_id: token.info.channel_id.clone(),
-            chat: None,
+            authority: Authority::Token(token.info.id.clone()),
         });
         let holder = outside.or_else(|| self.agents.chat_tokens.holder(&self.digest));
         holder.filter(|holder| directory.active(&holder.caller.user_id).is_some()).ok_or_else(|| {

@@ -8,9 +8,9 @@ use protocol::{ApiError, ChannelMessage, ErrorCode, MessagePage};
 
 use super::Channels;
 use crate::access::Right;
-use crate::store::messages::{self, MessageRow};
+use crate::store::messages::{self, MessageRow, NewMessage};
 use crate::store::now;
-use crate::{markdown, text};
+use crate::{chat_text, markdown, requests, text};
 
 fn shown(channel_id: &str, row: MessageRow) -> ChannelMessage {
     let MessageRow { number, author_id, from_agent, text, sent_at } = row;
@@ -19,7 +19,7 @@ fn shown(channel_id: &str, row: MessageRow) -> ChannelMessage {
         number,
         author_id,
         from_agent,
-        html: markdown::to_html(&text),
+        html: if from_agent { markdown::to_html(&text) } else { chat_text::to_html(&text) },
         text,
         sent_at,
     }
@@ -31,6 +31,7 @@ impl Channels {
         caller: &Caller,
         channel_id: String,
         text: &str,
+        request_id: Option<&str>,
     ) -> Result<ChannelMessage, ApiError> {
         self.find(caller, &channel_id, Right::Join)?;
         let (text, author_id) = (text::message(text)?, caller.user_id.clone());
@@ -39,24 +40,21 @@ impl Channels {
                 ErrorCode::OverLimit.with("You are sending messages too quickly. Wait a moment.")
             );
         }
-        self.post(channel_id, author_id, text, false).await
+        let request_key =
+            request_id.map(|id| requests::new_id(caller, "message", Some(id))).transpose()?;
+        self.post(NewMessage { channel_id, author_id, text, from_agent: false, request_key }).await
     }
 
     /// Adds a person's message, or Alshival's answer to them.
-    pub async fn post(
-        &self,
-        channel_id: String,
-        author_id: String,
-        text: String,
-        from_agent: bool,
-    ) -> Result<ChannelMessage, ApiError> {
+    pub async fn post(&self, new: NewMessage) -> Result<ChannelMessage, ApiError> {
         let (positions, sent) = (self.positions.clone(), self.sent.clone());
         let send = move |db: &mut rusqlite::Connection| {
+            if let Some(first) = messages::first_of(db, &new)? {
+                return Ok(shown(&new.channel_id, first));
+            }
             let transaction = db.transaction()?;
-            let message = shown(
-                &channel_id,
-                messages::add(&transaction, &channel_id, &author_id, &text, from_agent, now())?,
-            );
+            let message = shown(&new.channel_id, messages::add(&transaction, &new, now())?);
+            let NewMessage { channel_id, author_id, from_agent, .. } = new;
             if !from_agent {
                 messages::mark_read(&transaction, &channel_id, &author_id, message.number)?;
             }

@@ -16,7 +16,7 @@ use crate::people::{Directory, People};
 use crate::rate_limit::RateLimit;
 use crate::store::channels::{self, ChannelRow};
 use crate::store::messages::Positions;
-use crate::{secret, text};
+use crate::{requests, text};
 
 const MAX_CHANNELS: usize = 500;
 /// Messages that a person may send at once, and then how often.
@@ -110,6 +110,7 @@ impl ChannelService for Channels {
             users: directory.users.iter().map(|row| row.user.clone()).collect(),
             channels: directory.channels.iter().filter_map(visible).collect(),
             devices: directory.devices_of(caller),
+            link_ids: directory.link_ids_for(caller),
         }
     }
 
@@ -119,8 +120,13 @@ impl ChannelService for Channels {
         name: String,
         audience: Audience,
         member_ids: Option<Vec<String>>,
+        request_id: Option<String>,
     ) -> Result<Channel, ApiError> {
         let directory = self.people.directory();
+        let id = requests::new_id(caller, "channel", request_id.as_deref())?;
+        if directory.channel(&id).is_some() {
+            return self.find(caller, &id, Right::Join);
+        }
         let member_ids = match audience {
             Audience::Everyone => Vec::new(),
             Audience::Restricted => {
@@ -135,7 +141,7 @@ impl ChannelService for Channels {
             return Err(ErrorCode::OverLimit
                 .with(format!("The workspace already has its {MAX_CHANNELS} channels.")));
         }
-        let (id, name) = (secret::random(), text::label("channel's name", &name)?);
+        let name = text::label("channel's name", &name)?;
         let row = ChannelRow {
             id: id.clone(),
             name,
@@ -197,8 +203,9 @@ impl ChannelService for Channels {
         caller: &Caller,
         channel_id: String,
         text: String,
+        request_id: Option<String>,
     ) -> Result<ChannelMessage, ApiError> {
-        self.send_message(caller, channel_id, &text).await
+        self.send_message(caller, channel_id, &text, request_id.as_deref()).await
     }
 
     async fn messages(

@@ -5,6 +5,7 @@ mod chat;
 mod index;
 mod launcher;
 mod limits;
+mod mentions;
 mod messages;
 mod mirror;
 mod prompt;

@@ -24,22 +24,32 @@ impl State {
 
     /// Starts the turn of the next pending row. Returns its id and its sender.
     pub fn begin_turn(&mut self) -> Option<(String, String)> {
-        let mut item = self.next_pending()?.clone();
+        let item = self.next_pending()?;
+        let is_message = matches!(item.row.body, Body::User { .. });
         let (id, sender_id) = (item.row.id.clone(), item.envelope.as_ref()?.sender_id.clone());
         // What kept the agent from starting is about to be tried again.
         self.items.retain(|item| {
             !matches!(item.row.body, Body::Error { can_retry: true, failed_row_id: None, .. })
         });
-        item.row.delivery = Some(Delivery::Waiting);
+        self.set_delivery(&id, Delivery::Waiting);
+        // A failed attempt's words give way to the new answer. What it did still happened.
+        let is_attempt = |item: &Item| item.answers.as_ref() == Some(&id);
+        self.items.retain(|item| !(is_attempt(item) && matches!(item.row.body, Body::Agent(_))));
         // A message goes just above its answer. A command stays where it ran.
-        if matches!(item.row.body, Body::User { .. }) {
-            item.row.position = self.next_position();
+        if is_message {
+            self.move_to_end(|item| item.row.id == id || is_attempt(item));
         }
-        self.remove(&id);
-        let place = self.items.partition_point(|other| other.row.position < item.row.position);
-        self.items.insert(place, item.into());
         self.turn = Turn { phase: Phase::Starting, sender_id: Some(sender_id.clone()) };
         Some((id, sender_id))
+    }
+
+    fn move_to_end(&mut self, is_moved: impl Fn(&Item) -> bool) {
+        let mut position = self.next_position();
+        self.change_where(is_moved, |item| {
+            item.row.position = position;
+            position += 1;
+        });
+        self.items.sort_by_key(|item| item.row.position);
     }
 
     /// Of the turn in progress, or else of the one that is due.
@@ -164,6 +174,22 @@ mod tests {
         state.stop_due_turn(None);
         assert_eq!(state.turn.phase, Phase::Starting);
         assert!(ids[1..].iter().all(|id| state.item(id).unwrap().row.is_pending()));
+    }
+
+    #[test]
+    fn a_retry_leaves_nothing_of_the_failed_attempt_under_another_question() {
+        let (mut state, ids) = chat_with(&["first"]);
+        state.begin_turn();
+        state.set_delivery(&ids[0], Delivery::Answering);
+        let tool = state.add(Body::Tool(Default::default()), None);
+        state.add(Body::Agent(Default::default()), None);
+        state.end_turn();
+        state.set_delivery(&ids[0], Delivery::Failed);
+        let later = state.add(Body::Notice { text: String::new() }, None);
+
+        state.enqueue(&ids[0], Envelope::default());
+        state.begin_turn();
+        assert!(state.rows().map(|row| &row.id).eq([&later, &ids[0], &tool]));
     }
 
     #[test]

@@ -7,11 +7,12 @@ use protocol::limits::MESSAGE_BYTES;
 use protocol::{ApiError, ChannelMessage, ErrorCode, mentions_alshival};
 
 use super::Chats;
+use super::messages::Message;
 use super::state::State;
 use crate::access::{self, Right};
 use crate::store::chats::{self, ChatRow};
 use crate::store::now;
-use crate::{secret, text};
+use crate::{requests, text};
 
 /// For each person.
 const MAX_CHATS: usize = 500;
@@ -49,14 +50,23 @@ impl ChatService for Chats {
         }
     }
 
-    async fn create(&self, caller: &Caller) -> Result<ChatInfo, ApiError> {
+    async fn create(
+        &self,
+        caller: &Caller,
+        request_id: Option<&str>,
+    ) -> Result<ChatInfo, ApiError> {
+        let id = requests::new_id(caller, "chat", request_id)?;
         let (user_id, index) = (caller.user_id.clone(), self.index.clone());
         let create = move |db: &mut rusqlite::Connection| {
-            if index.of(&user_id).len() >= MAX_CHATS {
+            let own = index.of(&user_id);
+            if let Some(first) = own.iter().find(|chat| chat.id == id) {
+                return Ok(first.clone());
+            }
+            if own.len() >= MAX_CHATS {
                 let refusal = format!("You already have {MAX_CHATS} chats. Delete one first.");
                 return Err(ErrorCode::OverLimit.with(refusal).into());
             }
-            let (id, owner_id) = (secret::random(), Some(user_id));
+            let owner_id = Some(user_id);
             let head = ChatRow { id, owner_id, title: None, session_id: None, updated_at: now() };
             chats::put(db, &head)?;
             let state = State::new(head, Vec::new());
@@ -76,10 +86,17 @@ impl ChatService for Chats {
         Ok(self.find(caller, id).await?.read(State::timeline))
     }
 
-    async fn send(&self, caller: &Caller, id: &str, text: &str) -> Result<Accepted, ApiError> {
+    async fn send(
+        &self,
+        caller: &Caller,
+        id: &str,
+        text: &str,
+        request_id: Option<&str>,
+    ) -> Result<Accepted, ApiError> {
         let chat = self.find_private(caller, id).await?;
-        let accept = self.clone().accept(chat, caller.clone(), text::message(text)?, Vec::new());
-        self.to_the_end(accept).await
+        let row_id = requests::new_id(caller, &format!("message {id}"), request_id)?;
+        let message = Message { row_id, text: text::message(text)?, number: None };
+        self.to_the_end(self.clone().accept(chat, caller.clone(), message)).await
     }
 
     async fn unqueue(&self, caller: &Caller, id: &str, row_id: &str) -> Result<(), ApiError> {
@@ -163,6 +180,7 @@ impl ChatService for Chats {
         caller: &Caller,
         id: &str,
         command: &str,
+        request_id: Option<&str>,
     ) -> Result<Accepted, ApiError> {
         let chat = self.find_private(caller, id).await?;
         if command.len() > MESSAGE_BYTES {
@@ -170,7 +188,8 @@ impl ChatService for Chats {
         }
         let command = text::command(command)?;
         let command = command.ok_or_else(|| ErrorCode::BadInput.with("Give a command to run."))?;
-        self.to_the_end(self.clone().start_command(chat, command)).await
+        let row_id = requests::new_id(caller, &format!("command {id}"), request_id)?;
+        self.to_the_end(self.clone().start_command(chat, row_id, command)).await
     }
 
     async fn cancel_shell(&self, caller: &Caller, id: &str, row_id: &str) -> Result<(), ApiError> {

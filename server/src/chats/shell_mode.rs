@@ -28,20 +28,27 @@ impl Chats {
     pub(super) async fn start_command(
         self,
         chat: Arc<Chat>,
+        row_id: String,
         command: String,
     ) -> Result<Accepted, ApiError> {
         let (to_run, cancel) = (self.launcher.login_shell(&command), CancellationToken::new());
         let add = |state: &mut State| {
+            if state.item(&row_id).is_some() {
+                return Ok(false);
+            }
             if state.rows().any(Row::is_running_command) {
                 return Err(ErrorCode::WrongState
                     .with("A command is still running in this chat. Wait for it, or cancel it."));
             }
             state.make_room()?;
-            let row_id = state.add(Body::Shell(ShellRun { command, ..ShellRun::default() }), None);
+            state.add_as(&row_id, Body::Shell(ShellRun { command, ..ShellRun::default() }), None);
             *chat.command.lock() = Some((row_id.clone(), cancel.clone()));
-            Ok(row_id)
+            Ok(true)
         };
-        let row_id = chat.change(add).await?;
+        let is_new = chat.change(add).await?;
+        if !is_new {
+            return Ok(Accepted { row_id });
+        }
         let (job, id) = (Job::start(&to_run), row_id.clone());
         self.tasks.clone().spawn(async move {
             let (status, exit_code) = match job {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use protocol::agent::Snapshot;
-use protocol::chat::{Body, ChatInfo, PermissionStatus, Phase, Row, Timeline, Turn};
+use protocol::chat::{Body, ChatInfo, Delivery, PermissionStatus, Phase, Row, Timeline, Turn};
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,9 @@ pub struct Item {
     pub row: Row,
     /// Kept until the agent has answered.
     pub envelope: Option<Envelope>,
+    /// For what the agent said or did, the id of the row that it was answering.
+    #[serde(default)]
+    pub answers: Option<String>,
 }
 
 /// What goes to the agent with a row.
@@ -26,6 +29,9 @@ pub struct Envelope {
     pub snapshots: Vec<Snapshot>,
     /// In a channel, what was said before: names and texts.
     pub earlier: Vec<(String, String)>,
+    /// In a channel, the number of the message. `earlier` is then filled in when its turn comes.
+    #[serde(default)]
+    pub message_number: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -97,10 +103,21 @@ impl State {
 
     /// Returns the new row's id.
     pub fn add(&mut self, body: Body, after_message: Option<u32>) -> String {
-        let (id, position) = (secret::random(), self.next_position());
-        let row = Row { id: id.clone(), position, at: now(), delivery: None, after_message, body };
-        self.items.push(Item { row, envelope: None }.into());
+        let id = secret::random();
+        self.add_as(&id, body, after_message);
         id
+    }
+
+    pub fn add_as(&mut self, id: &str, body: Body, after_message: Option<u32>) {
+        let is_agents = matches!(
+            body,
+            Body::Agent(_) | Body::Tool(_) | Body::Permission(_) | Body::Terminal { .. }
+        );
+        let question = self.rows().rfind(|row| row.delivery == Some(Delivery::Answering));
+        let answers = question.filter(|_| is_agents).map(|row| row.id.clone());
+        let position = self.next_position();
+        let row = Row { id: id.into(), position, at: now(), delivery: None, after_message, body };
+        self.items.push(Item { row, envelope: None, answers }.into());
     }
 
     pub fn remove(&mut self, id: &str) {

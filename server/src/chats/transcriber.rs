@@ -11,6 +11,7 @@ use super::acp::{Asking, Progress, ToolReport};
 use super::chat::Chat;
 use super::state::State;
 use crate::markdown;
+use crate::store::messages::NewMessage;
 
 /// An agent that asks for more at once has the rest refused.
 const MAX_OPEN_REQUESTS: usize = 16;
@@ -24,6 +25,7 @@ pub struct Transcriber {
     /// Each call's row and latest state, by the agent's id for it.
     tools: HashMap<String, (String, ToolCall)>,
     is_blank: bool,
+    is_stopped: bool,
 }
 
 impl Transcriber {
@@ -35,11 +37,17 @@ impl Transcriber {
             reply: None,
             tools: HashMap::new(),
             is_blank: true,
+            is_stopped: false,
         }
     }
 
     pub fn is_blank(&self) -> bool {
         self.is_blank
+    }
+
+    /// From here on, a tool that ends was ended by us, whatever the agent calls it.
+    pub fn note_stop(&mut self) {
+        self.is_stopped = true;
     }
 
     pub fn has_open_tool(&self) -> bool {
@@ -92,7 +100,13 @@ impl Transcriber {
         if row_id.is_none() {
             self.finish_reply().await;
         }
-        let (id, call) = (report.id.clone(), report.applied_to(call.unwrap_or_default()));
+        let before = call.unwrap_or_default();
+        let was_cut_off =
+            self.is_stopped && matches!(before.status, ToolStatus::Running | ToolStatus::Stopped);
+        let (id, mut call) = (report.id.clone(), report.applied_to(before));
+        if was_cut_off && call.status != ToolStatus::Running {
+            call.status = ToolStatus::Stopped;
+        }
         let row_id = self.put(row_id, Body::Tool(call.clone())).await;
         self.tools.insert(id, (row_id, call));
     }
@@ -121,15 +135,13 @@ impl Transcriber {
 
     /// In a channel, a finished reply becomes one of its messages.
     pub async fn finish_reply(&mut self) {
-        if let Some((row_id, text)) = self.reply.take()
-            && self.chat.is_channel
-            && self
-                .chats
-                .channels
-                .post(self.chat.id.clone(), self.sender_id.clone(), text, true)
-                .await
-                .is_ok()
-        {
+        let Some((row_id, text)) = self.reply.take().filter(|_| self.chat.is_channel) else {
+            return;
+        };
+        let (channel_id, author_id) = (self.chat.id.clone(), self.sender_id.clone());
+        let answer =
+            NewMessage { channel_id, author_id, text, from_agent: true, request_key: None };
+        if self.chats.channels.post(answer).await.is_ok() {
             self.chat.record(|state| state.remove(&row_id)).await;
         }
     }

@@ -124,12 +124,16 @@ impl Runner {
     /// Takes the prompt from the chat at the last moment, so that a pause still blanks it.
     async fn hand_over(&self, row_id: &str, sender_id: &str, is_new_session: bool) -> Vec<String> {
         let speaker = self.chat.is_channel.then(|| self.chats.people.directory().name(sender_id));
+        let unheard = self.chats.unheard_before(&self.chat, row_id, is_new_session).await;
         let hand_over = |state: &mut State| {
             state.turn.phase = Phase::Working;
             state.set_delivery(row_id, Delivery::Answering);
             let mut blocks = if is_new_session { prompt::opening(state) } else { Vec::new() };
             if let Some(item) = state.item_mut(row_id) {
                 if let Some(envelope) = &mut item.envelope {
+                    if let Some(unheard) = unheard {
+                        envelope.earlier = unheard;
+                    }
                     envelope.snapshots.retain(|snapshot| {
                         !self.chats.agents.is_barred(sender_id, &snapshot.terminal_id)
                     });
@@ -175,7 +179,8 @@ impl Runner {
                 }
                 () = stop.cancelled(), if stopped_at.is_none() => {
                     stopped_at = Some(Instant::now());
-                    token.act_as(None);
+                    token.withdraw();
+                    transcriber.note_stop();
                     agent.cancel();
                     chat.askings.lock().clear();
                 }

@@ -49,6 +49,17 @@ fn failed(what: &str) -> ApiError {
     ErrorCode::OutsideFailure.with(format!("KLIPY {what}."))
 }
 
+fn refused(status: u16) -> ApiError {
+    let meaning = match status {
+        401 | 403 => {
+            ": it does not accept the server's key. An administrator should check KLIPY_API_KEY"
+        }
+        429 => ": the server's key has made too many searches. Try again later",
+        _ => "",
+    };
+    failed(&format!("answered with status {status}{meaning}"))
+}
+
 impl Klipy {
     pub fn new(base: Url, key: String) -> Self {
         Self { base, key, client: OnceLock::new() }
@@ -107,7 +118,7 @@ impl Klipy {
             .await
             .map_err(|error| unanswered(&error))?;
         if !response.status().is_success() {
-            return Err(failed(&format!("answered with status {}", response.status().as_u16())));
+            return Err(refused(response.status().as_u16()));
         }
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(|error| unanswered(&error))? {

@@ -12,7 +12,7 @@ use rusqlite::Connection;
 use super::People;
 use crate::access::not_found;
 use crate::store::users::{self, UserRow};
-use crate::store::{Failure, Timestamp, links, now};
+use crate::store::{Failure, Timestamp, devices, links, now};
 use crate::terminals::Terminals;
 use crate::text;
 
@@ -59,7 +59,7 @@ fn link(
     let link = links::issue(db, origin, &user_id, lifetime, now())?;
     let qr_svg =
         QrCode::new(&link).map(|code| code.render::<svg::Color<'_>>().build()).unwrap_or_default();
-    Ok(SignInLink { user_id, link, qr_svg })
+    Ok(SignInLink { user_id, link_id: links::id_of(&link), link, qr_svg })
 }
 
 fn link_origin(db: &Connection) -> Result<String, Failure> {
@@ -100,6 +100,28 @@ impl Administration {
         };
         self.people.change(checked).await
     }
+
+    /// `kind` keeps one function's request ids apart from another's.
+    async fn one_link(
+        &self,
+        caller: &Caller,
+        kind: &str,
+        request_id: Option<String>,
+        make: impl Future<Output = Result<SignInLink, ApiError>>,
+    ) -> Result<SignInLink, ApiError> {
+        self.people
+            .new_links
+            .once(&format!("{kind} {}", caller.user_id), request_id.as_deref(), make)
+            .await
+    }
+
+    fn check_own_device(&self, caller: &Caller, device_id: &str) -> Result<(), ApiError> {
+        let own = self.people.directory().devices_of(caller);
+        own.iter()
+            .any(|device| device.id == device_id)
+            .then_some(())
+            .ok_or_else(|| not_found("device"))
+    }
 }
 
 #[async_trait::async_trait]
@@ -109,25 +131,58 @@ impl PeopleService for Administration {
         caller: &Caller,
         name: String,
         role: Option<Role>,
+        request_id: Option<String>,
     ) -> Result<SignInLink, ApiError> {
-        self.as_admin(caller, move |db| {
+        let make = self.as_admin(caller, move |db| {
             invite(db, &link_origin(db)?, &name, role.unwrap_or(Role::Member))
-        })
-        .await
+        });
+        self.one_link(caller, "invite", request_id, make).await
     }
 
-    async fn invite_again(&self, caller: &Caller, user_id: String) -> Result<SignInLink, ApiError> {
-        self.as_admin(caller, move |db| {
-            // Otherwise an administrator could sign in as anyone, and see what only they may.
+    async fn invite_again(
+        &self,
+        caller: &Caller,
+        user_id: String,
+        request_id: Option<String>,
+    ) -> Result<SignInLink, ApiError> {
+        let make = self.as_admin(caller, move |db| {
             let user = find(db, &user_id)?.user;
             if !user.invited || user.disabled {
-                let remedy = "They have signed in before or are disabled. `neural-terminal link NAME` on the server makes a link.";
+                let remedy = "They have signed in before or are disabled. Give them a new sign-in link from People, or run `neural-terminal link NAME` on the server.";
                 return Err(ErrorCode::WrongState.with(remedy).into());
             }
             links::void(db, &user_id)?;
- link(db, &link_origin(db)?, user_id, links::INVITATION_LIFETIME)
-        })
-        .await
+            link(db, &link_origin(db)?, user_id, links::INVITATION_LIFETIME)
+        });
+        self.one_link(caller, "invite again", request_id, make).await
+    }
+
+    async fn reset_sign_in(
+        &self,
+        caller: &Caller,
+        user_id: String,
+        request_id: Option<String>,
+    ) -> Result<SignInLink, ApiError> {
+        let by = caller.user_id.clone();
+        let make = self.as_admin(caller, move |db| {
+            if user_id == by {
+                return Err(ErrorCode::WrongState
+                    .with("Add a device of your own from Your devices.")
+                    .into());
+            }
+            if find(db, &user_id)?.user.disabled {
+                return Err(ErrorCode::WrongState
+                    .with("They are disabled. Enable them first.")
+                    .into());
+            }
+            // The link would let an administrator in as them, which must not go unnoticed. It also
+            // shuts out a device that was lost.
+            devices::revoke_all(db, &user_id)?;
+            links::void(db, &user_id)?;
+            tracing::info!(user = user_id, by, "sign-in reset");
+            link(db, &link_origin(db)?, user_id, links::INVITATION_LIFETIME)
+        });
+        self.one_link(caller, "reset", request_id, make).await
     }
 
     async fn rename(&self, caller: &Caller, user_id: String, name: String) -> Result<(), ApiError> {
@@ -172,20 +227,31 @@ impl PeopleService for Administration {
         Ok(())
     }
 
-    async fn link_device(&self, caller: &Caller) -> Result<SignInLink, ApiError> {
+    async fn link_device(
+        &self,
+        caller: &Caller,
+        request_id: Option<String>,
+    ) -> Result<SignInLink, ApiError> {
         let user_id = caller.user_id.clone();
-        self.people
-            .store
-            .call(move |db| link(db, &link_origin(db)?, user_id, links::DEVICE_LIFETIME))
-            .await
+        let make = self
+            .people
+            .change(move |db| link(db, &link_origin(db)?, user_id, links::DEVICE_LIFETIME));
+        self.one_link(caller, "device", request_id, make).await
+    }
+
+    async fn rename_device(
+        &self,
+        caller: &Caller,
+        device_id: String,
+        name: String,
+    ) -> Result<(), ApiError> {
+        self.check_own_device(caller, &device_id)?;
+        let name = text::label("device's name", &name)?;
+        self.people.change(move |db| Ok(devices::rename(db, &device_id, &name)?)).await
     }
 
     async fn sign_out_device(&self, caller: &Caller, device_id: String) -> Result<(), ApiError> {
-        match self.people.directory().device(&device_id) {
-            Some(device) if device.user_id == caller.user_id => {
-                self.people.sign_out(caller.user_id.clone(), device_id).await
-            }
-            _ => Err(not_found("device")),
-        }
+        self.check_own_device(caller, &device_id)?;
+        self.people.sign_out(caller.user_id.clone(), device_id).await
     }
 }

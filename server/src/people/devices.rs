@@ -1,7 +1,7 @@
-//! Describing a person's signed-in browsers to them.
+//! Describing a person's signed-in browsers and unspent links to them.
 
 use app::api::Caller;
-use protocol::SignedInDevice;
+use protocol::{Role, SignedInDevice};
 
 use super::Directory;
 use crate::store::now;
@@ -33,11 +33,19 @@ impl Directory {
             .filter(|device| device.user_id == caller.user_id && device.is_live(now()));
         own.map(|device| SignedInDevice {
             id: device.id.clone(),
-            name: describe(&device.user_agent),
+            name: device.name.clone().unwrap_or_else(|| describe(&device.user_agent)),
             last_seen_at: device.last_seen_at,
             is_current: caller.device_id.as_ref() == Some(&device.id),
         })
         .collect()
+    }
+
+    pub fn link_ids_for(&self, caller: &Caller) -> Vec<String> {
+        let is_admin = self.active(&caller.user_id).is_some_and(|user| user.role == Role::Admin);
+        let live = self.links.iter().filter(|link| now() < link.expires_at);
+        live.filter(|link| is_admin || link.user_id == caller.user_id)
+            .map(|link| link.id.clone())
+            .collect()
     }
 }
 

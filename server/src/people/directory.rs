@@ -8,6 +8,7 @@ use crate::secret;
 use crate::store::Timestamp;
 use crate::store::channels::{self, ChannelRow};
 use crate::store::devices::{self, DeviceRow};
+use crate::store::links::{self, LinkRow};
 use crate::store::tokens::{self, TokenRow};
 use crate::store::users::{self, UserRow};
 
@@ -17,6 +18,7 @@ pub struct Directory {
     pub devices: Vec<DeviceRow>,
     pub channels: Vec<ChannelRow>,
     pub tokens: Vec<TokenRow>,
+    pub links: Vec<LinkRow>,
 }
 
 impl Directory {
@@ -26,6 +28,7 @@ impl Directory {
             devices: devices::all(db)?,
             channels: channels::all(db)?,
             tokens: tokens::all(db)?,
+            links: links::all(db)?,
         })
     }
 

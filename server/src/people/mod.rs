@@ -9,26 +9,37 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use app::api::Caller;
-use protocol::ApiError;
+use protocol::{ApiError, SignInLink};
 use rusqlite::Connection;
 use tokio::sync::watch;
 
+use crate::requests::{self, Repeats};
 use crate::store::{self, Failure, Store};
 pub use administration::{Administration, invite};
 pub use directory::Directory;
+pub use sign_in::Redemption;
 
 /// Access is checked at each change to the directory, and this often for what expires.
 const RECHECK: Duration = Duration::from_secs(5);
 
+/// How soon what the command line wrote shows on pages.
+const OUTSIDE_CHANGES: Duration = Duration::from_secs(1);
+/// How long a browser whose reply was lost can send its sign-in form again.
+const SIGN_IN_REPEATS: Duration = Duration::from_secs(10 * 60);
+
 pub struct People {
     pub store: Store,
     directory: watch::Sender<Arc<Directory>>,
+    new_links: Repeats<SignInLink>,
+    /// The cookies that sign-in forms were given.
+    sign_ins: Repeats<String>,
 }
 
 impl People {
     pub fn new(db: Connection) -> rusqlite::Result<Self> {
         let directory = watch::Sender::new(Arc::new(Directory::load(&db)?));
-        Ok(Self { store: Store::new(db), directory })
+        let (new_links, sign_ins) = (Repeats::new(requests::A_DAY), Repeats::new(SIGN_IN_REPEATS));
+        Ok(Self { store: Store::new(db), directory, new_links, sign_ins })
     }
 
     pub fn directory(&self) -> Arc<Directory> {
@@ -54,6 +65,26 @@ impl People {
             Ok(value)
         };
         self.store.call(work).await
+    }
+
+    /// Publishes what other processes write, for as long as the server runs.
+    pub async fn follow_outside_changes(self: Arc<Self>) {
+        let mut seen = None;
+        loop {
+            tokio::time::sleep(OUTSIDE_CHANGES).await;
+            if self.directory.receiver_count() == 0 {
+                continue;
+            }
+            let published = self.directory.clone();
+            let look = move |db: &mut Connection| {
+                let version: i64 = db.pragma_query_value(None, "data_version", |row| row.get(0))?;
+                if seen != Some(version) {
+                    published.send_replace(Arc::new(Directory::load(db)?));
+                }
+                Ok(version)
+            };
+            seen = self.store.call(look).await.ok();
+        }
     }
 
     /// Returns once the caller is signed out or disabled, or `is_allowed` stops holding.

@@ -1,15 +1,32 @@
 //! Signing in and out, with links or through a proxy.
 
+use std::sync::Arc;
+
 use app::api::Caller;
 use protocol::limits::TITLE_CHARS;
 use protocol::{ApiError, ErrorCode, Role};
 
 use super::administration::unused_name;
 use super::{Directory, People};
+use crate::secret;
 use crate::store::{devices, links, now, users};
 
 /// A page load refreshes a device's sign-in at most this often, in seconds.
 const TOUCH_INTERVAL: i64 = 10 * 60;
+
+/// A sign-in form, as a browser sent it.
+pub struct Redemption {
+    pub token: String,
+    /// Made for one showing of the form.
+    pub request_id: Option<String>,
+    pub user_agent: String,
+    /// The cookie that the browser already has.
+    pub cookie: Option<String>,
+}
+
+fn disabled(code: ErrorCode) -> ApiError {
+    code.with("An administrator has disabled your account.")
+}
 
 impl People {
     /// Makes sure that there is an administrator, and returns a link for them if they need one.
@@ -41,28 +58,57 @@ impl People {
         self.store.call(|db| Ok(links::set_origin(db, None)?)).await
     }
 
-    /// The name of the person whom a link would sign in.
-    pub async fn link_holder(&self, token: String) -> Result<Option<String>, ApiError> {
-        self.store.call(move |db| Ok(links::holder(db, &token, now())?.map(|(_, name)| name))).await
+    /// The id and name of the person whom a link would sign in.
+    pub async fn link_holder(&self, token: String) -> Result<Option<(String, String)>, ApiError> {
+        self.store.call(move |db| Ok(links::holder(db, &token, now())?)).await
     }
 
-    /// Spends a link and returns the new device's cookie.
-    pub async fn redeem(&self, token: String, user_agent: String) -> Result<String, ApiError> {
+    /// Spends a link and returns the device's cookie. A browser drops the first of two submissions
+    /// of a form, so that one runs to its end and the second gets its cookie.
+    pub async fn redeem(self: Arc<Self>, form: Redemption) -> Result<String, ApiError> {
+        let key = form.request_id.as_ref().map(|id| secret::derived(&[&form.token, id]));
+        let redeem = async move { self.sign_ins.once("", key.as_deref(), self.spend(form)).await };
+        tokio::spawn(redeem).await.map_err(|_| ErrorCode::Internal.with("Signing in failed."))?
+    }
+
+    async fn spend(&self, form: Redemption) -> Result<String, ApiError> {
+        let Redemption { token, user_agent, cookie, .. } = form;
         self.change(move |db| {
             let refusal = || ErrorCode::NotSignedIn.with("This link has been used or has expired.");
             let user_id = links::redeem(db, &token, now())?.ok_or_else(refusal)?;
             users::accept_invitation(db, &user_id)?;
             tracing::info!(user = user_id, "signed in");
+            // One browser has one row, or signing out the row that a person sees would miss it.
+            if let Some(cookie) = cookie
+                && let Some(old) = Directory::load(db)?.device_with_cookie(&cookie)
+            {
+                if old.user_id == user_id && old.is_live(now()) {
+                    devices::touch(db, &old.id, now())?;
+                    return Ok(cookie);
+                }
+                devices::remove(db, &old.id)?;
+            }
             Ok(devices::add(db, &user_id, &user_agent, now())?)
         })
         .await
     }
 
-    pub fn caller_with_cookie(&self, cookie: &str) -> Option<Caller> {
-        let directory = self.directory();
-        let device = directory.device_with_cookie(cookie)?;
+    pub fn caller_with_cookie(&self, cookie: Option<&str>) -> Result<Caller, ApiError> {
+        let (directory, signed_out) =
+            (self.directory(), || ErrorCode::NotSignedIn.with("You are not signed in."));
+        let device = cookie
+            .and_then(|cookie| directory.device_with_cookie(cookie))
+            .ok_or_else(signed_out)?;
+        directory.active(&device.user_id).ok_or_else(|| disabled(ErrorCode::NotSignedIn))?;
         let caller = Caller { user_id: device.user_id.clone(), device_id: Some(device.id.clone()) };
-        directory.signed_in(&caller, now()).is_some().then_some(caller)
+        directory.signed_in(&caller, now()).is_some().then_some(caller).ok_or_else(signed_out)
+    }
+
+    pub fn is_disabled_with_cookie(&self, cookie: &str) -> bool {
+        let directory = self.directory();
+        directory
+            .device_with_cookie(cookie)
+            .is_some_and(|device| directory.active(&device.user_id).is_none())
     }
 
     /// Keeps a device that is in use signed in.
@@ -103,7 +149,7 @@ impl People {
         }
         match self.directory().active(id) {
             Some(_) => Ok(Caller { user_id: id.into(), device_id: None }),
-            None => Err(ErrorCode::NotAllowed.with("An administrator has disabled your account.")),
+            None => Err(disabled(ErrorCode::NotAllowed)),
         }
     }
 }

@@ -13,7 +13,8 @@ use crate::secret;
 use crate::store::data_dir::create_private;
 
 /// The maintained profile. It is written to the data folder, never over anyone's dotfiles.
-const PROFILE: [(&str, &str); 8] = [
+const PROFILE: [(&str, &str); 9] = [
+    ("pause.sh", include_str!("../../profile/pause.sh")),
     (".zshenv", include_str!("../../profile/zshenv")),
     (".zprofile", include_str!("../../profile/zprofile")),
     (".zshrc", include_str!("../../profile/zshrc")),
@@ -33,6 +34,8 @@ pub struct Shell {
     without_terminal: Vec<(OsString, OsString)>,
     environment: Vec<(OsString, OsString)>,
     history_folder: PathBuf,
+    /// Holds a file for each terminal that is paused.
+    pauses_folder: PathBuf,
 }
 
 impl Shell {
@@ -43,7 +46,11 @@ impl Shell {
         environment.push(("SHELL".into(), program.clone().into()));
 
         let (profile, history_folder) = (data_dir.join("profile"), data_dir.join("history"));
+        let pauses_folder = std::path::absolute(data_dir.join("pauses"))?;
+        // A server that crashed leaves its markers behind.
+        let _ = fs::remove_dir_all(&pauses_folder);
         create_private(&history_folder)
+            .and_then(|()| create_private(&pauses_folder))
             .and_then(|()| create_private(&profile))
             .and_then(|()| {
                 PROFILE.iter().try_for_each(|(name, text)| fs::write(profile.join(name), text))
@@ -75,6 +82,7 @@ impl Shell {
             without_terminal,
             environment,
             history_folder,
+            pauses_folder,
         })
     }
 
@@ -111,9 +119,15 @@ impl Shell {
         name.with_added_extension(self.program.file_name().unwrap_or_default())
     }
 
+    /// The profile keeps no history while this file exists.
+    pub fn pause_marker(&self, terminal_id: &str) -> PathBuf {
+        self.pauses_folder.join(terminal_id)
+    }
+
     /// An interactive shell, or one that runs `script`. With no owner it keeps no history file.
     pub fn command(
         &self,
+        terminal_id: &str,
         folder: PathBuf,
         history_owner: Option<&str>,
         script: Option<String>,
@@ -121,6 +135,7 @@ impl Shell {
         let mut environment = self.environment.clone();
         let history_file = history_owner.map(|owner| self.history_file(owner)).unwrap_or_default();
         environment.push(("NEURAL_TERMINAL_HISTORY".into(), history_file.into()));
+        environment.push(("NEURAL_TERMINAL_PAUSE".into(), self.pause_marker(terminal_id).into()));
         if history_owner.is_none() {
             // For a shell that runs without the profile.
             environment.push(("HISTFILE".into(), "/dev/null".into()));

@@ -26,12 +26,16 @@ pub fn all(db: &Connection) -> Result<Vec<ChannelRow>> {
         .collect()
 }
 
+/// Does nothing if one has that id.
 pub fn add(db: &Connection, channel: &ChannelRow) -> Result<()> {
     let is_restricted = channel.audience == Audience::Restricted;
-    db.execute(
-        "INSERT INTO channels VALUES (?, ?, ?, ?)",
+    let added = db.execute(
+        "INSERT INTO channels VALUES (?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
         params![channel.id, channel.name, is_restricted, channel.creator_id],
     )?;
+    if added == 0 {
+        return Ok(());
+    }
     channel.member_ids.iter().try_for_each(|user_id| add_member(db, &channel.id, user_id))
 }
 

@@ -16,17 +16,20 @@ pub struct DeviceRow {
     pub user_id: String,
     pub user_agent: String,
     pub last_seen_at: Timestamp,
+    pub name: Option<String>,
+    is_revoked: bool,
 }
 
 impl DeviceRow {
     pub fn is_live(&self, now: Timestamp) -> bool {
-        now < self.last_seen_at + LIFETIME
+        !self.is_revoked && now < self.last_seen_at + LIFETIME
     }
 }
 
 pub fn all(db: &Connection) -> Result<Vec<DeviceRow>> {
     db.prepare(
-        "SELECT id, cookie_digest, user_id, last_seen_at, user_agent FROM devices ORDER BY rowid",
+        "SELECT id, cookie_digest, user_id, last_seen_at, user_agent, name, is_revoked
+         FROM devices ORDER BY rowid",
     )?
     .query_map([], |row| {
         Ok(DeviceRow {
@@ -35,6 +38,8 @@ pub fn all(db: &Connection) -> Result<Vec<DeviceRow>> {
             user_id: row.get(2)?,
             last_seen_at: row.get(3)?,
             user_agent: row.get(4)?,
+            name: row.get(5)?,
+            is_revoked: row.get(6)?,
         })
     })?
     .collect()
@@ -46,7 +51,7 @@ pub fn add(db: &Connection, user_id: &str, user_agent: &str, now: Timestamp) -> 
     let cookie = secret::random();
     let user_agent: String = user_agent.chars().take(USER_AGENT_CHARS).collect();
     let row = params![secret::random(), secret::digest(&cookie), user_id, user_agent, now];
-    db.execute("INSERT INTO devices VALUES (?, ?, ?, ?, ?)", row)?;
+    db.execute("INSERT INTO devices VALUES (?, ?, ?, ?, ?, NULL, 0)", row)?;
     Ok(cookie)
 }
 
@@ -56,4 +61,13 @@ pub fn touch(db: &Connection, id: &str, now: Timestamp) -> Result<()> {
 
 pub fn remove(db: &Connection, id: &str) -> Result<()> {
     db.execute("DELETE FROM devices WHERE id = ?", [id]).map(drop)
+}
+
+pub fn rename(db: &Connection, id: &str, name: &str) -> Result<()> {
+    db.execute("UPDATE devices SET name = ? WHERE id = ?", [name, id]).map(drop)
+}
+
+/// Signs a person out everywhere.
+pub fn revoke_all(db: &Connection, user_id: &str) -> Result<()> {
+    db.execute("UPDATE devices SET is_revoked = 1 WHERE user_id = ?", [user_id]).map(drop)
 }

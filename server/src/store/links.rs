@@ -12,6 +12,31 @@ pub const INVITATION_LIFETIME: Timestamp = 7 * 24 * 60 * 60;
 /// A link for another device is on screen while it is used.
 pub const DEVICE_LIFETIME: Timestamp = 10 * 60;
 
+/// A link that has not been spent.
+pub struct LinkRow {
+    pub id: String,
+    pub user_id: String,
+    pub expires_at: Timestamp,
+}
+
+/// Names a link that `issue` returned, without giving it away.
+pub fn id_of(url: &str) -> String {
+    id_from_digest(&secret::digest(url.rsplit('=').next().unwrap_or_default()))
+}
+
+fn id_from_digest(digest: &str) -> String {
+    digest.chars().take(16).collect()
+}
+
+pub fn all(db: &Connection) -> Result<Vec<LinkRow>> {
+    db.prepare("SELECT token_digest, user_id, expires_at FROM sign_in_links ORDER BY rowid")?
+        .query_map([], |row| {
+            let id = id_from_digest(&row.get::<_, String>(0)?);
+            Ok(LinkRow { id, user_id: row.get(1)?, expires_at: row.get(2)? })
+        })?
+        .collect()
+}
+
 /// Records where links point, or that they are not in use, for the command line to read.
 pub fn set_origin(db: &Connection, origin: Option<&str>) -> Result<()> {
     match origin {

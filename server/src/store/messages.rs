@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use rusqlite::{Connection, Result, Row, params};
+use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
 use super::Timestamp;
 
@@ -35,21 +35,33 @@ fn message(row: &Row<'_>) -> Result<MessageRow> {
     })
 }
 
-pub fn add(
-    db: &Connection,
-    channel_id: &str,
-    author_id: &str,
-    text: &str,
-    from_agent: bool,
-    now: Timestamp,
-) -> Result<MessageRow> {
+pub struct NewMessage {
+    pub channel_id: String,
+    pub author_id: String,
+    pub text: String,
+    /// Alshival's answer to the author.
+    pub from_agent: bool,
+    pub request_key: Option<String>,
+}
+
+pub fn add(db: &Connection, new: &NewMessage, now: Timestamp) -> Result<MessageRow> {
     db.query_row(
         "INSERT INTO channel_messages
-         SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3, ?4, ?5 FROM channel_messages WHERE channel_id = ?1
+         SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3, ?4, ?5, ?6 FROM channel_messages WHERE channel_id = ?1
          RETURNING *",
-        params![channel_id, author_id, text, now, from_agent],
+        params![new.channel_id, new.author_id, new.text, now, new.from_agent, new.request_key],
         message,
     )
+}
+
+/// What the same request made before.
+pub fn first_of(db: &Connection, new: &NewMessage) -> Result<Option<MessageRow>> {
+    db.query_row(
+        "SELECT * FROM channel_messages WHERE channel_id = ? AND request_key = ?",
+        params![new.channel_id, new.request_key],
+        message,
+    )
+    .optional()
 }
 
 /// The newest messages before a number, oldest first.

@@ -6,6 +6,7 @@ pub mod data_dir;
 pub mod devices;
 pub mod links;
 pub mod messages;
+pub mod tabs;
 pub mod tokens;
 pub mod users;
 
@@ -27,6 +28,7 @@ const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("../../migrations/2-channels.sql")),
     M::up(include_str!("../../migrations/3-agent-tokens.sql")),
     M::up(include_str!("../../migrations/4-chats.sql")),
+    M::up(include_str!("../../migrations/5-tabs-and-devices.sql")),
 ];
 
 /// Seconds since the Unix epoch.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use app::api::Caller;
 use app::api::terminals::NewTerminal;
 use engine::Terminal;
-use protocol::{ApiError, ErrorCode, GridSize, Scope};
+use protocol::{AgentMode, ApiError, ErrorCode, GridSize, Scope};
 
 use super::Terminals;
 use super::entry::Entry;
@@ -24,7 +24,8 @@ pub struct Plan {
     pub command: Option<String>,
     /// Starts paused for agents, and keeps no history.
     pub is_credential: bool,
-    /// A digest of the id of the terminal, lost in a restart, that this one stands in for.
+    pub is_paused: bool,
+    /// For a stand-in after a restart, the lineage of its tab.
     pub replaces: Option<String>,
 }
 
@@ -40,6 +41,7 @@ impl Plan {
             folder,
             command: None,
             is_credential: false,
+            is_paused: false,
             replaces: None,
         }
     }
@@ -56,7 +58,17 @@ impl Terminals {
         caller: &Caller,
         new: NewTerminal,
     ) -> Result<Arc<Entry>, ApiError> {
-        let NewTerminal { scope, title, channel_id, size, cwd_of, replaces, command } = new;
+        let NewTerminal {
+            scope,
+            title,
+            channel_id,
+            size,
+            cwd_of,
+            replaces,
+            command,
+            agent_mode,
+            ..
+        } = new;
         if scope == Scope::Personal && channel_id.is_some() {
             return Err(ErrorCode::BadInput.with("A personal terminal has no channel."));
         }
@@ -65,15 +77,23 @@ impl Terminals {
         let folder = beside
             .and_then(|entry| entry.terminal.folder())
             .unwrap_or_else(|| self.settings.workspace_root.clone());
-        let replaces = replaces.filter(|_| scope == Scope::Personal).map(|id| secret::digest(&id));
-        let title = text::optional_label("title", title)?;
-        let command = text::command(&command.unwrap_or_default())?;
-        let entry = self
-            .prepare(
-                caller,
-                Plan { scope, title, size, replaces, command, ..Plan::new(channel_id, folder) },
-            )
-            .await?;
+        let mut plan = Plan {
+            scope,
+            size,
+            title: text::optional_label("title", title)?,
+            command: text::command(&command.unwrap_or_default())?,
+            is_paused: agent_mode == Some(AgentMode::StatusOnly),
+            ..Plan::new(channel_id, folder)
+        };
+        if let Some(lost_id) = replaces.filter(|_| scope == Scope::Personal) {
+            plan.replaces = Some(secret::digest(&lost_id));
+            if let Some(tab) = self.saved_tab(caller, &lost_id).await? {
+                plan.replaces = Some(tab.lineage);
+                plan.title.get_or_insert(tab.title);
+                plan.is_paused |= tab.is_paused;
+            }
+        }
+        let entry = self.prepare(caller, plan).await?;
         entry.note_use(&caller.user_id);
         self.start(&entry).await.inspect_err(|_| self.remove(&entry))?;
         Ok(entry)
@@ -81,8 +101,17 @@ impl Terminals {
 
     /// Lists a terminal that people can join, with its shell not yet started.
     pub async fn prepare(&self, caller: &Caller, plan: Plan) -> Result<Arc<Entry>, ApiError> {
-        let Plan { scope, channel_id, title, size, folder, command, is_credential, replaces } =
-            plan;
+        let Plan {
+            scope,
+            channel_id,
+            title,
+            size,
+            folder,
+            command,
+            is_credential,
+            is_paused,
+            replaces,
+        } = plan;
         let ownership = Ownership { creator_id: caller.user_id.clone(), scope, channel_id };
         let held = access::to_terminal(&self.people.directory(), &caller.user_id, &ownership);
         access::require(held, Right::Join, "channel")?;
@@ -102,19 +131,26 @@ impl Terminals {
             Scope::Team => format!("team {id}"),
         };
         let command = self.settings.shell.command(
+            &id,
             folder,
             (!is_credential).then_some(&*history_owner),
             command,
         );
         let changes = self.registry.changes.clone();
-        let terminal = Terminal::prepare(command, size, move || changes.send_replace(()));
-        if is_credential {
-            terminal.pause();
+        let marker = self.settings.shell.pause_marker(&id);
+        let terminal = Terminal::prepare(command, size, marker, move || changes.send_replace(()));
+        if is_credential || is_paused {
+            terminal.pause().map_err(could_not_start)?;
         }
         let title = title.unwrap_or_else(|| self.unused_title(caller, scope));
         let entry = Arc::new(Entry::new(id, ownership, title, replaces, terminal));
         tracing::info!(terminal = entry.id, user = caller.user_id, "terminal created");
         self.registry.add(entry.clone());
+        // A shell should not wait for the disk, unless a crash would then lose its pause.
+        let saving = tokio::spawn(self.save_tab(&entry));
+        if entry.terminal.is_paused() {
+            let _ = saving.await;
+        }
         Ok(entry)
     }
 

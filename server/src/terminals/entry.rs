@@ -17,7 +17,7 @@ pub struct Entry {
     pub id: String,
     pub ownership: Ownership,
     pub terminal: Arc<Terminal>,
-    /// A digest of the id of the terminal, lost in a restart, that this one stands in for.
+    /// For a stand-in after a restart, a digest of the id of the first terminal that its tab held.
     pub replaces: Option<String>,
     pub room: Mutex<Room>,
     pub title: Mutex<String>,

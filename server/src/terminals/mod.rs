@@ -5,6 +5,7 @@ mod entry;
 mod registry;
 mod room;
 pub mod socket;
+mod tabs;
 mod tickets;
 mod voice;
 
@@ -15,10 +16,11 @@ use std::time::{Duration, Instant};
 
 use app::api::Caller;
 use app::api::terminals::{NewTerminal, TerminalService};
-use engine::InputError;
+use engine::{InputError, Terminal};
 use parking_lot::Mutex;
 use protocol::{
-    AgentMode, ApiError, ErrorCode, GifPage, Scope, TerminalInfo, TerminalList, Ticket,
+    AgentMode, ApiError, ErrorCode, GifPage, Inspection, MatchCount, Scope, TerminalInfo,
+    TerminalList, TerminalText, Ticket,
 };
 use tokio::sync::watch;
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -27,6 +29,7 @@ use crate::access::{self, Right};
 use crate::gifs::Gifs;
 use crate::people::People;
 use crate::relay::RelayIssuer;
+use crate::requests::{self, Repeats};
 use crate::shell::Shell;
 use crate::{secret, text};
 pub use create::Plan;
@@ -44,7 +47,8 @@ pub fn input_refusal(error: InputError) -> ApiError {
         InputError::Exited
         | InputError::NotStarted
         | InputError::Paused
-        | InputError::SecretPrompt => ErrorCode::WrongState,
+        | InputError::SecretPrompt
+        | InputError::UnfinishedLine => ErrorCode::WrongState,
     };
     code.with(error.to_string())
 }
@@ -65,6 +69,9 @@ pub struct Terminals {
     tickets: Mutex<Tickets>,
     /// Held from counting terminals to adding one.
     creating: tokio::sync::Mutex<()>,
+    created: Repeats<TerminalInfo>,
+    /// Held while a terminal is looked into, which leaves the other blocking threads to the store.
+    looking: tokio::sync::Mutex<()>,
     boot_id: String,
 }
 
@@ -76,6 +83,8 @@ impl Terminals {
             registry: Arc::default(),
             tickets: Mutex::default(),
             creating: Default::default(),
+            created: Repeats::new(requests::A_DAY),
+            looking: Default::default(),
             boot_id: secret::random(),
         }
     }
@@ -136,6 +145,18 @@ impl Terminals {
         access::require(held, needed, "terminal").map(|_| entry)
     }
 
+    async fn look_into<T: Send + 'static>(
+        &self,
+        caller: &Caller,
+        id: &str,
+        look: impl FnOnce(&Terminal) -> T + Send + 'static,
+    ) -> Result<T, ApiError> {
+        let terminal = self.find(caller, id, Right::Join)?.terminal.clone();
+        let _in_turn = self.looking.lock().await;
+        let seen = tokio::task::spawn_blocking(move || look(&terminal)).await;
+        seen.map_err(|_| ErrorCode::Internal.with("The terminal could not be read."))
+    }
+
     pub fn visible_to(&self, caller: &Caller) -> Vec<(Arc<Entry>, Right)> {
         let directory = self.people.directory();
         let with_right = |entry: Arc<Entry>| {
@@ -163,11 +184,37 @@ impl TerminalService for Terminals {
             terminals: entries.iter().map(|(entry, right)| entry.info(*right)).collect(),
             last_used_id: uses.max_by_key(|(at, _)| *at).map(|(_, entry)| entry.id.clone()),
             boot_id: self.boot_id.clone(),
+            user_id: caller.user_id.clone(),
         }
     }
 
     async fn create(&self, caller: &Caller, new: NewTerminal) -> Result<TerminalInfo, ApiError> {
-        Ok(self.create_and_start(caller, new).await?.info(Right::Manage))
+        let request_id = new.request_id.clone();
+        let create = async { Ok(self.create_and_start(caller, new).await?.info(Right::Manage)) };
+        self.created.once(&caller.user_id, request_id.as_deref(), create).await
+    }
+
+    async fn inspect(&self, caller: &Caller, id: &str) -> Result<Inspection, ApiError> {
+        self.look_into(caller, id, Terminal::inspect).await
+    }
+
+    async fn text(&self, caller: &Caller, id: &str) -> Result<TerminalText, ApiError> {
+        Ok(TerminalText { text: self.look_into(caller, id, Terminal::text).await? })
+    }
+
+    async fn count_matches(
+        &self,
+        caller: &Caller,
+        id: &str,
+        query: &str,
+    ) -> Result<MatchCount, ApiError> {
+        if query.is_empty() {
+            return Err(ErrorCode::BadInput.with("Give some text to search for."));
+        }
+        let query = query.to_lowercase();
+        let count =
+            move |terminal: &Terminal| terminal.text().to_lowercase().matches(&query).count();
+        Ok(MatchCount { count: self.look_into(caller, id, count).await? as u32 })
     }
 
     fn ticket(&self, caller: &Caller, id: &str) -> Result<Ticket, ApiError> {
@@ -180,9 +227,11 @@ impl TerminalService for Terminals {
         Ok(())
     }
 
-    fn rename(&self, caller: &Caller, id: &str, title: &str) -> Result<(), ApiError> {
-        *self.find(caller, id, Right::Manage)?.title.lock() = text::label("title", title)?;
+    async fn rename(&self, caller: &Caller, id: &str, title: &str) -> Result<(), ApiError> {
+        let entry = self.find(caller, id, Right::Manage)?;
+        *entry.title.lock() = text::label("title", title)?;
         self.registry.note_change();
+        self.save_tab(&entry).await;
         Ok(())
     }
 
@@ -193,11 +242,17 @@ impl TerminalService for Terminals {
         mode: AgentMode,
     ) -> Result<(), ApiError> {
         let entry = self.find(caller, id, Right::Manage)?;
+        let mut told_shell = Ok(());
         match mode {
-            AgentMode::StatusOnly => entry.terminal.pause(),
+            AgentMode::StatusOnly => told_shell = entry.terminal.pause(),
             AgentMode::Shared => entry.terminal.resume().await,
         }
-        Ok(())
+        self.save_tab(&entry).await;
+        told_shell.map_err(|error| {
+            ErrorCode::Internal.with(format!(
+                "Alshival is paused, but commands may still enter the shell's history: {error}."
+            ))
+        })
     }
 
     async fn end(&self, caller: &Caller, id: &str) -> Result<(), ApiError> {
@@ -205,6 +260,7 @@ impl TerminalService for Terminals {
         // An ended Team Terminal stays listed for a while, so that teammates see what became of it.
         if entry.ownership.scope == Scope::Personal {
             self.registry.remove(&entry);
+            self.forget_tab(&entry).await;
         }
         entry.terminal.end().await;
         Ok(())

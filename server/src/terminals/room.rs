@@ -41,6 +41,12 @@ impl Room {
     pub fn enter(&mut self, member: Member) {
         let before = self.participants();
         let connection = member.connection.clone();
+        if let Ok(device) = self.voice.device(&connection)
+            && device.name != member.person.name
+        {
+            device.name.clone_from(&member.person.name);
+            self.announce_voice();
+        }
         let known =
             self.members.iter_mut().find(|known| Arc::ptr_eq(&known.connection, &connection));
         let is_new = known.is_none();

@@ -34,7 +34,9 @@ pub async fn call_as_person(
         let (people, terminals) = (app.people.clone(), app.terminals.clone());
         provide_context::<Arc<dyn PeopleService>>(Arc::new(Administration { people, terminals }));
     };
-    call(request, provide).await
+    // A request is dropped when its client leaves, and what a person asked must not stop halfway.
+    let failed = |_| ErrorCode::Internal.with("The server function failed.");
+    tokio::spawn(call(request, provide)).await.map_err(failed)?
 }
 
 pub async fn call_as_agent(Agent(tools): Agent, request: Request) -> Result<Response, Refusal> {

@@ -58,8 +58,7 @@ pub fn bearer(headers: &HeaderMap) -> &str {
 
 pub async fn identify(app: &App, headers: &HeaderMap) -> Result<Caller, ApiError> {
     let SignIn::Proxy { secret } = &app.sign_in else {
-        let caller = cookie(app, headers).and_then(|cookie| app.people.caller_with_cookie(&cookie));
-        return caller.ok_or_else(|| ErrorCode::NotSignedIn.with("You are not signed in."));
+        return app.people.caller_with_cookie(cookie(app, headers).as_deref());
     };
     let offered = headers.get("x-neural-labs-proxy-secret").map(|value| value.as_bytes());
     if !bool::from(offered.unwrap_or_default().ct_eq(secret.as_bytes())) {

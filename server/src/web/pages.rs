@@ -37,7 +37,9 @@ pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Respons
     let has_account = matches!(app.sign_in, SignIn::Accounts);
     let caller = match identity::identify(&app, &headers).await {
         Ok(caller) => caller,
-        Err(_) if has_account => return respond(StatusCode::UNAUTHORIZED, Page::SignedOut),
+        Err(_) if has_account => {
+            return respond(StatusCode::UNAUTHORIZED, signed_out(&app, &headers));
+        }
         Err(error) => return problem("You cannot use this workspace", error),
     };
     let Some(user) = app.people.directory().active(&caller.user_id).cloned() else {
@@ -50,6 +52,13 @@ pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Respons
     let Some(device_id) = caller.device_id else { return page };
     app.people.touch(device_id).await;
     (identity::set_cookie(&app, identity::cookie(&app, &headers)), page).into_response()
+}
+
+fn signed_out(app: &App, headers: &HeaderMap) -> Page {
+    match identity::cookie(app, headers) {
+        Some(cookie) if app.people.is_disabled_with_cookie(&cookie) => Page::Disabled,
+        _ => Page::SignedOut,
+    }
 }
 
 pub async fn not_found() -> Response {

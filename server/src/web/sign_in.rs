@@ -3,24 +3,27 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use app::pages::Page;
+use app::pages::{Offer, Page};
 use axum::Form;
 use axum::extract::{ConnectInfo, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
-use protocol::{ApiError, ErrorCode};
+use protocol::{ApiError, ErrorCode, User};
 use serde::Deserialize;
 
-use super::identity::set_cookie;
+use super::identity::{cookie, set_cookie};
 use super::pages::{not_found, problem, respond};
 use super::{App, Person, Refusal, guard};
 use crate::config::SignIn;
 use crate::metrics::METRICS;
+use crate::people::Redemption;
+use crate::secret;
 
 #[derive(Deserialize)]
 pub struct Link {
     #[serde(default)]
     token: String,
+    request_id: Option<String>,
 }
 
 pub async fn offer(
@@ -37,22 +40,34 @@ pub async fn offer(
             .await?
             .ok_or_else(|| ErrorCode::NotSignedIn.with("The link is not valid."))
     };
+    let current = signed_in(&app, &headers);
     match app.sign_in_attempts.make(peer, &headers, holder).await {
-        // Some chat apps run a page's scripts to preview it, but none of them reaches loopback.
-        Ok(name) => respond(
-            StatusCode::OK,
-            Page::SignIn { name, token, submits_itself: app.origins.is_loopback() },
-        ),
-        Err(error) => refused(error),
+        Ok((user_id, name)) => {
+            let replaces = current.filter(|user| user.id != user_id).map(|user| user.name);
+            // Some chat apps run a page's scripts to preview it, but none of them reaches loopback.
+            let submits_itself = app.origins.is_loopback() && replaces.is_none();
+            let offer =
+                Offer { name, token, request_id: secret::random(), replaces, submits_itself };
+            respond(StatusCode::OK, Page::SignIn(offer))
+        }
+        Err(error) => refused(error, current),
     }
 }
 
-fn refused(error: ApiError) -> Response {
+fn signed_in(app: &App, headers: &HeaderMap) -> Option<User> {
+    let caller = app.people.caller_with_cookie(cookie(app, headers).as_deref()).ok()?;
+    app.people.directory().active(&caller.user_id).cloned()
+}
+
+fn refused(error: ApiError, current: Option<User>) -> Response {
     if error.code != ErrorCode::NotSignedIn {
         return problem("Signing in failed", error);
     }
     METRICS.count_refusal(error.code);
-    respond(StatusCode::UNAUTHORIZED, Page::LinkRefused)
+    respond(
+        StatusCode::UNAUTHORIZED,
+        Page::LinkRefused { signed_in_as: current.map(|user| user.name) },
+    )
 }
 
 pub async fn redeem(
@@ -64,10 +79,15 @@ pub async fn redeem(
     let SignIn::Accounts = app.sign_in else { return Ok(not_found().await) };
     guard::require_origin(&app, &headers)?;
     let user_agent = headers.get(header::USER_AGENT).and_then(|value| value.to_str().ok());
-    let redeem = app.people.redeem(link.token.trim().into(), user_agent.unwrap_or_default().into());
+    let redeem = app.people.clone().redeem(Redemption {
+        token: link.token.trim().into(),
+        request_id: link.request_id,
+        user_agent: user_agent.unwrap_or_default().into(),
+        cookie: cookie(&app, &headers),
+    });
     Ok(match app.sign_in_attempts.make(peer, &headers, redeem).await {
         Ok(cookie) => (set_cookie(&app, Some(cookie)), Redirect::to("/")).into_response(),
-        Err(error) => refused(error),
+        Err(error) => refused(error, signed_in(&app, &headers)),
     })
 }
 

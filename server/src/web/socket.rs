@@ -13,13 +13,15 @@ use futures::stream::{SplitSink, SplitStream};
 use futures::{SinkExt, StreamExt};
 use protocol::{ApiError, ClientMessage, ErrorCode, ServerMessage, close_code};
 use serde::Serialize;
-use tokio::sync::{Mutex, mpsc};
+use tokio::sync::{Mutex, Notify, mpsc};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::{App, Refusal};
 use crate::metrics::METRICS;
 
 const PING_INTERVAL: Duration = Duration::from_secs(10);
+/// For a connection whose input is dated by its pongs.
+const DATING_PING_INTERVAL: Duration = Duration::from_secs(2);
 const SILENCE: Duration = Duration::from_secs(30);
 const CLOSING: Duration = Duration::from_secs(1);
 /// Larger than any valid message, so that one just over a limit gets an error and not a close.
@@ -85,6 +87,9 @@ impl Upgrade {
                 stream: stream.into(),
                 outbox,
                 last_heard,
+                opened: Instant::now(),
+                answered_ping: Duration::ZERO.into(),
+                dates_input: Notify::new(),
             });
             let close = tokio::select! {
                 biased;
@@ -108,6 +113,10 @@ pub struct Connection {
     stream: Mutex<SplitStream<WebSocket>>,
     outbox: mpsc::Sender<Message>,
     last_heard: parking_lot::Mutex<Instant>,
+    opened: Instant,
+    /// When the last ping that was answered had been sent, counted from `opened`.
+    answered_ping: parking_lot::Mutex<Duration>,
+    dates_input: Notify,
 }
 
 impl Connection {
@@ -124,6 +133,17 @@ impl Connection {
     pub fn refuse(&self, error: ApiError) {
         METRICS.count_refusal(error.code);
         self.post(&ServerMessage::Error(error));
+    }
+
+    /// Pings more often, so that [`Self::greatest_age`] is close to the truth.
+    pub fn date_input(&self) {
+        self.dates_input.notify_one();
+    }
+
+    /// The longest that the message just received can have been on its way. A socket is ordered,
+    /// so it was sent after the last pong, and no clock of the client's is needed.
+    pub fn greatest_age(&self) -> Duration {
+        self.opened.elapsed().saturating_sub(*self.answered_ping.lock())
     }
 
     /// The next message that is not a ping, of an unknown type, or malformed.
@@ -146,7 +166,13 @@ impl Connection {
             let json = match message {
                 Message::Binary(bytes) => return Ok(Incoming::Binary(bytes)),
                 Message::Text(json) => json,
-                Message::Close(_) | Message::Ping(_) | Message::Pong(_) => continue,
+                Message::Pong(payload) => {
+                    if let Ok(sent) = payload[..].try_into().map(u64::from_be_bytes) {
+                        *self.answered_ping.lock() = Duration::from_millis(sent);
+                    }
+                    continue;
+                }
+                Message::Close(_) | Message::Ping(_) => continue,
             };
             match serde_json::from_str(&json) {
                 Ok(ClientMessage::Ping) => self.post(&ServerMessage::Pong),
@@ -168,15 +194,20 @@ impl Connection {
 
     /// Pings keep proxies from dropping an idle socket, and find a dead one.
     async fn heartbeat(&self) -> Close {
+        let mut interval = PING_INTERVAL;
         loop {
             let deadline = *self.last_heard.lock() + SILENCE;
             if deadline <= Instant::now() {
                 return Close::GONE;
             }
             tokio::select! {
-                () = sleep(PING_INTERVAL) => drop(self.outbox.try_send(Message::Ping(Bytes::new()))),
-                () = sleep_until(deadline) => {}
+                () = sleep(interval) => {}
+                () = self.dates_input.notified() => interval = DATING_PING_INTERVAL,
+                () = sleep_until(deadline) => continue,
             }
+            let sent = self.opened.elapsed().as_millis() as u64;
+            let _ =
+                self.outbox.try_send(Message::Ping(Bytes::copy_from_slice(&sent.to_be_bytes())));
         }
     }
 

@@ -4,6 +4,7 @@ use icondata_lu::LuX;
 use leptos::prelude::*;
 
 use super::Pane;
+use super::upload::UploadBanners;
 use crate::net::State;
 use crate::ui::IconButton;
 
@@ -18,8 +19,19 @@ pub fn Banners(pane: Pane) -> impl IntoView {
         }))
     };
     let is_replacement = move || sessions.replacements.read().contains(&pane.id());
-    let upload_name =
-        Memo::new(move |_| pane.upload.read().as_ref().map(|upload| upload.name.clone()));
+    let warnings =
+        Memo::new(move |_| if ending().is_none() { pane.warnings.shown() } else { Vec::new() });
+    let warning = move |(topic, text)| {
+        view! {
+            <div class="banner is-warning">
+                <p>{text}</p>
+                <IconButton icon=LuX label="Dismiss" on:click=move |_| {
+                    pane.warnings.dismiss(topic);
+                    pane.refocus();
+                } />
+            </div>
+        }
+    };
     view! {
         <div class="banners" class:is-low=pane.is_cursor_high aria-live="polite">
             <Show when=move || pane.connection.state.get() == State::Reconnecting && ending().is_none()>
@@ -34,21 +46,11 @@ pub fn Banners(pane: Pane) -> impl IntoView {
                     } />
                 </div>
             </Show>
-            <Show when=move || pane.warning.read().is_some() && ending().is_none()>
-                <div class="banner is-warning">
-                    <p>{pane.warning}</p>
-                    <IconButton icon=LuX label="Dismiss" on:click=move |_| {
-                        pane.warning.set(None);
-                        pane.refocus();
-                    } />
-                </div>
+            <Show when=move || pane.lacks_lines.get() && pane.connection.state.get() != State::Stopped>
+                <div class="banner is-note"><p>"Earlier lines are missing. They load when output is calm."</p></div>
             </Show>
-            <Show when=move || upload_name.read().is_some()>
-                <div class="banner">
-                    <p>"Uploading " {upload_name}</p>
-                    <progress aria-label="Upload" value=move || pane.upload.read().as_ref().map(|upload| upload.share)></progress>
-                </div>
-            </Show>
+            <For each=move || warnings.get() key=|(_, text)| text.clone() children=warning />
+            <UploadBanners pane />
             <Show when=move || ending().is_some()>
                 <div class="banner">
                     <p>{ending}</p>

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
+use model::notices::Topic;
 use model::text::pasted_lines;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ClipboardEvent, HtmlAnchorElement, Url};
 
 use super::Pane;
+use crate::api::terminals;
 use crate::ui::task::{now, sleep};
 use crate::ui::{Question, clipboard};
 
@@ -67,17 +69,17 @@ impl Pane {
                 Some(text) => _ = self.paste(&text).await,
                 None if self.desktop.device.is_touch.get_untracked() => {
                     self.sessions.is_composing.set(true);
-                    self.warning.set(Some(
+                    self.warnings.raise(
+                        Topic::Clipboard,
                         "This browser does not let the page read the clipboard. Touch and hold the \
-                         box below, or use your keyboard's Paste action."
-                            .into(),
-                    ));
+                         box below, or use your keyboard's Paste action.",
+                    );
                 }
-                None => self.warning.set(Some(
+                None => self.warnings.raise(
+                    Topic::Clipboard,
                     "This browser does not let the page read the clipboard. Paste with \
-                     Ctrl+Shift+V, Shift+Insert or Cmd+V."
-                        .into(),
-                )),
+                     Ctrl+Shift+V, Shift+Insert or Cmd+V.",
+                ),
             }
         });
     }
@@ -100,13 +102,34 @@ impl Pane {
             }
         }
         if !text.is_empty() {
+            self.warnings.dismiss(Topic::Clipboard);
             self.emulator().terminal.paste(text);
         }
         true
     }
 
+    /// The scrollback and the main screen, from the server if the pane lacks some of it.
+    pub async fn whole_text(self) -> String {
+        if self.lacks_lines.get_untracked() {
+            match terminals::text(self.id()).await {
+                Ok(whole) => return whole.text,
+                Err(error) => {
+                    self.desktop.toasts.warn(format!("Earlier lines are missing. {}", error.0))
+                }
+            }
+        }
+        self.emulator().main_text()
+    }
+
     pub fn save_output(self) {
-        let parts = js_sys::Array::of1(&self.emulator().main_text().into());
+        if self.lacks_lines.get_untracked() {
+            self.desktop.toasts.tell("Fetching the whole scrollback…");
+        }
+        self.tasks.spawn(async move { self.download(&self.whole_text().await) });
+    }
+
+    fn download(self, text: &str) {
+        let parts = js_sys::Array::of1(&text.into());
         let download = || {
             let url = Url::create_object_url_with_blob(&Blob::new_with_str_sequence(&parts)?)?;
             let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();

@@ -11,7 +11,31 @@ use protocol::ClientMessage;
 use super::Pane;
 use super::team::Presence;
 use crate::terminal::alshival::PauseButton;
-use crate::ui::{Icon, IconButton, Menu, MenuItem, keep_focus};
+use crate::ui::{Icon, IconButton, Menu, MenuItem, Question, keep_focus};
+
+impl Pane {
+    /// The server's copy goes too, so nothing can bring the lines back.
+    async fn clear(self) {
+        let whose =
+            if self.team.is_some() { "for everyone in it" } else { "on all of your devices" };
+        let question = Question {
+            title: format!("Clear {}?", self.title()),
+            detail: format!("Its screen and scrollback are erased {whose}."),
+            action: "Clear",
+            is_destructive: true,
+            ..Question::default()
+        };
+        if self.desktop.questions.confirm(question).await {
+            match self.connection.link() {
+                Some(link) => link.send(&ClientMessage::Clear),
+                None => self
+                    .desktop
+                    .toasts
+                    .warn("The terminal cannot be cleared while it is disconnected."),
+            }
+        }
+    }
+}
 
 #[component]
 pub fn Header(pane: Pane) -> impl IntoView {
@@ -22,12 +46,6 @@ pub fn Header(pane: Pane) -> impl IntoView {
         pane.team.is_some()
             && pane.can_manage()
             && pane.info.read().as_ref().is_some_and(|info| info.exit_code.is_none())
-    };
-    let clear = move |_| match pane.connection.link() {
-        Some(link) => link.send(&ClientMessage::Clear),
-        None => {
-            pane.desktop.toasts.warn("The terminal cannot be cleared while it is disconnected.")
-        }
     };
     view! {
         <div class="pane-header">
@@ -41,7 +59,7 @@ pub fn Header(pane: Pane) -> impl IntoView {
                 {pane.is_embedded.then(|| view! { <PauseButton of=pane.info /> })}
                 <IconButton icon=LuCopy label="Copy" hint=Shortcut::Copy.keys() on:click=move |_| pane.copy_selection() />
                 <IconButton icon=LuClipboardPaste label="Paste" hint=Shortcut::Paste.keys() on:click=move |_| pane.paste_from_clipboard() />
-                <IconButton icon=LuEraser label="Clear" on:click=clear />
+                <IconButton icon=LuEraser label="Clear" on:click=move |_| pane.tasks.spawn(pane.clear()) />
                 <Menu icon=LuEllipsis label="More actions">
                     <Show when=move || pane.can_manage()>
                         <MenuItem icon=LuPencil label="Rename" on:click=move |_| sessions.rename(pane.id()) />

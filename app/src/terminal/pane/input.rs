@@ -1,16 +1,19 @@
 //! Keys on their way to the shell.
 
 use leptos::prelude::*;
+use model::keyboard::Dropped;
+use model::notices::Topic;
 use model::shortcuts::Shortcut;
 use protocol::keys::{Key, Modifiers, is_focus_report, is_report};
 use web_sys::KeyboardEvent;
 
 use super::Pane;
 use crate::net::State;
+use crate::terminal::keyboard::HOLD;
 use crate::terminal::shortcuts::shortcut_of;
+use crate::ui::task::now;
 
-/// Kept while a pane makes its first connection. Nothing is kept across a dropped one.
-const TYPE_AHEAD_BYTES: usize = 4096;
+const WATCHING: &str = "You are only watching. Turn off Watch only to type.";
 const NOT_SENT: &str = "What you typed while disconnected was not sent.";
 /// The CSI u form, which editors and agents' prompts understand.
 const SHIFT_ENTER: &str = "\x1b[13;2u";
@@ -20,13 +23,25 @@ impl Pane {
         let emulator = self.emulator();
         emulator.on_input(move |text| self.typed(&text), move |bytes| _ = self.send(&bytes));
         emulator.on_key(move |event| self.takes_key(event));
-        Effect::new(move || {
-            let has_failed =
-                matches!(self.connection.state.get(), State::Reconnecting | State::Stopped);
-            if has_failed && !std::mem::take(&mut *self.type_ahead.write_value()).is_empty() {
-                self.warning.set(Some(NOT_SENT.into()));
+        // Keys are kept while a pane makes its first connection, but never across a dropped one.
+        Effect::new(move || match self.connection.state.get() {
+            State::Connecting => {}
+            State::Connected => self.warnings.dismiss_soon(Topic::KeysNotSent),
+            State::Reconnecting | State::Stopped => {
+                self.report(std::mem::take(&mut *self.type_ahead.write_value()).discard());
             }
         });
+        Effect::new(move |was_watching: Option<bool>| {
+            if !self.is_watching() && was_watching == Some(true) {
+                self.desktop.toasts.withdraw(WATCHING);
+                self.warnings.dismiss(Topic::Refusal);
+            }
+            self.is_watching()
+        });
+    }
+
+    fn report<T>(self, outcome: Result<T, Dropped>) -> Option<T> {
+        outcome.inspect_err(|Dropped| self.warnings.raise(Topic::KeysNotSent, NOT_SENT)).ok()
     }
 
     fn takes_key(self, event: &KeyboardEvent) -> bool {
@@ -61,11 +76,6 @@ impl Pane {
         {
             return;
         }
-        if let Some(keys) = self.sessions.keys_for_new_pane.write_value().as_mut()
-            && !is_report(text.as_bytes())
-        {
-            return keys.push_str(text);
-        }
         let held = self.sessions.modifiers.get_untracked();
         match held.apply(text).filter(|_| held != Modifiers::default()) {
             Some(modified) => {
@@ -86,37 +96,71 @@ impl Pane {
 
     /// Returns whether the bytes are on their way.
     pub fn send(self, bytes: &[u8]) -> bool {
+        let diverted = if is_report(bytes) { None } else { self.sessions.keyboard.divert(bytes) };
+        diverted.unwrap_or_else(|| self.send_here(bytes))
+    }
+
+    fn send_here(self, bytes: &[u8]) -> bool {
         if untrack(|| self.is_watching()) {
             // The server refuses it too, but a key pressed as the switch is thrown may pass that.
             if !bytes.starts_with(b"\x1b[") {
-                self.desktop.toasts.tell("You are only watching. Turn off Watch only to type.");
+                self.desktop.toasts.tell(WATCHING);
             }
             return false;
         }
-        let is_starting = self.connection.state.get_untracked() == State::Connecting;
-        match self.connection.link() {
-            Some(link) => link.send_input(bytes),
-            None if is_starting
-                && self.type_ahead.read_value().len() + bytes.len() <= TYPE_AHEAD_BYTES =>
-            {
-                self.type_ahead.write_value().extend_from_slice(bytes);
+        let outcome = match (self.connection.link(), self.connection.state.get_untracked()) {
+            (Some(link), _) => {
+                link.send_input(bytes);
+                Ok(())
             }
-            None => {
-                self.warning.set(Some(NOT_SENT.into()));
-                return false;
+            (None, _) if is_report(bytes) => return false,
+            (None, State::Connecting) => {
+                self.expire_type_ahead_later();
+                self.type_ahead.write_value().hold(bytes, now())
             }
+            (None, _) => Err(Dropped),
+        };
+        if self.report(outcome).is_none() {
+            return false;
         }
         self.follows_cursor.set_value(true);
-        if bytes == b"\r" && self.sessions.replacements.read_untracked().contains(&self.id()) {
-            self.sessions.replacements.write().remove(&self.id());
+        if bytes.contains(&b'\r') {
+            self.note_enter();
         }
         true
     }
 
+    /// The person has carried on, so what was said about earlier keys has served its purpose.
+    fn note_enter(self) {
+        *self.lines_entered.write_value() += 1;
+        [Topic::KeysNotSent, Topic::KeysInDoubt, Topic::Refusal]
+            .into_iter()
+            .for_each(|topic| self.warnings.dismiss_soon(topic));
+        if self.sessions.replacements.read_untracked().contains(&self.id()) {
+            self.sessions.replacements.write().remove(&self.id());
+        }
+    }
+
+    fn expire_type_ahead_later(self) {
+        let expire = move || self.type_ahead.try_update_value(|keys| keys.expire(now()));
+        set_timeout(move || _ = expire().map(|outcome| self.report(outcome)), HOLD);
+    }
+
+    /// Takes what was typed for this pane before it was there.
+    pub(super) fn take_awaited_keys(self) {
+        if let Some(keys) = self.sessions.keyboard.hand_over(&self.id()) {
+            self.type_ahead.set_value(keys);
+            match self.connection.link() {
+                Some(_) => self.send_type_ahead(),
+                None => self.expire_type_ahead_later(),
+            }
+        }
+    }
+
     pub(super) fn send_type_ahead(self) {
-        let typed = std::mem::take(&mut *self.type_ahead.write_value());
-        if !typed.is_empty() {
-            self.send(&typed);
+        let typed = std::mem::take(&mut *self.type_ahead.write_value()).release(now());
+        if let Some(typed) = self.report(typed).filter(|typed| !typed.is_empty()) {
+            self.send_here(&typed);
         }
     }
 }

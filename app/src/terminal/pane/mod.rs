@@ -10,11 +10,13 @@ mod team;
 mod touch;
 mod upload;
 mod view;
+mod warnings;
 
 use std::rc::Rc;
 
 use leptos::html;
 use leptos::prelude::*;
+use model::keyboard::HeldKeys;
 use protocol::{GridSize, TerminalInfo};
 
 use super::Sessions;
@@ -23,7 +25,9 @@ use crate::api::terminals;
 use crate::desktop::Desktop;
 use crate::net::Connection;
 use crate::ui::task::Tasks;
+pub use team::{Calls, OpenMicrophone};
 pub use view::PaneView;
+use warnings::Warnings;
 
 /// A handle to a mounted pane.
 #[derive(Clone, Copy)]
@@ -50,12 +54,14 @@ pub struct Pane {
     is_cursor_high: RwSignal<bool>,
     pub matches: RwSignal<Matches>,
     /// Keys typed before the first connection is ready.
-    type_ahead: StoredValue<Vec<u8>>,
-    /// A problem to show until it is dismissed.
-    warning: RwSignal<Option<String>>,
+    type_ahead: StoredValue<HeldKeys>,
+    /// How many times Enter has been sent.
+    lines_entered: StoredValue<u32>,
+    /// The server holds scrollback that has not arrived yet.
+    pub lacks_lines: RwSignal<bool>,
+    warnings: Warnings,
     /// Why this pane will not connect again.
     farewell: RwSignal<Option<String>>,
-    upload: RwSignal<Option<upload::Progress>>,
     last_paste_event: StoredValue<f64>,
     pub shows_text: RwSignal<bool>,
     /// `None` in a personal terminal.
@@ -70,10 +76,10 @@ impl Pane {
         let size =
             info.get_untracked().map(|info| GridSize::clamped(info.cols.into(), info.rows.into()));
         let size = size.unwrap_or_default();
-        let (connection, warning) = (Connection::new(), RwSignal::new(None));
+        let (connection, warnings) = (Connection::new(), Warnings::new());
         let is_team = untrack(|| sessions.is_team(&id.read_value()));
         Self {
-            team: is_team.then(|| team::Team::new(connection, warning, info)),
+            team: is_team.then(|| team::Team::new(id.get_value(), connection, warnings, info)),
             id,
             is_embedded,
             desktop,
@@ -91,9 +97,10 @@ impl Pane {
             is_cursor_high: RwSignal::new(true),
             matches: RwSignal::default(),
             type_ahead: StoredValue::default(),
-            warning,
+            lines_entered: StoredValue::new(0),
+            lacks_lines: RwSignal::new(false),
+            warnings,
             farewell: RwSignal::new(None),
-            upload: RwSignal::new(None),
             last_paste_event: StoredValue::new(0.0),
             shows_text: RwSignal::new(false),
         }

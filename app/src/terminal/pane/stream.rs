@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use leptos::prelude::*;
+use model::backfill::Backfill;
+use model::notices::Topic;
 use protocol::{
     ClientMessage, ErrorCode, Frame, FrameKind, GridSize, SOCKET_PATH, SUBPROTOCOL, ServerMessage,
     TICKET_SUBPROTOCOL_PREFIX, close_code,
@@ -44,9 +46,8 @@ impl Pane {
         let link = Rc::new(link);
         let code = self.converse(&link, resume).await;
         if link.has_unconfirmed_input() {
-            self.warning.set(Some(
-                "The connection dropped, and the last keys you typed may not have arrived.".into(),
-            ));
+            let doubt = "The connection dropped, and the last keys you typed may not have arrived.";
+            self.warnings.raise(Topic::KeysInDoubt, doubt);
         }
         match code {
             close_code::ACCESS_REVOKED => self.stop("You no longer have access to this terminal."),
@@ -62,30 +63,28 @@ impl Pane {
 
     /// Returns the code that the socket closed with.
     async fn converse(self, link: &Rc<Link>, resume: &Resume) -> u16 {
-        let mut frames = 0;
+        let (mut frames, mut backfill) = (0, Backfill::default());
         loop {
             match link.receive().await {
                 Received::Opened => link.send(&ClientMessage::Hello {
                     size: self.own_grid.get_untracked(),
-                    after: resume.after.get(),
+                    after: resume.after.get().filter(|_| !self.lacks_lines.get_untracked()),
+                    backfill: true,
+                    drop_late_input: true,
                     client_id: Some(resume.client_id.clone()),
                     theme: self.desktop.theme.get_untracked(),
                     watch_only: untrack(|| self.is_watching()),
                 }),
-                Received::Message(message) => self.handle(message),
+                Received::Message(message) => self.handle(message, &mut backfill),
                 Received::Binary(bytes) => {
                     if let Some(frame) = Frame::decode(&bytes) {
-                        self.emulator().write(frame.bytes);
-                        resume
-                            .after
-                            .set((frame.kind != FrameKind::SnapshotPart).then_some(frame.sequence));
-                        if frame.kind != FrameKind::SnapshotPart {
-                            self.track_cursor();
-                        }
+                        self.play(frame, &mut backfill, resume);
                     }
                     frames += 1;
                     link.send(&ClientMessage::Ack { frames });
                     if frames == 1 {
+                        // On each connection, the server takes the scrollback for whole until it says otherwise.
+                        self.lacks_lines.set(false);
                         self.connection.establish(link);
                         self.send_type_ahead();
                     }
@@ -95,19 +94,44 @@ impl Pane {
         }
     }
 
-    fn handle(self, message: ServerMessage) {
+    fn play(self, frame: Frame<'_>, backfill: &mut Backfill, resume: &Resume) {
+        let emulator = self.emulator();
+        if let Some(whole) = backfill.follow(frame) {
+            let reading_place = emulator.lines_from_end();
+            emulator.write(&whole);
+            emulator.set_lines_from_end(reading_place);
+        }
+        match frame.kind {
+            FrameKind::BackfillPart | FrameKind::BackfillEnd => {}
+            FrameKind::SnapshotPart => {
+                emulator.write(frame.bytes);
+                resume.after.set(None);
+            }
+            FrameKind::Output | FrameKind::SnapshotEnd => {
+                emulator.write(frame.bytes);
+                resume.after.set(Some(frame.sequence));
+                self.track_cursor();
+            }
+        }
+    }
+
+    fn handle(self, message: ServerMessage, backfill: &mut Backfill) {
         match message {
             ServerMessage::Ready { size, leader } => {
                 self.is_leader.set(leader);
                 self.apply_layout(size);
             }
-            ServerMessage::Layout(size) => self.apply_layout(size),
+            ServerMessage::Layout(size) => {
+                backfill.abandon();
+                self.apply_layout(size);
+            }
+            ServerMessage::Scrollback { complete } => self.lacks_lines.set(!complete),
             ServerMessage::Leader { leader } => self.is_leader.set(leader),
             ServerMessage::Error(error) => match error.code {
                 // A voice signal that crossed with someone's leaving.
                 ErrorCode::NotInVoice => {}
                 ErrorCode::Cooldown => self.desktop.toasts.tell(error.message),
-                _ => self.warning.set(Some(error.message)),
+                _ => self.warnings.raise(Topic::Refusal, error.message),
             },
             // The list says that it has exited, in tabs that are not connected too.
             ServerMessage::Exit { .. } => {}

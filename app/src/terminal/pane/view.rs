@@ -53,7 +53,10 @@ pub fn PaneView(
             class:is-drop-target=is_drop_target
             role="group"
             aria-label=move || pane.title()
-            on:pointerdown=move |_| pane.activate()
+            on:pointerdown=move |_| {
+                sessions.keyboard.note_choice(&pane.id());
+                pane.activate();
+            }
             on:focusin=move |_| pane.activate()
             on:dragover=drag_over
             on:dragleave=move |_| is_drop_target.set(false)
@@ -109,19 +112,21 @@ impl Pane {
         });
         let is_in_view = Memo::new(move |_| is_shown.get() && !desktop.device.is_hidden.get());
         Effect::new(move || self.emulator().use_webgl(is_in_view.get()));
+        self.stay_at_end_while_hidden(is_in_view);
         Effect::new(move || {
-            if is_shown.get() && !self.is_embedded && self.sessions.take_focus_request(&self.id()) {
+            if !is_shown.get() || self.is_embedded {
+                return;
+            }
+            if self.sessions.take_focus_request(&self.id()) {
                 // After the frame in which this pane is shown and any dialog is gone.
                 request_animation_frame(move || {
                     if self.is_mounted() {
                         self.emulator().terminal.focus();
-                        let keys = self.sessions.take_keys_for(&self.id());
-                        self.type_ahead.write_value().extend(keys.bytes());
-                        if self.connection.link().is_some() {
-                            self.send_type_ahead();
-                        }
+                        self.take_awaited_keys();
                     }
                 });
+            } else if desktop.device.is_touch.get_untracked() {
+                self.take_awaited_keys();
             }
         });
 
@@ -140,5 +145,18 @@ impl Pane {
         self.fit();
         self.keep_fitted();
         self.connect();
+    }
+
+    /// xterm.js does not measure a hidden terminal, so a resize there can leave it scrolled back.
+    fn stay_at_end_while_hidden(self, is_in_view: Memo<bool>) {
+        let return_to_end =
+            move || _ = self.is_mounted().then(|| self.emulator().set_lines_from_end(0.0));
+        Effect::new(move |was_hidden_at_end: Option<bool>| {
+            if is_in_view.get() && was_hidden_at_end == Some(true) {
+                // It measures in the first frame.
+                request_animation_frame(move || request_animation_frame(return_to_end));
+            }
+            !is_in_view.get() && self.emulator().lines_from_end() == 0.0
+        });
     }
 }

@@ -33,7 +33,10 @@ pub fn Compose() -> impl IntoView {
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
             event.prevent_default();
-            send();
+            // A held key would answer whatever the line asks next.
+            if !event.repeat() {
+                send();
+            }
         }
     };
     view! {

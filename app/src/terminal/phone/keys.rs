@@ -56,7 +56,7 @@ pub fn TouchInput() -> impl IntoView {
     };
     view! {
         <Compose />
-        <div class="touch-keys" role="group" aria-label="Touch keys" on:mousedown=keep_focus>
+        <div class="touch-keys" role="group" aria-label="Touch keys" data-repeats on:mousedown=keep_focus>
             <button type="button" class="key is-mode" aria-label="Keyboard" on:click=toggle_keyboard><Icon icon=LuKeyboard /></button>
             <div class="key-row">
                 {modifier("Ctrl", |held| &mut held.ctrl)}

@@ -43,11 +43,23 @@ extern "C" {
     #[wasm_bindgen(method, js_name = flushSync)]
     pub fn flush(this: &WriteBuffer);
 
+    /// Private too. It scrolls by lines, where the public calls go by pixels that may be out of date.
+    pub type BufferService;
+    #[wasm_bindgen(method, js_name = scrollLines)]
+    pub fn scroll_by(this: &BufferService, lines: f64);
+
     pub type Search;
     #[wasm_bindgen(method, js_name = findNext)]
     pub fn find_next(this: &Search, text: &str, options: &Object);
     #[wasm_bindgen(method, js_name = findPrevious)]
     pub fn find_previous(this: &Search, text: &str, options: &Object);
+    // These three are private to the addon, whose version is pinned.
+    #[wasm_bindgen(method, js_name = findPrevious)]
+    pub fn find_previous_with(this: &Search, text: &str, options: &JsValue, internal: &Object);
+    #[wasm_bindgen(method, js_name = _highlightAllMatches)]
+    pub fn highlight_all(this: &Search, text: &str, options: &JsValue);
+    #[wasm_bindgen(method, js_name = _fireResults)]
+    pub fn report_results(this: &Search, options: &JsValue);
     #[wasm_bindgen(method, js_name = clearDecorations)]
     pub fn clear(this: &Search);
     #[wasm_bindgen(method, js_name = onDidChangeResults)]

@@ -21,7 +21,7 @@ use xterm_js_rs::addons::webgl::WebglAddon;
 use xterm_js_rs::{Buffer, Terminal};
 
 use crate::ui::js::{function, get, listener, object, set};
-use bindings::{Current, Modes, Search, WriteBuffer};
+use bindings::{BufferService, Current, Modes, Search, WriteBuffer};
 pub use options::{FONT, SCROLLBAR};
 pub use search::{MOST_MATCHES, Matches, Seek};
 
@@ -29,6 +29,7 @@ pub use search::{MOST_MATCHES, Matches, Seek};
 pub struct Emulator {
     pub terminal: Terminal,
     search: Search,
+    is_search_stale: Rc<Cell<bool>>,
     webgl: Rc<Cell<Option<WebglAddon>>>,
     write_buffer: WriteBuffer,
     is_parsing: Rc<Cell<bool>>,
@@ -43,7 +44,10 @@ impl Emulator {
         let search: Search = SearchAddon::new().unchecked_into();
         terminal.load_addon(wasm_bindgen::JsValue::clone(&search).unchecked_into());
         let write_buffer = get(&terminal, &["_core", "_writeBuffer"]).unchecked_into();
-        Self { terminal, search, webgl: Rc::default(), write_buffer, is_parsing: Rc::default() }
+        let (webgl, is_parsing, is_search_stale) = Default::default();
+        let emulator = Self { terminal, search, is_search_stale, webgl, write_buffer, is_parsing };
+        emulator.take_over_search_updates();
+        emulator
     }
 
     fn current(&self) -> &Current {
@@ -84,6 +88,7 @@ impl Emulator {
         self.is_parsing.set(true);
         self.current().write(Uint8Array::from(bytes));
         self.write_buffer.flush();
+        self.is_search_stale.set(true);
         self.is_parsing.set(false);
     }
 
@@ -149,6 +154,18 @@ impl Emulator {
 
     pub fn scroll_lines(&self, lines: i32) {
         self.current().scroll_lines(lines);
+    }
+
+    /// How far the view is scrolled back, in lines.
+    pub fn lines_from_end(&self) -> f64 {
+        let line = |name| get(&self.terminal, &["buffer", "active", name]).as_f64().unwrap_or(0.0);
+        line("baseY") - line("viewportY")
+    }
+
+    pub fn set_lines_from_end(&self, lines: f64) {
+        let service: BufferService =
+            get(&self.terminal, &["_core", "_bufferService"]).unchecked_into();
+        service.scroll_by(self.lines_from_end() - lines);
     }
 
     pub fn modes(&self) -> Modes {

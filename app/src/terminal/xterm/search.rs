@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Emulator;
 use super::options::css;
-use crate::ui::js::{get, listener, object};
+use crate::ui::js::{get, listener, object, set};
 
 /// The addon stops counting here.
 pub const MOST_MATCHES: u32 = 1000;
@@ -46,9 +46,43 @@ impl Emulator {
         }
     }
 
+    /// The addon would search again only once output stops, and would then select its match over
+    /// what the person has selected. [`Self::refresh_search`] takes its place.
+    pub(super) fn take_over_search_updates(&self) {
+        let is_stale = self.is_search_stale.clone();
+        set(&self.search, "_updateMatches", &listener(move |_| is_stale.set(true)));
+    }
+
+    fn search_text(&self) -> Option<String> {
+        get(&self.search, &["_state", "cachedSearchTerm"])
+            .as_string()
+            .filter(|text| !text.is_empty())
+    }
+
+    fn is_match_selected(&self) -> bool {
+        self.search_text()
+            .is_some_and(|text| self.terminal.get_selection().to_lowercase() == text.to_lowercase())
+    }
+
+    /// Brings the highlights and the count up to date with the output.
+    pub fn refresh_search(&self) {
+        let Some(text) = self.search_text().filter(|_| self.is_search_stale.take()) else { return };
+        let options = get(&self.search, &["_state", "lastSearchOptions"]);
+        if self.is_match_selected() {
+            // A search that the addon takes for a new one stays on the selected match.
+            self.search.clear();
+            self.search.find_previous_with(&text, &options, &object(json!({ "noScroll": true })));
+        } else {
+            self.search.highlight_all(&text, &options);
+            self.search.report_results(&options);
+        }
+    }
+
     pub fn end_search(&self) {
+        if self.is_match_selected() {
+            self.terminal.clear_selection();
+        }
         self.search.clear();
-        self.terminal.clear_selection();
     }
 
     pub fn on_matches(&self, report: impl Fn(Matches) + 'static) {

@@ -1,5 +1,6 @@
 //! A terminal as an agent uses it. Reads render output, so they belong on a blocking thread.
 
+mod marker;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -11,12 +12,12 @@ use protocol::agent::{Display, Text};
 use protocol::keys::{Key, Modifiers};
 
 use crate::input::{INTERRUPT, InputError, Sender};
-use crate::terminal::Terminal;
+use crate::terminal::{State, Terminal};
+pub use marker::PauseMarker;
 pub use view::AgentView;
 pub use watch::Watch;
 
-/// Linux drops what does not fit in one line while a program reads whole lines.
-const CANONICAL_LINE_BYTES: usize = 4095;
+const ESCAPE: &[u8] = b"\x1b";
 
 impl Terminal {
     pub fn is_paused(&self) -> bool {
@@ -29,12 +30,14 @@ impl Terminal {
     }
 
     /// Hides output from agents from this byte on, and drops the input that they have queued.
-    pub fn pause(&self) {
+    /// An error means that all of that is done, but the shell could not be told.
+    pub fn pause(&self) -> std::io::Result<()> {
         let state = &mut *self.state.lock();
         state.resuming = None;
         state.agent.pause(&state.output);
         state.input.drop_agent_input();
         self.note_change();
+        self.pause_marker.raise()
     }
 
     /// Shares output again, once what the program has already written is out of the PTY.
@@ -103,7 +106,7 @@ impl Terminal {
         let has_switch = excerpt
             .pieces
             .iter()
-            .any(|(_, bytes)| memchr::memmem::find(bytes, b"\x1b[?1049h").is_some());
+            .any(|piece| memchr::memmem::find(&piece.bytes, b"\x1b[?1049h").is_some());
         if display.alternate
             && (after.is_none() || !text.truncated && !has_switch && after < Some(excerpt.end))
         {
@@ -132,11 +135,6 @@ impl Terminal {
         (text, watch.whole_text())
     }
 
-    /// Whether the program is reading a line without echo, as password prompts do.
-    pub fn is_at_secret_prompt(&self) -> bool {
-        self.state.lock().pty.as_ref().is_some_and(|pty| pty.line_mode().is_secret())
-    }
-
     /// Types text and then keys. Returns the sequence of the output just before.
     pub fn type_as_agent(&self, text: &str, keys: &[(Key, Modifiers)]) -> Result<u64, InputError> {
         let mut state = self.state.lock();
@@ -145,25 +143,36 @@ impl Terminal {
             .into_iter()
             .chain(keys.iter().map(|(key, held)| key.encode(*held, application_cursor)))
             .collect();
-        let pty = state.running_pty()?;
-        let mode = pty.line_mode();
-        let lines = input.split(['\r', '\n', '\x03', '\x04', '\x15']).map(str::len);
-        let mut lines: Vec<_> = lines.collect();
-        lines[0] += state.agent.open_line;
-        if state.agent.is_paused() {
-            return Err(InputError::Paused);
-        } else if mode.is_secret() {
-            return Err(InputError::SecretPrompt);
-        } else if mode.is_canonical && lines.iter().any(|length| *length > CANONICAL_LINE_BYTES) {
-            return Err(InputError::LineTooLong);
-        } else if input.as_bytes() == INTERRUPT {
+        let input = input.as_bytes();
+        state.check_agent_may_type(input)?;
+        let pty = state.running_pty()?.clone();
+        state.open_line.add(input, || pty.line_mode().is_canonical)?;
+        if input == INTERRUPT {
             pty.make_way_for_interrupt();
             state.input.push(INTERRUPT, &mut Sender::default(), std::time::Instant::now())?;
         } else {
-            state.input.push_from_agent(input.as_bytes())?;
+            state.input.push_from_agent(input)?;
         }
-        state.agent.open_line = lines.pop().filter(|_| mode.is_canonical).unwrap_or(0);
+        state.typing.note_agent(input);
         self.flush_input(&mut state);
         Ok(state.agent.end())
+    }
+}
+
+impl State {
+    fn check_agent_may_type(&self, input: &[u8]) -> Result<(), InputError> {
+        let pty = self.running_pty()?;
+        // Signs short of the PTY's own can mislead, so they leave an agent a way to back out.
+        let backs_out = input == INTERRUPT || input == ESCAPE;
+        let interrupts_job = input == INTERRUPT && pty.has_foreground_job();
+        if self.agent.is_paused() {
+            Err(InputError::Paused)
+        } else if pty.line_mode().is_secret() || !backs_out && self.asks_secret() {
+            Err(InputError::SecretPrompt)
+        } else if !interrupts_job && self.has_unfinished_line() {
+            Err(InputError::UnfinishedLine)
+        } else {
+            Ok(())
+        }
     }
 }

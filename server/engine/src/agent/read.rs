@@ -6,7 +6,7 @@ use protocol::GridSize;
 use protocol::agent::{Display, Text};
 use screen::Transcript;
 
-use super::view::Excerpt;
+use super::view::{Excerpt, Piece};
 
 /// Small enough that the costliest sequences cannot overrun the time limit by much.
 pub const FEED_BYTES: usize = 512;
@@ -21,14 +21,15 @@ pub const RAW_FOR_EACH_TEXT_BYTE: u64 = 16;
 pub fn page(excerpt: &Excerpt, size: GridSize, max_bytes: usize) -> Text {
     let deadline = Instant::now() + RENDER_TIME;
     let mut page = Text { sequence: excerpt.end, gap: excerpt.is_cut, ..Text::default() };
-    for (index, (start, bytes)) in excerpt.pieces.iter().enumerate() {
+    for (index, piece @ Piece { start, bytes, .. }) in excerpt.pieces.iter().enumerate() {
         page.gap |= index > 0;
         if page.output.len() < max_bytes {
             end_line(&mut page.output);
         }
         let skipped = if index == 0 && excerpt.is_cut { partial_line(bytes) } else { 0 };
         let room = max_bytes.saturating_sub(page.output.len());
-        let fitted = fit(&bytes[skipped..], size, room, page.output.is_empty(), deadline);
+        let fitted =
+            fit(&bytes[skipped..], piece.transcript(size), room, page.output.is_empty(), deadline);
         page.output += &fitted.output;
         page.sequence = start + skipped as u64 + fitted.sequence;
         page.truncated = fitted.truncated;
@@ -42,15 +43,15 @@ pub fn page(excerpt: &Excerpt, size: GridSize, max_bytes: usize) -> Text {
 /// The end of the excerpt's text, up to `max_bytes`.
 pub fn tail(excerpt: &Excerpt, size: GridSize, max_bytes: usize) -> Text {
     let deadline = Instant::now() + RENDER_TIME;
-    let starts_late = excerpt.pieces.first().is_some_and(|(start, _)| *start > 0);
+    let starts_late = excerpt.pieces.first().is_some_and(|piece| piece.start > 0);
     let mut tail = Text {
         sequence: excerpt.end,
         gap: excerpt.pieces.len() > 1,
         truncated: starts_late,
         ..Text::default()
     };
-    for (index, (start, bytes)) in excerpt.pieces.iter().enumerate() {
-        let mut transcript = Transcript::new(size);
+    for (index, piece @ Piece { start, bytes, .. }) in excerpt.pieces.iter().enumerate() {
+        let mut transcript = piece.transcript(size);
         let mut fed = if index == 0 && starts_late { partial_line(bytes) } else { 0 };
         for slice in bytes[fed..].chunks(FEED_BYTES).take_while(|_| Instant::now() < deadline) {
             transcript.feed(slice);
@@ -93,8 +94,14 @@ pub fn partial_line(bytes: &[u8]) -> usize {
 }
 
 /// Renders as many whole lines as fit in `room`. The result's sequence counts from `bytes`.
-fn fit(bytes: &[u8], size: GridSize, room: usize, must_advance: bool, deadline: Instant) -> Text {
-    let (mut transcript, mut fitted, mut fed) = (Transcript::new(size), Text::default(), 0);
+fn fit(
+    bytes: &[u8],
+    mut transcript: Transcript,
+    room: usize,
+    must_advance: bool,
+    deadline: Instant,
+) -> Text {
+    let (mut fitted, mut fed) = (Text::default(), 0);
     while fed < bytes.len() {
         // A byte seldom makes more than a byte of text, so a quarter of the room seldom overfills.
         let least = (fed + room.saturating_sub(fitted.output.len()) / 4).min(bytes.len() - 1);

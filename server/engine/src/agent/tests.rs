@@ -154,3 +154,16 @@ fn a_watch_gives_one_commands_own_output_and_its_exit_code() {
     assert_eq!((watch.finished, &*watch.text().output), (Some(Some(2)), "Exit code 7\n"));
     assert_eq!(session.watch(watch.sequence).finished, None);
 }
+
+#[test]
+fn what_a_program_erases_after_a_resume_is_erased_for_the_agent_too() {
+    let mut session = Session::new();
+    session.view.pause(&session.output);
+    session.print("\r\n\r\n$ ");
+    session.view.resume(&session.output);
+    // A suggestion that wraps only because of the prompt, and a line editor's way back over it.
+    session.print(&format!("e{}\x1b[A\x1b[2C\x1b[Jcho", "Ж".repeat(38)));
+    assert!(!session.all_that_shows(0).contains('Ж'));
+    assert_eq!(session.page(0, 99).output, "echo");
+    assert_eq!(session.view.display(&session.output).lines[2], "  echo");
+}

@@ -1,11 +1,12 @@
 //! What an agent may know of a terminal. Output produced during a pause never enters it.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Instant;
 
-use protocol::Activity;
 use protocol::agent::{Cursor, Display};
-use screen::{Event, Screen};
+use protocol::{Activity, GridSize};
+use screen::{Event, Screen, Transcript};
 
 use crate::activity::Tracker;
 use crate::output::Output;
@@ -14,18 +15,37 @@ use crate::output::Output;
 const MOST_SPANS: usize = 256;
 
 /// A stretch of shared output. An agent's sequences count shared bytes only.
-#[derive(Clone, Copy)]
 struct Span {
     sequence: u64,
     log_start: u64,
     length: u64,
+    /// After a pause, a blank screen with the true cursor and modes.
+    origin: Option<Arc<Screen>>,
+}
+
+/// Shared output with no pause in it.
+pub struct Piece {
+    pub start: u64,
+    pub bytes: Vec<u8>,
+    /// Known for a piece that starts at a resume.
+    origin: Option<Arc<Screen>>,
+}
+
+impl Piece {
+    /// An empty transcript to play the bytes on.
+    pub fn transcript(&self, size: GridSize) -> Transcript {
+        match &self.origin {
+            Some(origin) => Transcript::continuing(origin, size),
+            None => Transcript::new(size),
+        }
+    }
 }
 
 /// Shared output, copied out so that it is rendered without holding the terminal.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Excerpt {
-    /// Each with its sequence. A pause lies between any two.
-    pub pieces: Vec<(u64, Vec<u8>)>,
+    /// A pause lies between any two.
+    pub pieces: Vec<Piece>,
     /// Output after the sequence asked for has left the log.
     pub is_cut: bool,
     pub end: u64,
@@ -36,8 +56,6 @@ pub struct AgentView {
     is_paused: bool,
     /// How many times a pause has been asked for.
     pub pauses: u64,
-    /// Bytes that an agent has typed into a line that the kernel is still gathering.
-    pub open_line: usize,
     /// Until the first pause the terminal's own screen and activity serve.
     own: Option<(Screen, Tracker)>,
 }
@@ -45,10 +63,9 @@ pub struct AgentView {
 impl Default for AgentView {
     fn default() -> Self {
         Self {
-            spans: [Span { sequence: 0, log_start: 0, length: 0 }].into(),
+            spans: [Span { sequence: 0, log_start: 0, length: 0, origin: None }].into(),
             is_paused: false,
             pauses: 0,
-            open_line: 0,
             own: None,
         }
     }
@@ -88,12 +105,15 @@ impl AgentView {
         }
     }
 
+    /// Programs draw and erase relative to the cursor, so the view takes up the true one.
     pub fn resume(&mut self, output: &Output) {
         if std::mem::take(&mut self.is_paused) {
+            self.change_screen(|screen| *screen = output.screen.blank_copy());
             self.spans.push_back(Span {
                 sequence: self.end(),
                 log_start: output.log.end(),
                 length: 0,
+                origin: Some(output.screen.blank_copy().into()),
             });
             self.spans.drain(..self.spans.len().saturating_sub(MOST_SPANS));
         }
@@ -133,10 +153,11 @@ impl AgentView {
                     .log
                     .read(span.log_start + skipped..span.log_start + span.length)
                     .concat();
-                excerpt.pieces.push((span.sequence + skipped, bytes));
+                let origin = span.origin.clone().filter(|_| skipped == 0);
+                excerpt.pieces.push(Piece { start: span.sequence + skipped, bytes, origin });
             }
         }
-        excerpt.is_cut = excerpt.pieces.first().is_none_or(|(start, _)| *start > after);
+        excerpt.is_cut = excerpt.pieces.first().is_none_or(|piece| piece.start > after);
         excerpt
     }
 }

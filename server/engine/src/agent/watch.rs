@@ -7,7 +7,7 @@ use protocol::agent::Text;
 use screen::{Event, Transcript};
 
 use super::read::{FEED_BYTES, RENDER_TIME, end_line, keep_last, partial_line};
-use super::view::Excerpt;
+use super::view::{Excerpt, Piece};
 
 /// The text that a wait returns, and that is kept for patterns to match across steps.
 pub const WAIT_BYTES: usize = 32 * 1024;
@@ -50,13 +50,13 @@ impl Watch {
         self.truncated |= self.transcript.settled_bytes() > WAIT_BYTES;
         self.transcript.keep_last(WAIT_BYTES);
         let (deadline, mut budget) = (Instant::now() + RENDER_TIME, STEP_BYTES);
-        for (index, (start, bytes)) in excerpt.pieces.iter().enumerate() {
+        for (index, piece @ Piece { start, bytes, .. }) in excerpt.pieces.iter().enumerate() {
             let skipped = if index == 0 && excerpt.is_cut { partial_line(bytes) } else { 0 };
             // A pause at the very sequence is seen by every step, and only breaks the text once.
             if (index > 0 || excerpt.is_cut) && (!bytes.is_empty() || !self.gap) {
                 self.earlier = self.text().output;
                 end_line(&mut self.earlier);
-                (self.transcript, self.gap) = (Transcript::new(self.size), true);
+                (self.transcript, self.gap) = (piece.transcript(self.size), true);
             }
             self.sequence = start + skipped as u64;
             // A mark ends at BEL or at the backslash of ST, so one is always last in its slice.

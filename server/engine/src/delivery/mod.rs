@@ -1,6 +1,7 @@
 //! What one viewer is sent next: output from its own cursor, or a snapshot when it is new or
 //! behind. Pure logic: the caller passes the time and does the waiting.
 
+mod backfill;
 mod lag;
 #[cfg(test)]
 mod tests;
@@ -12,14 +13,17 @@ use std::time::{Duration, Instant};
 use protocol::{Frame, FrameKind, GridSize, ServerMessage};
 
 use crate::output::Output;
+use backfill::Backfill;
 use lag::Lag;
 use transfer::Transfer;
 use window::Window;
 
 /// The pace of snapshots in a flood: smooth to the eye and cheap for both ends.
 const FLOOD_INTERVAL: Duration = Duration::from_millis(33);
-/// After a flood, a viewer gets as much scrollback as its link carries in this time.
+/// After a flood, a viewer without backfill gets as much scrollback as its link carries in this time.
 const SCROLLBACK_TIME: Duration = Duration::from_secs(1);
+/// With backfill, a joiner's first snapshot has this much scrollback, and the rest follows.
+const FIRST_SCROLLBACK_BYTES: usize = 48 * 1024;
 /// Under load, output is gathered for this long into fewer frames.
 const GATHER: Duration = Duration::from_millis(2);
 /// A frame this large, or this many unacknowledged frames, means load. An echo is neither.
@@ -55,6 +59,8 @@ pub struct Delivery {
     transfer: Option<Transfer>,
     /// The scrollback bytes allowed in the last snapshot, if that left lines out.
     short_of_scrollback: Option<usize>,
+    /// `None` for a viewer that does not take it.
+    backfill: Option<Backfill>,
     last_snapshot: Option<Instant>,
     gather_until: Option<Instant>,
     /// The handshake needs a first frame, even an empty one.
@@ -63,7 +69,8 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    pub fn new(output: &Output, after: Option<u64>) -> Self {
+    pub fn new(output: &Output, after: Option<u64>, takes_backfill: bool) -> Self {
+        let first_scrollback = if takes_backfill { FIRST_SCROLLBACK_BYTES } else { usize::MAX };
         let resumed = after.filter(|after| output.can_resume(*after));
         Self {
             window: Window::default(),
@@ -71,7 +78,8 @@ impl Delivery {
             cursor: resumed.unwrap_or(0),
             changes_seen: output.change_count(),
             size: output.screen.size(),
-            snapshot_due: resumed.is_none().then_some(usize::MAX),
+            snapshot_due: resumed.is_none().then_some(first_scrollback),
+            backfill: takes_backfill.then(Backfill::default),
             transfer: None,
             short_of_scrollback: None,
             last_snapshot: None,
@@ -103,6 +111,12 @@ impl Delivery {
     }
 
     pub fn next(&mut self, output: &Output, now: Instant) -> Result<Outgoing, Wait> {
+        let is_short = self.is_short_of_scrollback();
+        if self.transfer.is_none()
+            && let Some(news) = self.backfill.as_mut().and_then(|backfill| backfill.news(is_short))
+        {
+            return Ok(Outgoing::Message(news));
+        }
         if self.window.is_full() {
             return Err(FOR_ACK);
         }
@@ -124,6 +138,10 @@ impl Delivery {
         }
         if let Some(outgoing) = self.next_from_log(output, now)? {
             return Ok(outgoing);
+        }
+
+        if let Some(frame) = self.next_of_backfill(output, flood_ends.is_some()) {
+            return Ok(self.send(frame, now));
         }
 
         // More scrollback may follow once the flood is over and the last frames are measured.
@@ -152,10 +170,19 @@ impl Delivery {
             return Some(0);
         }
         // A stall makes a link look slow, so a short scrollback is sent again if it proves faster.
-        let allowed_before =
-            self.short_of_scrollback.filter(|_| !in_flood && self.transfer.is_none())?;
+        let is_due = !in_flood && self.transfer.is_none() && self.backfill.is_none();
+        let allowed_before = self.short_of_scrollback.filter(|_| is_due)?;
         let allowed = self.window.carries(SCROLLBACK_TIME).unwrap_or(usize::MAX);
         (allowed / 2 > allowed_before).then_some(allowed)
+    }
+
+    fn next_of_backfill(&mut self, output: &Output, in_flood: bool) -> Option<Vec<u8>> {
+        self.short_of_scrollback?;
+        let backfill =
+            self.backfill.as_mut().filter(|backfill| backfill.is_underway() || !in_flood)?;
+        let (frame, is_last) = backfill.next_frame(output, self.window.frame_bytes());
+        self.short_of_scrollback.take_if(|_| is_last);
+        Some(frame)
     }
 
     /// A snapshot that queued behind other frames would be out of date on arrival.
@@ -170,6 +197,7 @@ impl Delivery {
     }
 
     fn start_snapshot(&mut self, output: &Output, scrollback_bytes: usize, now: Instant) {
+        self.backfill.iter_mut().for_each(Backfill::abandon);
         let snapshot = output.screen.snapshot(scrollback_bytes);
         self.cursor = output.log.end() - snapshot.rewind as u64;
         self.changes_seen = output.change_count();
@@ -202,6 +230,7 @@ impl Delivery {
     }
 
     fn layout(&mut self, size: GridSize) -> Outgoing {
+        self.backfill.iter_mut().for_each(Backfill::abandon);
         self.size = size;
         Outgoing::Message(ServerMessage::Layout(size))
     }

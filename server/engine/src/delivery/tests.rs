@@ -28,6 +28,9 @@ struct Simulation {
     received: Vec<u8>,
     has_exited: bool,
     lines_printed: usize,
+    /// The parts of a backfill so far, and the output since its cut.
+    backfill: Option<(Vec<u8>, Vec<u8>)>,
+    knows_it_is_short: bool,
 }
 
 impl Simulation {
@@ -36,7 +39,7 @@ impl Simulation {
         let output = Output::new(size);
         Self {
             now,
-            delivery: Delivery::new(&output, None),
+            delivery: Delivery::new(&output, None, false),
             output,
             bytes_per_second,
             one_way: Duration::from_millis(round_trip_ms) / 2,
@@ -50,7 +53,31 @@ impl Simulation {
             received: Vec::new(),
             has_exited: false,
             lines_printed: 0,
+            backfill: None,
+            knows_it_is_short: false,
         }
+    }
+
+    fn with_backfill(self) -> Self {
+        Self { delivery: Delivery::new(&self.output, None, true), ..self }
+    }
+
+    fn play(&mut self, frame: Frame<'_>) {
+        match frame.kind {
+            FrameKind::BackfillPart | FrameKind::BackfillEnd => {
+                self.backfill.get_or_insert_default().0.extend(frame.bytes);
+            }
+            FrameKind::Output => {
+                self.backfill.iter_mut().for_each(|(_, since)| since.extend(frame.bytes))
+            }
+            FrameKind::SnapshotPart | FrameKind::SnapshotEnd => self.backfill = None,
+        }
+        let bytes = match frame.kind {
+            FrameKind::BackfillPart => Vec::new(),
+            FrameKind::BackfillEnd => <[_; 2]>::from(self.backfill.take().unwrap()).concat(),
+            _ => frame.bytes.into(),
+        };
+        self.viewer.feed(&bytes).for_each(drop);
     }
 
     /// Prints lines of 64 bytes.
@@ -92,7 +119,7 @@ impl Simulation {
             Outgoing::Frame(frame) => {
                 assert!(!self.has_exited, "a frame came after the exit");
                 let frame = Frame::decode(&frame).unwrap();
-                self.viewer.feed(frame.bytes).for_each(drop);
+                self.play(frame);
                 self.snapshots += usize::from(frame.kind == FrameKind::SnapshotEnd);
                 if frame.kind == FrameKind::Output {
                     self.received.extend_from_slice(frame.bytes);
@@ -100,7 +127,13 @@ impl Simulation {
                 self.frames += 1;
                 self.acks.push_back((self.now + self.one_way, self.frames));
             }
-            Outgoing::Message(ServerMessage::Layout(size)) => self.viewer.resize(size),
+            Outgoing::Message(ServerMessage::Layout(size)) => {
+                self.backfill = None;
+                self.viewer.resize(size);
+            }
+            Outgoing::Message(ServerMessage::Scrollback { complete }) => {
+                self.knows_it_is_short = !complete
+            }
             Outgoing::Message(_) => self.has_exited = true,
         }
     }
@@ -207,4 +240,37 @@ fn resuming_needs_the_log_and_an_unchanged_grid() {
     assert!(!simulation.output.can_resume(128) && simulation.output.can_resume(129));
     simulation.print_lines(40_000);
     assert!(!simulation.output.can_resume(129));
+}
+
+#[test]
+fn backfill_brings_all_of_the_scrollback_and_never_holds_an_echo_up_for_long() {
+    let mut simulation = Simulation::new(100e3, 100).with_backfill();
+    simulation.run(1000, 20);
+    simulation.run(1000, 0);
+    assert!(simulation.knows_it_is_short);
+    let mut keys = 0;
+    while simulation.knows_it_is_short {
+        simulation.output.append(b"k\r\n$ \x1b[3");
+        simulation.run(1, 0);
+        simulation.output.append(format!("1m{keys}\x1b[m").as_bytes());
+        assert!(simulation.milliseconds_until_screen_is_right() < 600);
+        keys += 1;
+    }
+    assert!(keys > 10);
+    simulation.assert_identical();
+}
+
+#[test]
+fn a_backfill_starts_again_after_a_resize_or_a_second_flood() {
+    let mut simulation = Simulation::new(250e3, 40).with_backfill();
+    simulation.print_lines(9000);
+    simulation.run(1000, 0);
+    assert!(simulation.backfill.is_some());
+    simulation.output.resize(GridSize::clamped(100, 30));
+    simulation.run(1000, 0);
+    simulation.run(1000, 20);
+    simulation.output.exit_code = Some(0);
+    simulation.run(6000, 0);
+    assert!(simulation.has_exited && !simulation.knows_it_is_short);
+    simulation.assert_identical();
 }

@@ -1,6 +1,7 @@
 //! The operating system's side of a terminal. Linux only.
 
 mod job;
+mod members;
 mod pty;
 mod reaper;
 mod session;
@@ -9,6 +10,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 pub use job::{Job, Processes};
+pub use members::jobs;
 pub use pty::{Pty, spawn};
 pub use reaper::Exit;
 pub use session::end_session;

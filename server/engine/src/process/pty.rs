@@ -13,6 +13,7 @@ use rustix::termios::{self, InputModes, LocalModes, OptionalActions, QueueSelect
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
 
+use super::members::is_lone_shell;
 use super::reaper::{self, Exit};
 use super::{Command, SpawnError};
 
@@ -29,6 +30,8 @@ pub struct LineMode {
     /// The kernel gathers input into lines.
     pub is_canonical: bool,
     echoes: bool,
+    /// Key by key without echo, as `read -s -n` has it. Line editors also change what Enter sends.
+    pub hides_keys: bool,
 }
 
 impl LineMode {
@@ -117,13 +120,12 @@ impl Pty {
     }
 
     pub fn line_mode(&self) -> LineMode {
-        let mode = |modes: LocalModes| LineMode {
-            is_canonical: modes.contains(LocalModes::ICANON),
-            echoes: modes.contains(LocalModes::ECHO),
-        };
-        termios::tcgetattr(&self.master)
-            .map(|settings| mode(settings.local_modes))
-            .unwrap_or_default()
+        let Ok(settings) = termios::tcgetattr(&self.master) else { return LineMode::default() };
+        let is_canonical = settings.local_modes.contains(LocalModes::ICANON);
+        let echoes = settings.local_modes.contains(LocalModes::ECHO);
+        let line_ends = settings.input_modes & (InputModes::ICRNL | InputModes::INLCR);
+        let hides_keys = !is_canonical && !echoes && line_ends == InputModes::ICRNL;
+        LineMode { is_canonical, echoes, hides_keys }
     }
 
     /// Returns how many bytes are dealt with. Input that nothing can read any more is.
@@ -173,8 +175,18 @@ impl Pty {
         }
     }
 
+    /// The process group that gets the keys.
+    pub fn foreground(&self) -> Option<Pid> {
+        termios::tcgetpgrp(&self.master).ok()
+    }
+
     pub fn has_foreground_job(&self) -> bool {
-        termios::tcgetpgrp(&self.master).is_ok_and(|group| group != self.shell)
+        self.foreground().is_some_and(|group| group != self.shell)
+    }
+
+    /// Whether the keys go to a shell or a script itself, and not to a program that it started.
+    pub fn is_shell_reading(&self) -> bool {
+        self.foreground().is_some_and(|group| is_lone_shell(self.shell, group))
     }
 
     pub fn shell_folder(&self) -> Option<PathBuf> {

@@ -6,6 +6,8 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 use tokio::time::{Instant, sleep};
 
+use super::members::members;
+
 /// Time for editors to write their recovery files.
 const HANG_UP_GRACE: Duration = Duration::from_secs(1);
 /// A process that outlasts this is another user's, or is stuck in the kernel.
@@ -34,19 +36,8 @@ async fn signal(session: Pid, signals: &'static [Signal]) -> usize {
 
 /// Returns how many members the session has.
 fn signal_members(session: Pid, signals: &[Signal]) -> usize {
-    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries
-        .filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
-        .filter(|pid| session_of(*pid) == Some(session))
+    members(session)
         // A process may be gone by now, or belong to root.
-        .inspect(|pid| signals.iter().for_each(|signal| _ = kill_process(*pid, *signal)))
+        .inspect(|member| signals.iter().for_each(|signal| _ = kill_process(member.pid, *signal)))
         .count()
-}
-
-/// rustix's `getsid` assumes a non-zero result, which kernel threads do not give.
-fn session_of(pid: Pid) -> Option<Pid> {
-    let stat = std::fs::read(format!("/proc/{}/stat", pid.as_raw_nonzero())).ok()?;
-    // The name may hold anything. After it come the state, parent, group and session.
-    let after_name = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
-    Pid::from_raw(after_name.split_whitespace().nth(3)?.parse::<i32>().ok()?.max(0))
 }

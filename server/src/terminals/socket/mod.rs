@@ -1,5 +1,6 @@
 //! A terminal's WebSocket: the handshake, then a viewer's frames out and its input in.
 
+mod lateness;
 mod team;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use axum::http::HeaderMap;
 use axum::http::header::SEC_WEBSOCKET_PROTOCOL;
 use axum::response::Response;
 use engine::{Hello, Outgoing, Viewer};
+use parking_lot::Mutex;
 use protocol::keys::is_report;
 use protocol::limits::{FRAME_BYTES, HANDSHAKE};
 use protocol::{
@@ -29,6 +31,7 @@ use crate::access;
 use crate::metrics::METRICS;
 use crate::web::socket::{Close, Connection, Incoming, Upgrade, text};
 use crate::web::{App, Person, Refusal};
+use lateness::Lateness;
 
 /// How long a removed terminal's viewer has to take its last frames.
 const FAREWELL: Duration = Duration::from_secs(1);
@@ -50,7 +53,7 @@ pub async fn upgrade(
     })?;
     let entry = app.terminals.redeem(&caller, ticket)?;
     Ok(upgrade.serve(app.clone(), Some(SUBPROTOCOL), move |connection| async move {
-        let (handshake_done, exit_sent, watch_only, has_sent_frame) = Default::default();
+        let (handshake_done, exit_sent, watch_only, has_sent_frame, lateness) = Default::default();
         Session {
             app,
             caller,
@@ -60,6 +63,7 @@ pub async fn upgrade(
             exit_sent,
             watch_only,
             has_sent_frame,
+            lateness,
         }
         .run()
         .await
@@ -75,6 +79,7 @@ struct Session {
     exit_sent: Notify,
     watch_only: AtomicBool,
     has_sent_frame: AtomicBool,
+    lateness: Mutex<Lateness>,
 }
 
 impl Session {
@@ -140,10 +145,16 @@ impl Session {
                     client_id,
                     theme,
                     watch_only,
+                    backfill,
+                    drop_late_input,
                 }) => {
+                    if drop_late_input {
+                        self.lateness.lock().is_checked = true;
+                        self.connection.date_input();
+                    }
                     self.watch_only.store(watch_only, Relaxed);
                     let client = client_id.map(|id| format!("{}\n{id}", self.caller.user_id));
-                    return Ok(Hello { size, theme, after, client });
+                    return Ok(Hello { size, theme, after, client, takes_backfill: backfill });
                 }
                 _ => self.refuse(ErrorCode::WrongState.with("Send hello first.")),
             }
@@ -184,7 +195,7 @@ impl Session {
         }
         // A browser sends focus and mouse reports without anyone typing.
         let is_typing = !is_report(bytes);
-        match self.may_act() {
+        match self.may_act(bytes.len()) {
             Err(_) if !is_typing => return Ok(()),
             allowed => allowed?,
         }
@@ -197,12 +208,13 @@ impl Session {
         Ok(())
     }
 
-    fn may_act(&self) -> Result<(), ApiError> {
+    /// Takes the length of the input, if that is what has come.
+    fn may_act(&self, bytes: usize) -> Result<(), ApiError> {
         match self.watch_only.load(Relaxed) {
             true => {
                 Err(ErrorCode::NotAllowed.with("You are only watching. Turn off Watch only first."))
             }
-            false => Ok(()),
+            false => self.lateness.lock().check(self.connection.greatest_age(), bytes),
         }
     }
 
@@ -224,8 +236,8 @@ impl Session {
             }
             ClientMessage::Resize(size) => viewer.resize(size),
             ClientMessage::Theme { theme } => viewer.set_theme(theme),
-            ClientMessage::Lead => self.may_act().map(|()| viewer.lead())?,
-            ClientMessage::Clear => self.may_act().map(|()| viewer.clear())?,
+            ClientMessage::Lead => self.may_act(0).map(|()| viewer.lead())?,
+            ClientMessage::Clear => self.may_act(0).map(|()| viewer.clear())?,
             ClientMessage::WatchOnly { on } => {
                 self.watch_only.store(on, Relaxed);
                 self.be_present();

@@ -5,17 +5,19 @@ mod gif_picker;
 mod overlays;
 mod rail;
 mod voice;
+mod watching;
 
 use std::time::Duration;
 
 use leptos::prelude::*;
 use protocol::{ClientMessage, Participant, Reaction, ServerMessage, TerminalInfo};
 
+use super::warnings::Warnings;
 use crate::net::Connection;
 pub use overlays::{Presence, Reactions, Typing};
 pub use rail::Rail;
 use voice::Voice;
-pub use voice::VoiceBar;
+pub use voice::{Calls, OpenMicrophone, VoiceBar};
 
 const EMOJI_SHOWN_FOR: Duration = Duration::from_millis(1800);
 const GIF_SHOWN_FOR: Duration = Duration::from_secs(5);
@@ -65,19 +67,17 @@ pub struct Team {
 
 impl Team {
     pub fn new(
+        terminal_id: String,
         connection: Connection,
-        warning: RwSignal<Option<String>>,
+        warnings: Warnings,
         info: Memo<Option<TerminalInfo>>,
     ) -> Self {
-        let is_running = Signal::derive(move || {
-            info.read().as_ref().is_some_and(|info| info.exit_code.is_none())
-        });
         let team = Self {
-            watch_only: RwSignal::new(false),
+            watch_only: watching::remembered(terminal_id),
             participants: RwSignal::default(),
             typing: Fleeting::new(),
             reactions: Fleeting::new(),
-            voice: Voice::new(connection, warning, is_running),
+            voice: Voice::new(connection, warnings, info),
         };
         Effect::new(move || {
             connection.state.track();

@@ -70,10 +70,16 @@ pub fn Reactions(team: Team) -> impl IntoView {
 #[component]
 pub fn GifImage(gif: Gif, url: String) -> impl IntoView {
     let is_still = use_media_query("(prefers-reduced-motion: reduce)");
-    move || match if is_still.get() { gif.still_url.clone() } else { Some(url.clone()) } {
+    let has_failed = RwSignal::new(false);
+    move || {
+        match if is_still.get() { gif.still_url.clone() } else { Some(url.clone()) } {
+        Some(_) if has_failed.get() => {
+            view! { <span class="gif-title">{gif.title.clone()}<small>"The picture could not be loaded from KLIPY."</small></span> }.into_any()
+        }
         Some(source) => {
-            view! { <img src=source alt=gif.title.clone() loading="lazy" /> }.into_any()
+            view! { <img src=source alt=gif.title.clone() loading="lazy" on:error=move |_| _ = has_failed.try_set(true) /> }.into_any()
         }
         None => view! { <span class="gif-title">{gif.title.clone()}</span> }.into_any(),
+    }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use leptos::prelude::*;
+use model::notices::Topic;
 use protocol::{Relay, VoiceDevice, VoiceId, VoiceSignal};
 use web_sys::MediaStreamTrack;
 
@@ -32,7 +32,9 @@ impl Mesh {
                 self.track.clone(),
             ) {
                 Ok(peer) => _ = self.peers.insert(device.id, peer),
-                Err(_) => voice.warning.set(Some("This browser cannot make voice calls.".into())),
+                Err(_) => {
+                    voice.warnings.raise(Topic::Call, "This browser cannot make voice calls.")
+                }
             }
         }
     }

@@ -1,5 +1,6 @@
 //! A Team Terminal's voice room: a WebRTC mesh, signalled over the terminal's socket.
 
+mod calls;
 mod controls;
 mod mesh;
 mod microphone;
@@ -10,11 +11,15 @@ use std::time::Duration;
 
 use leptos::ev;
 use leptos::prelude::*;
-use protocol::{ClientMessage, ServerMessage, VoiceDevice, VoiceId};
+use model::notices::Topic;
+use protocol::{ClientMessage, ServerMessage, TerminalInfo, VoiceDevice, VoiceId};
 
 use crate::desktop::Desktop;
 use crate::net::{Connection, State};
+use crate::terminal::Sessions;
+use crate::terminal::pane::warnings::Warnings;
 use crate::ui::task::{sleep, spawn_owned};
+pub use calls::{Calls, OpenMicrophone};
 pub use controls::{VoiceBar, VoiceControls};
 use mesh::Mesh;
 use microphone::Microphone;
@@ -33,8 +38,10 @@ enum Mode {
 #[derive(Clone, Copy)]
 pub struct Voice {
     connection: Connection,
-    warning: RwSignal<Option<String>>,
-    is_running: Signal<bool>,
+    warnings: Warnings,
+    calls: Calls,
+    title: Memo<String>,
+    is_running: Memo<bool>,
     /// The person means to be in the room, whether or not the socket is up.
     is_intended: RwSignal<bool>,
     mode: RwSignal<Mode>,
@@ -52,13 +59,17 @@ pub struct Voice {
 impl Voice {
     pub fn new(
         connection: Connection,
-        warning: RwSignal<Option<String>>,
-        is_running: Signal<bool>,
+        warnings: Warnings,
+        info: Memo<Option<TerminalInfo>>,
     ) -> Self {
         let voice = Self {
             connection,
-            warning,
-            is_running,
+            warnings,
+            calls: expect_context::<Sessions>().calls,
+            title: Memo::new(move |_| info.get().map(|info| info.title).unwrap_or_default()),
+            is_running: Memo::new(move |_| {
+                info.read().as_ref().is_some_and(|info| info.exit_code.is_none())
+            }),
             is_intended: RwSignal::new(false),
             mode: RwSignal::new(Mode::Muted),
             is_talk_held: RwSignal::new(false),
@@ -71,19 +82,28 @@ impl Voice {
         };
         voice.stay_in_room();
         voice.run_microphone();
+        on_cleanup(move || voice.calls.forget(voice));
         voice
     }
 
+    fn title(self) -> String {
+        self.title.get()
+    }
+
     fn join(self) {
+        self.calls.enter(self);
+        self.warnings.dismiss(Topic::Refusal);
         self.is_intended.set(true);
         if !window().is_secure_context() {
-            self.warning.set(Some(microphone::INSECURE.into()));
+            self.warnings.raise(Topic::Microphone, microphone::INSECURE);
         }
     }
 
     fn leave(self) {
         self.connection.send(&ClientMessage::VoiceLeave);
         self.is_intended.set(false);
+        self.calls.forget(self);
+        [Topic::Microphone, Topic::Call].into_iter().for_each(|topic| self.warnings.dismiss(topic));
         self.mode.set(Mode::Muted);
     }
 
@@ -157,7 +177,10 @@ impl Voice {
                     })
                     .await
                     {
-                        Ok(microphone) => self.microphone.set(Some(microphone)),
+                        Ok(microphone) => {
+                            self.warnings.dismiss(Topic::Microphone);
+                            self.microphone.set(Some(microphone));
+                        }
                         Err(problem) => self.lose_microphone(problem),
                     }
                 });
@@ -188,7 +211,7 @@ impl Voice {
     }
 
     fn lose_microphone(self, problem: &str) {
-        self.warning.try_set(Some(problem.into()));
+        self.warnings.raise(Topic::Microphone, problem);
         self.mode.try_set(Mode::Muted);
     }
 }

@@ -12,6 +12,7 @@ use futures::channel::mpsc::{Receiver, Sender, channel};
 use futures::future::{AbortHandle, abortable, join};
 use js_sys::{Array, JSON};
 use leptos::prelude::*;
+use model::notices::Topic;
 use protocol::{ClientMessage, Relay, VoiceDevice, VoiceId, VoiceSignal};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -251,7 +252,7 @@ impl Call {
     }
 
     fn withdraw_failure(&self) {
-        self.voice.warning.try_update(|warning| warning.take_if(|shown| *shown == self.failure));
+        self.voice.warnings.withdraw(Topic::Call, &self.failure);
     }
 
     /// Restarts ICE for as long as there is no path, and says so until there is one.
@@ -268,7 +269,7 @@ impl Call {
                 self.withdraw_failure();
             } else if missed > 0 && missed % PATIENCE == 0 {
                 if !std::mem::replace(&mut has_warned, true) {
-                    self.voice.warning.try_set(Some(self.failure.clone()));
+                    self.voice.warnings.raise(Topic::Call, &self.failure);
                 }
                 // The other end asks only if no offer has come, so that two never cross.
                 match self.makes_offers {

@@ -1,0 +1,176 @@
+//! Where keys go: to the terminal that the person chose, at once, or nowhere.
+
+use protocol::Inspection;
+
+/// Keys wait this long, and no longer, for a terminal that is opening.
+pub const HOLD_MS: f64 = 3_000.0;
+const HELD_BYTES: usize = 4096;
+/// Someone who typed this recently is still typing.
+const TYPING_MS: f64 = 2_000.0;
+
+/// Some keys went nowhere, and the person must be told.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Dropped;
+
+/// Keys for a terminal that cannot take them yet. Once any are dropped so are the rest, since the
+/// end of a command is another command.
+#[derive(Debug, Default)]
+pub struct HeldKeys {
+    bytes: Vec<u8>,
+    since: Option<f64>,
+    is_spoiled: bool,
+}
+
+impl HeldKeys {
+    pub fn hold(&mut self, bytes: &[u8], now: f64) -> Result<(), Dropped> {
+        self.since.get_or_insert(now);
+        self.is_spoiled |= self.bytes.len() + bytes.len() > HELD_BYTES;
+        self.expire(now)?;
+        self.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    pub fn expire(&mut self, now: f64) -> Result<(), Dropped> {
+        self.is_spoiled |= self.since.is_some_and(|since| now - since >= HOLD_MS);
+        if self.is_spoiled {
+            self.bytes.clear();
+            return Err(Dropped);
+        }
+        Ok(())
+    }
+
+    /// For a terminal that is now there.
+    pub fn release(mut self, now: f64) -> Result<Vec<u8>, Dropped> {
+        self.expire(now).map(|()| self.bytes)
+    }
+
+    /// For a terminal that is not coming.
+    pub fn discard(self) -> Result<(), Dropped> {
+        self.since.map_or(Ok(()), |_| Err(Dropped))
+    }
+}
+
+/// Names one request for a new terminal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Opening(u32);
+
+struct Awaited {
+    /// Known once the server has answered.
+    terminal_id: Option<String>,
+    keys: HeldKeys,
+}
+
+/// From asking for a new terminal until it has the focus, keys are for it and not for the old one.
+#[derive(Default)]
+pub struct Keyboard {
+    latest: Opening,
+    awaited: Option<Awaited>,
+    last_key_at: Option<f64>,
+}
+
+impl Keyboard {
+    pub fn is_awaiting(&self) -> bool {
+        self.awaited.is_some()
+    }
+
+    pub fn awaits(&self, opening: Opening) -> bool {
+        self.is_awaiting() && self.latest == opening
+    }
+
+    /// Call [`Self::stop_waiting`] first.
+    pub fn await_new(&mut self) -> Opening {
+        self.latest.0 = self.latest.0.wrapping_add(1);
+        self.awaited = Some(Awaited { terminal_id: None, keys: HeldKeys::default() });
+        self.latest
+    }
+
+    /// The person has chosen something else, or the terminal is not coming.
+    pub fn stop_waiting(&mut self) -> Result<(), Dropped> {
+        self.awaited.take().map_or(Ok(()), |awaited| awaited.keys.discard())
+    }
+
+    /// Returns whether the person is still waiting for it, so that it may take the focus.
+    pub fn note_created(&mut self, opening: Opening, terminal_id: &str) -> bool {
+        let awaited = self.awaited.as_mut().filter(|_| self.latest == opening);
+        awaited.map(|awaited| awaited.terminal_id = Some(terminal_id.into())).is_some()
+    }
+
+    pub fn is_for(&self, terminal_id: &str) -> bool {
+        self.awaited
+            .as_ref()
+            .is_some_and(|awaited| awaited.terminal_id.as_deref() == Some(terminal_id))
+    }
+
+    /// Ends the wait, if it was for this terminal.
+    pub fn hand_over(&mut self, terminal_id: &str) -> Option<HeldKeys> {
+        let is_awaited = self.is_for(terminal_id);
+        self.awaited.take_if(|_| is_awaited).map(|awaited| awaited.keys)
+    }
+
+    /// Where keys are held, unless they are for the pane that they were typed in.
+    pub fn held(&mut self) -> Option<&mut HeldKeys> {
+        self.awaited.as_mut().map(|awaited| &mut awaited.keys)
+    }
+
+    pub fn note_key(&mut self, now: f64) {
+        self.last_key_at = Some(now);
+    }
+
+    /// Whether moving the focus unasked from this terminal could send keys to the wrong place.
+    /// With no inspection to go by, it could.
+    pub fn is_in_use(&self, focused: Option<&Inspection>, now: f64) -> bool {
+        let is_typing = self.last_key_at.is_some_and(|at| now - at < TYPING_MS);
+        let wants_keys =
+            |seen: &Inspection| seen.busy || seen.asks_secret || seen.has_unfinished_line;
+        is_typing || focused.is_none_or(wants_keys)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_reach_a_new_terminal_that_comes_in_time() {
+        let mut keyboard = Keyboard::default();
+        let opening = keyboard.await_new();
+        keyboard.held().unwrap().hold(b"ls", 0.0).unwrap();
+        assert!(keyboard.note_created(opening, "new") && keyboard.hand_over("old").is_none());
+        assert_eq!(keyboard.hand_over("new").unwrap().release(2999.0), Ok(b"ls".into()));
+        assert!(keyboard.held().is_none());
+    }
+
+    #[test]
+    fn the_end_of_a_command_never_runs_without_its_start() {
+        let mut keys = HeldKeys::default();
+        keys.hold(b"echo ", 0.0).unwrap();
+        assert_eq!(keys.hold(b"reboot\r", HOLD_MS), Err(Dropped));
+        assert_eq!(keys.release(HOLD_MS), Err(Dropped));
+
+        let mut keys = HeldKeys::default();
+        assert_eq!(keys.hold(&[b'x'; HELD_BYTES + 1], 0.0), Err(Dropped));
+        assert_eq!(keys.hold(b"\r", 0.0), Err(Dropped));
+    }
+
+    #[test]
+    fn a_terminal_that_the_person_stopped_waiting_for_takes_nothing() {
+        let mut keyboard = Keyboard::default();
+        let first = keyboard.await_new();
+        keyboard.held().unwrap().hold(b"x", 0.0).unwrap();
+        assert_eq!(keyboard.stop_waiting(), Err(Dropped));
+        let second = keyboard.await_new();
+        assert!(!keyboard.note_created(first, "a") && keyboard.note_created(second, "b"));
+        assert_eq!(keyboard.stop_waiting(), Ok(()));
+    }
+
+    #[test]
+    fn only_a_quiet_prompt_is_not_in_use() {
+        let (mut keyboard, idle) = (Keyboard::default(), Inspection::default());
+        keyboard.note_key(0.0);
+        assert!(
+            keyboard.is_in_use(Some(&idle), 1000.0) && !keyboard.is_in_use(Some(&idle), 9000.0)
+        );
+        assert!(keyboard.is_in_use(Some(&Inspection { asks_secret: true, ..idle }), 9000.0));
+        assert!(keyboard.is_in_use(None, 9000.0));
+    }
+}

@@ -1,0 +1,104 @@
+//! Files on their way to the workspace, and what became of them.
+
+use protocol::Inspection;
+
+/// Waiting, or with an outcome that is still shown.
+pub const MOST_UPLOADS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stage {
+    Waiting,
+    /// With the share that has gone, from 0 to 1.
+    Sending(f64),
+    Failed(String),
+    /// With its path, which could not safely be typed.
+    Offered(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Upload {
+    pub key: u32,
+    /// The key of the first file that was given with it.
+    batch: u32,
+    pub terminal_id: String,
+    pub name: String,
+    pub stage: Stage,
+}
+
+impl Upload {
+    pub fn is_underway(&self) -> bool {
+        matches!(self.stage, Stage::Waiting | Stage::Sending(_))
+    }
+}
+
+#[derive(Default)]
+pub struct Uploads {
+    pub all: Vec<Upload>,
+    count: u32,
+}
+
+impl Uploads {
+    /// Returns the files' keys, or `None` if they are too many.
+    pub fn add(&mut self, terminal_id: &str, names: Vec<String>) -> Option<Vec<u32>> {
+        if self.all.len() + names.len() > MOST_UPLOADS {
+            return None;
+        }
+        let batch = self.count;
+        let add = |name| {
+            let (key, terminal_id) = (self.count, terminal_id.into());
+            self.count += 1;
+            self.all.push(Upload { key, batch, terminal_id, name, stage: Stage::Waiting });
+            key
+        };
+        Some(names.into_iter().map(add).collect())
+    }
+
+    pub fn set_stage(&mut self, key: u32, stage: Stage) {
+        if let Some(upload) = self.all.iter_mut().find(|upload| upload.key == key) {
+            upload.stage = stage;
+        }
+    }
+
+    /// A file that arrives also ends the failures of earlier tries in its terminal.
+    pub fn arrive(&mut self, key: u32, offered_path: Option<String>) {
+        let Some(arrived) = self.all.iter().find(|upload| upload.key == key).cloned() else {
+            return;
+        };
+        self.all.retain(|other| {
+            let is_earlier =
+                other.terminal_id == arrived.terminal_id && other.batch < arrived.batch;
+            !(is_earlier && matches!(other.stage, Stage::Failed(_)))
+        });
+        match offered_path {
+            Some(path) => self.set_stage(key, Stage::Offered(path)),
+            None => self.all.retain(|upload| upload.key != key),
+        }
+    }
+}
+
+/// Whether the program that a file was dropped on still has the keys, and wants no secret.
+pub fn is_same_program(at_start: &Inspection, now: &Inspection) -> bool {
+    (at_start.foreground_id, at_start.full_screen, at_start.busy)
+        == (now.foreground_id, now.full_screen, now.busy)
+        && !now.asks_secret
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_outlasts_the_files_given_with_it_but_not_a_later_try() {
+        let mut uploads = Uploads::default();
+        let first = uploads.add("t", vec!["a".into(), "b".into()]).unwrap();
+        uploads.set_stage(first[0], Stage::Failed("no".into()));
+        uploads.arrive(first[1], None);
+        assert_eq!(uploads.all.len(), 1);
+        let second = uploads.add("t", vec!["a".into()]).unwrap();
+        uploads.arrive(second[0], None);
+        assert!(
+            uploads.all.is_empty()
+                && uploads.add("t", vec![String::new(); MOST_UPLOADS + 1]).is_none()
+        );
+    }
+}

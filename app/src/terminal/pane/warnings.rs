@@ -1,0 +1,49 @@
+//! A pane's warnings, each up until it is dismissed or its cause ends.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use model::notices::{Notices, Topic};
+
+/// A warning about something that has happened stays this long after all is well again.
+const TIME_TO_READ: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy)]
+pub struct Warnings(RwSignal<Notices>);
+
+impl Warnings {
+    pub fn new() -> Self {
+        Self(RwSignal::default())
+    }
+
+    pub fn shown(self) -> Vec<(Topic, String)> {
+        self.0.read().shown().map(|notice| (notice.topic, notice.text.clone())).collect()
+    }
+
+    pub fn raise(self, topic: Topic, text: impl Into<String>) {
+        self.0.try_update(|notices| notices.raise(topic, text.into()));
+    }
+
+    pub fn dismiss(self, topic: Topic) {
+        self.0.try_update(|notices| notices.dismiss(topic));
+    }
+
+    /// Only if it still says `text`.
+    pub fn withdraw(self, topic: Topic, text: &str) {
+        if self.0.try_with_untracked(|notices| {
+            notices.get(topic).is_some_and(|notice| notice.text == text)
+        }) == Some(true)
+        {
+            self.dismiss(topic);
+        }
+    }
+
+    pub fn dismiss_soon(self, topic: Topic) {
+        if let Some(serial) = self.0.read_untracked().get(topic).map(|notice| notice.serial) {
+            set_timeout(
+                move || _ = self.0.try_update(|notices| notices.withdraw(serial)),
+                TIME_TO_READ,
+            );
+        }
+    }
+}

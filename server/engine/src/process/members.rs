@@ -1,0 +1,70 @@
+//! The processes of a session, from /proc.
+
+use std::collections::BTreeMap;
+
+use protocol::Program;
+use rustix::process::Pid;
+
+const SHELLS: [&str; 8] = ["sh", "bash", "zsh", "dash", "ash", "ksh", "mksh", "fish"];
+const MOST_JOBS: usize = 32;
+
+pub struct Member {
+    pub pid: Pid,
+    name: String,
+    state: char,
+    group: i32,
+    session: i32,
+}
+
+impl Member {
+    /// rustix's `getsid` assumes a non-zero result, which kernel threads do not give.
+    fn read(pid: Pid) -> Option<Self> {
+        let stat = std::fs::read(format!("/proc/{}/stat", pid.as_raw_pid())).ok()?;
+        let stat = String::from_utf8_lossy(&stat);
+        // The name may hold anything. After it come the state, parent, group and session.
+        let (name, fields) = stat.split_once('(')?.1.rsplit_once(')')?;
+        let mut fields = fields.split_whitespace();
+        Some(Self {
+            pid,
+            name: name.into(),
+            state: fields.next()?.parse().ok()?,
+            group: fields.nth(1)?.parse().ok()?,
+            session: fields.next()?.parse().ok()?,
+        })
+    }
+
+    /// A script goes by its own name, so this asks what runs it.
+    fn is_shell(&self) -> bool {
+        let program = std::fs::read_link(format!("/proc/{}/exe", self.pid.as_raw_pid()));
+        program.is_ok_and(|path| SHELLS.iter().any(|shell| path.ends_with(shell)))
+            || SHELLS.contains(&&*self.name)
+    }
+}
+
+pub fn members(session: Pid) -> impl Iterator<Item = Member> {
+    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| Member::read(Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?))
+        .filter(move |member| member.session == session.as_raw_pid())
+}
+
+/// One program for each process group. The session's shell and its own subshells are left out.
+pub fn jobs(session: Pid, foreground: Option<i32>) -> Vec<Program> {
+    let is_own_shell = |member: &Member| member.group == session.as_raw_pid() && member.is_shell();
+    let mut groups = BTreeMap::new();
+    for member in members(session).filter(|member| member.state != 'Z' && !is_own_shell(member)) {
+        let program = Program {
+            foreground: Some(member.group) == foreground,
+            suspended: member.state == 'T',
+            name: member.name,
+        };
+        groups.entry(member.group).or_insert(program);
+    }
+    groups.into_values().take(MOST_JOBS).collect()
+}
+
+/// Whether a process group is a shell and nothing else, which is then running a builtin.
+pub fn is_lone_shell(session: Pid, group: Pid) -> bool {
+    Member::read(group).is_some_and(|leader| leader.is_shell())
+        && members(session).all(|member| member.group != group.as_raw_pid() || member.is_shell())
+}

@@ -1,0 +1,47 @@
+//! The names and pauses of personal terminals, kept for the shells that stand in for them after
+//! a restart.
+
+use rusqlite::{Connection, OptionalExtension, Result, params};
+
+/// For each person. Past this the oldest go, and paused ones last.
+const KEPT: u32 = 1000;
+
+pub struct TabRow {
+    pub lineage: String,
+    pub title: String,
+    pub is_paused: bool,
+}
+
+pub fn find(db: &Connection, owner_id: &str, terminal_id: &str) -> Result<Option<TabRow>> {
+    db.query_row(
+        "SELECT lineage, title, is_paused FROM terminal_tabs WHERE owner_id = ? AND terminal_id = ?",
+        [owner_id, terminal_id],
+        |row| Ok(TabRow { lineage: row.get(0)?, title: row.get(1)?, is_paused: row.get(2)? }),
+    )
+    .optional()
+}
+
+/// A browser that was closed through several restarts names an older terminal of the lineage, so
+/// all of them are kept current.
+pub fn put(db: &Connection, owner_id: &str, terminal_id: &str, tab: &TabRow) -> Result<()> {
+    let TabRow { lineage, title, is_paused } = tab;
+    db.execute(
+        "REPLACE INTO terminal_tabs VALUES (?, ?, ?, ?, ?)",
+        params![terminal_id, owner_id, lineage, title, is_paused],
+    )?;
+    db.execute(
+        "UPDATE terminal_tabs SET title = ?, is_paused = ? WHERE owner_id = ? AND lineage = ?",
+        params![title, is_paused, owner_id, lineage],
+    )?;
+    db.execute(
+        "DELETE FROM terminal_tabs WHERE rowid IN (SELECT rowid FROM terminal_tabs WHERE owner_id = ?
+         ORDER BY is_paused DESC, rowid DESC LIMIT -1 OFFSET ?)",
+        params![owner_id, KEPT],
+    )
+    .map(drop)
+}
+
+pub fn remove(db: &Connection, owner_id: &str, lineage: &str) -> Result<()> {
+    db.execute("DELETE FROM terminal_tabs WHERE owner_id = ? AND lineage = ?", [owner_id, lineage])
+        .map(drop)
+}
