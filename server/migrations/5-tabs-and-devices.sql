@@ -12,7 +12,7 @@ CREATE INDEX terminal_tabs_by_owner ON terminal_tabs (owner_id, lineage);
 
 -- What its person calls it.
 ALTER TABLE devices ADD COLUMN name TEXT;
--- Its person was disabled. The row stays so that the browser can be told why.
+-- An administrator signed its person out. The row stays so that a disabled one can be told why.
 ALTER TABLE devices ADD COLUMN is_revoked INTEGER NOT NULL DEFAULT 0;
 
 -- A digest of the author and their request_id.

@@ -38,6 +38,11 @@ impl<Control> Default for Presses<Control> {
 }
 
 impl<Control: PartialEq> Presses<Control> {
+    /// Typing between two presses makes the second a new one.
+    pub fn note_typing(&mut self) {
+        self.last = None;
+    }
+
     pub fn judge(&mut self, press: Press<Control>) -> Verdict {
         let Some(first) = self.last.take().filter(|last| press.follows(last)) else {
             self.last = Some(press);

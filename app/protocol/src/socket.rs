@@ -93,7 +93,8 @@ pub enum ServerMessage {
     Leader {
         leader: bool,
     },
-    /// Whether the client has all the lines that the server holds. It starts out as true.
+    /// Whether the client has all the lines that the server holds. It follows the first
+    /// snapshot or output, and each change.
     Scrollback {
         complete: bool,
     },

@@ -59,7 +59,7 @@ pub fn Devices() -> impl IntoView {
         }
     };
     view! {
-        <ul class="rows">{move || devices.get().into_iter().map(row).collect_view()}</ul>
+        <ul class="rows"><For each=move || devices.get() key=|device| (device.id.clone(), device.name.clone(), device.last_seen_at) children=row /></ul>
         {move || match link.get() {
             Some(link) => view! { <LinkCard link note="Scan this with your phone within 10 minutes. It signs in as you, once." /> }.into_any(),
             None => view! { <button type="button" class="button primary" on:click=add>"Add a phone"</button> }.into_any(),

@@ -126,7 +126,7 @@ fn Person(
         let User { id, name, invited, .. } = user.get();
         let question = Question {
             title: format!("Make a sign-in link for {name}?"),
-            detail: "They are signed out of every device, and come back with the link. Their shells keep running.".into(),
+            detail: "They are signed out of every device, and their agent tokens are revoked. Their shells keep running.".into(),
             action: "Make link",
             ..Question::default()
         };

@@ -112,20 +112,20 @@ impl Sessions {
         let title =
             Some(program.chars().filter(char::is_ascii_graphic).take(TITLE_CHARS).collect());
         let source = Source { title, command: Some(command), ..Source::default() };
-        self.create_only_one(source);
+        self.create_only_one(source, Edit::Adopt);
     }
 
     /// For the whole workspace, or for one channel.
     pub fn new_team_terminal(self, title: Option<String>, channel_id: Option<String>) {
         let source = Source { title, is_team: true, channel_id, ..Source::default() };
-        self.create_only_one(source);
+        self.create_only_one(source, Edit::Adopt);
     }
 
     /// On a slow link, a button that seems to have done nothing gets pressed again.
-    fn create_only_one(self, source: Source) {
+    fn create_only_one(self, source: Source, place: impl FnOnce(String) -> Edit + 'static) {
         match self.keyboard.is_awaiting.get_untracked() && self.creating.get_untracked() > 0 {
             true => self.desktop.toasts.tell("A terminal is still opening."),
-            false => self.create_and_focus(source, Edit::Adopt),
+            false => self.create_and_focus(source, place),
         }
     }
 
@@ -153,7 +153,7 @@ impl Sessions {
             cwd_of: Some(old.clone()),
             ..Source::default()
         };
-        self.create_and_focus(source, move |new| {
+        self.create_only_one(source, move |new| {
             spawn_local(self.end(old.clone()));
             Edit::Replace { old, new }
         });

@@ -69,4 +69,10 @@ pub fn ignore_second_presses() {
     let _ = use_event_listener_with_options(window(), ev::auxclick, click, first);
     let _ = use_event_listener_with_options(window(), ev::dblclick, double_click, first);
     let _ = use_event_listener_with_options(window(), ev::keydown, held_key, first);
+    let _ = use_event_listener_with_options(
+        window(),
+        ev::beforeinput,
+        move |_| presses.write_value().note_typing(),
+        first,
+    );
 }

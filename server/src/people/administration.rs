@@ -62,6 +62,10 @@ fn link(
     Ok(SignInLink { user_id, link_id: links::id_of(&link), link, qr_svg })
 }
 
+fn not_an_administrator() -> ApiError {
+    ErrorCode::NotAllowed.with("Only an administrator can do that.")
+}
+
 fn link_origin(db: &Connection) -> Result<String, Failure> {
     let problem = "People sign in through the proxy here, and appear when they first do.";
     Ok(links::origin(db)?.ok_or_else(|| ErrorCode::WrongState.with(problem))?)
@@ -86,9 +90,7 @@ impl Administration {
         let caller_id = caller.user_id.clone();
         let checked = move |db: &Connection| {
             if !is_admin(&find(db, &caller_id)?) {
-                return Err(ErrorCode::NotAllowed
-                    .with("Only an administrator can do that.")
-                    .into());
+                return Err(not_an_administrator().into());
             }
             let result = change(db)?;
             if !users::all(db)?.iter().any(is_admin) {
@@ -109,10 +111,19 @@ impl Administration {
         request_id: Option<String>,
         make: impl Future<Output = Result<SignInLink, ApiError>>,
     ) -> Result<SignInLink, ApiError> {
-        self.people
-            .new_links
-            .once(&format!("{kind} {}", caller.user_id), request_id.as_deref(), make)
-            .await
+        let person = format!("{kind} {}", caller.user_id);
+        let link = self.people.new_links.once(&person, request_id.as_deref(), make).await?;
+        // A repeat is answered from memory, and the caller's role may have changed since.
+        let is_admin = self
+            .people
+            .directory()
+            .active(&caller.user_id)
+            .is_some_and(|user| user.role == Role::Admin);
+        if is_admin || link.user_id == caller.user_id {
+            Ok(link)
+        } else {
+            Err(not_an_administrator())
+        }
     }
 
     fn check_own_device(&self, caller: &Caller, device_id: &str) -> Result<(), ApiError> {
@@ -177,8 +188,7 @@ impl PeopleService for Administration {
             }
             // The link would let an administrator in as them, which must not go unnoticed. It also
             // shuts out a device that was lost.
-            devices::revoke_all(db, &user_id)?;
-            links::void(db, &user_id)?;
+            users::shut_out(db, &user_id)?;
             tracing::info!(user = user_id, by, "sign-in reset");
             link(db, &link_origin(db)?, user_id, links::INVITATION_LIFETIME)
         });

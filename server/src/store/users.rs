@@ -74,9 +74,14 @@ pub fn set_role(db: &Connection, id: &str, role: Role) -> Result<()> {
 pub fn set_disabled(db: &Connection, id: &str, is_disabled: bool) -> Result<()> {
     db.execute("UPDATE users SET is_disabled = ? WHERE id = ?", params![is_disabled, id])?;
     if is_disabled {
-        super::devices::revoke_all(db, id)?;
-        db.execute("DELETE FROM agent_tokens WHERE user_id = ?", [id])?;
-        super::links::void(db, id)?;
+        shut_out(db, id)?;
     }
     Ok(())
+}
+
+/// Voids a person's sign-ins, links and agent tokens.
+pub fn shut_out(db: &Connection, id: &str) -> Result<()> {
+    super::devices::revoke_all(db, id)?;
+    db.execute("DELETE FROM agent_tokens WHERE user_id = ?", [id])?;
+    super::links::void(db, id)
 }

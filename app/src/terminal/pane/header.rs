@@ -14,7 +14,7 @@ use crate::terminal::alshival::PauseButton;
 use crate::ui::{Icon, IconButton, Menu, MenuItem, Question, keep_focus};
 
 impl Pane {
-    /// The server's copy goes too, so nothing can bring the lines back.
+    /// Nothing brings the lines back, so it asks if they are other people's too, or a finger may have strayed.
     async fn clear(self) {
         let whose =
             if self.team.is_some() { "for everyone in it" } else { "on all of your devices" };
@@ -25,7 +25,8 @@ impl Pane {
             is_destructive: true,
             ..Question::default()
         };
-        if self.desktop.questions.confirm(question).await {
+        let asks = self.team.is_some() || self.desktop.device.is_touch.get_untracked();
+        if !asks || self.desktop.questions.confirm(question).await {
             match self.connection.link() {
                 Some(link) => link.send(&ClientMessage::Clear),
                 None => self

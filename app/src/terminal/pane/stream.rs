@@ -83,8 +83,6 @@ impl Pane {
                     frames += 1;
                     link.send(&ClientMessage::Ack { frames });
                     if frames == 1 {
-                        // On each connection, the server takes the scrollback for whole until it says otherwise.
-                        self.lacks_lines.set(false);
                         self.connection.establish(link);
                         self.send_type_ahead();
                     }
@@ -125,7 +123,10 @@ impl Pane {
                 backfill.abandon();
                 self.apply_layout(size);
             }
-            ServerMessage::Scrollback { complete } => self.lacks_lines.set(!complete),
+            ServerMessage::Scrollback { complete } => {
+                self.emulator().refresh_search();
+                self.lacks_lines.set(!complete);
+            }
             ServerMessage::Leader { leader } => self.is_leader.set(leader),
             ServerMessage::Error(error) => match error.code {
                 // A voice signal that crossed with someone's leaving.

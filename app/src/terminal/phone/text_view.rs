@@ -52,7 +52,7 @@ pub fn TextView(pane: Pane) -> impl IntoView {
         <p class="hint" class:is-problem=has_no_selection aria-live="polite">{hint}</p>
         <div class="actions" on:mousedown=keep_focus>
             <button type="button" class="button" disabled=is_loading on:click=move |_| copy(text.get())>"Copy all"</button>
-            <button type="button" class="button primary" on:click=copy_selection>"Copy selection"</button>
+            <button type="button" class="button primary" data-repeats on:click=copy_selection>"Copy selection"</button>
         </div>
     }
 }

@@ -16,7 +16,7 @@ struct Underway {
 pub struct Backfill {
     underway: Option<Underway>,
     /// What the viewer was last told.
-    is_known_short: bool,
+    is_known_short: Option<bool>,
 }
 
 impl Backfill {
@@ -26,8 +26,8 @@ impl Backfill {
     }
 
     pub fn news(&mut self, is_short: bool) -> Option<ServerMessage> {
-        let was_short = std::mem::replace(&mut self.is_known_short, is_short);
-        (was_short != is_short).then_some(ServerMessage::Scrollback { complete: !is_short })
+        (self.is_known_short.replace(is_short) != Some(is_short))
+            .then_some(ServerMessage::Scrollback { complete: !is_short })
     }
 
     pub fn is_underway(&self) -> bool {

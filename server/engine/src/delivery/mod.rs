@@ -112,7 +112,8 @@ impl Delivery {
 
     pub fn next(&mut self, output: &Output, now: Instant) -> Result<Outgoing, Wait> {
         let is_short = self.is_short_of_scrollback();
-        if self.transfer.is_none()
+        if self.has_sent_frame
+            && self.transfer.is_none()
             && let Some(news) = self.backfill.as_mut().and_then(|backfill| backfill.news(is_short))
         {
             return Ok(Outgoing::Message(news));
