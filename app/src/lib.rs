@@ -3,6 +3,9 @@
 
 #![cfg(any(feature = "ssr", feature = "browser"))]
 
+/// Where a browser keeps the `request_id` of a sign-in form, until the desktop loads.
+const SIGN_IN_KEY: &str = "neural-terminal.sign-in";
+
 pub mod api;
 #[cfg(feature = "ssr")]
 pub mod pages;

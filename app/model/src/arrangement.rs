@@ -75,7 +75,7 @@ impl Arrangement {
     }
 
     pub fn replace(&mut self, old: &str, new: &str) {
-        if !self.has(old) {
+        if old == new || !self.has(old) {
             return;
         }
         self.remove(new);

@@ -7,6 +7,12 @@ pub const HOLD_MS: f64 = 3_000.0;
 const HELD_BYTES: usize = 4096;
 /// Someone who typed this recently is still typing.
 const TYPING_MS: f64 = 2_000.0;
+/// Keys this soon after one that was dropped belong to the same command.
+const TAIL_MS: f64 = 1_000.0;
+
+fn ends_line(keys: &[u8]) -> bool {
+    matches!(keys.last(), Some(b'\r' | 0x03))
+}
 
 /// Some keys went nowhere, and the person must be told.
 #[derive(Debug, PartialEq, Eq)]
@@ -19,29 +25,47 @@ pub struct HeldKeys {
     bytes: Vec<u8>,
     since: Option<f64>,
     is_spoiled: bool,
+    /// When the last key came, unless it ended a line.
+    mid_line_at: Option<f64>,
 }
 
 impl HeldKeys {
     pub fn hold(&mut self, bytes: &[u8], now: f64) -> Result<(), Dropped> {
-        self.since.get_or_insert(now);
-        self.is_spoiled |= self.bytes.len() + bytes.len() > HELD_BYTES;
-        self.expire(now)?;
+        if self.since.is_none() {
+            *self = Self { since: Some(now), ..Self::default() };
+        }
+        self.mid_line_at = (!ends_line(bytes)).then_some(now);
         self.bytes.extend_from_slice(bytes);
-        Ok(())
+        self.is_spoiled |= self.bytes.len() > HELD_BYTES;
+        self.expire(now)
     }
 
     pub fn expire(&mut self, now: f64) -> Result<(), Dropped> {
         self.is_spoiled |= self.since.is_some_and(|since| now - since >= HOLD_MS);
-        if self.is_spoiled {
-            self.bytes.clear();
-            return Err(Dropped);
+        match self.is_spoiled && !self.bytes.is_empty() {
+            true => {
+                self.bytes = Vec::new();
+                Err(Dropped)
+            }
+            false => Ok(()),
         }
-        Ok(())
     }
 
     /// For a terminal that is now there.
-    pub fn release(mut self, now: f64) -> Result<Vec<u8>, Dropped> {
-        self.expire(now).map(|()| self.bytes)
+    pub fn release(&mut self, now: f64) -> Result<Vec<u8>, Dropped> {
+        let _ = self.expire(now);
+        self.since = None;
+        if self.is_spoiled { Err(Dropped) } else { Ok(std::mem::take(self).bytes) }
+    }
+
+    /// For each key after the release. The rest of a line whose start was dropped is dropped too.
+    pub fn check_tail(&mut self, bytes: &[u8], now: f64) -> Result<(), Dropped> {
+        if self.is_spoiled && self.mid_line_at.is_some_and(|at| now - at < TAIL_MS) {
+            self.mid_line_at = (!ends_line(bytes)).then_some(now);
+            return Err(Dropped);
+        }
+        self.is_spoiled = false;
+        Ok(())
     }
 
     /// For a terminal that is not coming.
@@ -66,6 +90,7 @@ pub struct Keyboard {
     latest: Opening,
     awaited: Option<Awaited>,
     last_key_at: Option<f64>,
+    is_mid_line: bool,
 }
 
 impl Keyboard {
@@ -112,17 +137,25 @@ impl Keyboard {
         self.awaited.as_mut().map(|awaited| &mut awaited.keys)
     }
 
-    pub fn note_key(&mut self, now: f64) {
-        self.last_key_at = Some(now);
+    pub fn note_keys(&mut self, bytes: &[u8], now: f64) {
+        (self.last_key_at, self.is_mid_line) = (Some(now), !ends_line(bytes));
+    }
+
+    pub fn has_typed_since(&self, time: f64) -> bool {
+        self.last_key_at.is_some_and(|at| at > time)
+    }
+
+    /// By the keys alone, for a terminal that can no longer be asked.
+    pub fn is_mid_line(&self) -> bool {
+        self.is_mid_line
     }
 
     /// Whether moving the focus unasked from this terminal could send keys to the wrong place.
     /// With no inspection to go by, it could.
     pub fn is_in_use(&self, focused: Option<&Inspection>, now: f64) -> bool {
-        let is_typing = self.last_key_at.is_some_and(|at| now - at < TYPING_MS);
         let wants_keys =
             |seen: &Inspection| seen.busy || seen.asks_secret || seen.has_unfinished_line;
-        is_typing || focused.is_none_or(wants_keys)
+        self.has_typed_since(now - TYPING_MS) || focused.is_none_or(wants_keys)
     }
 }
 
@@ -144,8 +177,10 @@ mod tests {
     fn the_end_of_a_command_never_runs_without_its_start() {
         let mut keys = HeldKeys::default();
         keys.hold(b"echo ", 0.0).unwrap();
-        assert_eq!(keys.hold(b"reboot\r", HOLD_MS), Err(Dropped));
+        assert_eq!(keys.hold(b"re", HOLD_MS), Err(Dropped));
         assert_eq!(keys.release(HOLD_MS), Err(Dropped));
+        assert_eq!(keys.check_tail(b"boot\r", HOLD_MS + 500.0), Err(Dropped));
+        assert_eq!(keys.check_tail(b"ls", HOLD_MS + 600.0), Ok(()));
 
         let mut keys = HeldKeys::default();
         assert_eq!(keys.hold(&[b'x'; HELD_BYTES + 1], 0.0), Err(Dropped));
@@ -166,7 +201,7 @@ mod tests {
     #[test]
     fn only_a_quiet_prompt_is_not_in_use() {
         let (mut keyboard, idle) = (Keyboard::default(), Inspection::default());
-        keyboard.note_key(0.0);
+        keyboard.note_keys(b"\r", 0.0);
         assert!(
             keyboard.is_in_use(Some(&idle), 1000.0) && !keyboard.is_in_use(Some(&idle), 9000.0)
         );

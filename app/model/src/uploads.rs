@@ -18,8 +18,8 @@ pub enum Stage {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Upload {
     pub key: u32,
-    /// The key of the first file that was given with it.
-    batch: u32,
+    /// It had failed, and been seen to, before more files were given.
+    is_old_failure: bool,
     pub terminal_id: String,
     pub name: String,
     pub stage: Stage,
@@ -43,11 +43,19 @@ impl Uploads {
         if self.all.len() + names.len() > MOST_UPLOADS {
             return None;
         }
-        let batch = self.count;
+        for upload in self.all.iter_mut().filter(|upload| upload.terminal_id == terminal_id) {
+            upload.is_old_failure = matches!(upload.stage, Stage::Failed(_));
+        }
         let add = |name| {
             let (key, terminal_id) = (self.count, terminal_id.into());
             self.count += 1;
-            self.all.push(Upload { key, batch, terminal_id, name, stage: Stage::Waiting });
+            self.all.push(Upload {
+                key,
+                is_old_failure: false,
+                terminal_id,
+                name,
+                stage: Stage::Waiting,
+            });
             key
         };
         Some(names.into_iter().map(add).collect())
@@ -64,11 +72,8 @@ impl Uploads {
         let Some(arrived) = self.all.iter().find(|upload| upload.key == key).cloned() else {
             return;
         };
-        self.all.retain(|other| {
-            let is_earlier =
-                other.terminal_id == arrived.terminal_id && other.batch < arrived.batch;
-            !(is_earlier && matches!(other.stage, Stage::Failed(_)))
-        });
+        self.all
+            .retain(|other| !(other.is_old_failure && other.terminal_id == arrived.terminal_id));
         match offered_path {
             Some(path) => self.set_stage(key, Stage::Offered(path)),
             None => self.all.retain(|upload| upload.key != key),
@@ -88,10 +93,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_failure_outlasts_the_files_given_with_it_but_not_a_later_try() {
+    fn a_failure_outlasts_the_files_given_before_it_showed_but_not_a_later_try() {
         let mut uploads = Uploads::default();
         let first = uploads.add("t", vec!["a".into(), "b".into()]).unwrap();
+        let meanwhile = uploads.add("t", vec!["c".into()]).unwrap();
         uploads.set_stage(first[0], Stage::Failed("no".into()));
+        uploads.arrive(meanwhile[0], None);
         uploads.arrive(first[1], None);
         assert_eq!(uploads.all.len(), 1);
         let second = uploads.add("t", vec!["a".into()]).unwrap();

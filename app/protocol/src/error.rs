@@ -15,7 +15,7 @@ pub enum ErrorCode {
     WrongMethod,
     WrongState,
     TooLarge,
-    /// Input that a stalled link held up.
+    /// A stalled link held it up.
     TooLate,
     OverLimit,
     /// A reaction too soon after the last.

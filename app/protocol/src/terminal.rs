@@ -92,13 +92,19 @@ pub struct Ticket {
 pub struct Inspection {
     /// What ending the terminal would end, beside its shell: one for each job.
     pub programs: Vec<Program>,
+    /// Seconds since the Unix epoch, on the server's clock.
+    pub inspected_at: i64,
     /// The process group that gets the keys.
     pub foreground_id: Option<i32>,
     pub busy: bool,
     pub full_screen: bool,
+    /// A command takes keys one by one, as pagers and remote shells do, and may redraw.
+    pub is_interactive: bool,
     pub asks_secret: bool,
     /// A person has typed part of a line.
     pub has_unfinished_line: bool,
+    /// Input is waiting for a program to read it.
+    pub has_unread_input: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -53,6 +53,7 @@ pub trait TerminalService: Send + Sync {
         caller: &Caller,
         id: &str,
         mode: AgentMode,
+        expires_at: Option<i64>,
     ) -> Result<(), ApiError>;
     async fn end(&self, caller: &Caller, id: &str) -> Result<(), ApiError>;
     async fn search_gifs(
@@ -140,9 +141,13 @@ pub async fn rename(terminal_id: String, title: String) -> Result<Done, CallErro
 }
 
 #[server(prefix = "/api/v1", endpoint = "terminals/set_agent_mode", input = Json)]
-pub async fn set_agent_mode(terminal_id: String, mode: AgentMode) -> Result<Done, CallError> {
+pub async fn set_agent_mode(
+    terminal_id: String,
+    mode: AgentMode,
+    expires_at: Option<i64>,
+) -> Result<Done, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
-    let changed = terminals.set_agent_mode(&caller, &terminal_id, mode).await;
+    let changed = terminals.set_agent_mode(&caller, &terminal_id, mode, expires_at).await;
     // A pause that failed on the disk is a pause all the same.
     let is_refused =
         changed.as_ref().is_err_and(|error| error.code != protocol::ErrorCode::Internal);

@@ -66,6 +66,11 @@ pub fn start() {
         let font = JsFuture::from(document().fonts().load(&format!("1em {}", terminal::FONT)));
         select(font, Box::pin(sleep(FONT_PATIENCE))).await;
         loading.remove();
+        let _ = window()
+            .local_storage()
+            .ok()
+            .flatten()
+            .map(|storage| storage.remove_item(crate::SIGN_IN_KEY));
         mount_to_body(move || view! { <Root session /> });
     });
 }

@@ -40,13 +40,14 @@ impl<T: Serialize + DeserializeOwned> Slot<T> {
         }
     }
 
-    /// For as long as the page lasts.
+    /// For as long as the current component lasts.
     pub fn on_write_by_another_tab(&self, written: impl Fn(T) + 'static) {
         let key = self.key.clone();
-        window_event_listener(ev::storage, move |event| {
+        let listener = window_event_listener(ev::storage, move |event| {
             let json = event.new_value().filter(|_| event.key().as_ref() == Some(&key));
             json.and_then(|json| serde_json::from_str(&json).ok()).into_iter().for_each(&written);
         });
+        on_cleanup(move || listener.remove());
     }
 }
 

@@ -11,10 +11,17 @@ pub use sign_in::Offer;
 pub enum Page {
     Desktop(Session),
     SignIn(Offer),
-    LinkRefused { signed_in_as: Option<String> },
+    LinkRefused {
+        signed_in_as: Option<String>,
+        /// Of a link that was just opened, which this browser may have spent itself.
+        token: Option<String>,
+    },
     SignedOut,
     Disabled,
-    Problem { title: &'static str, detail: String },
+    Problem {
+        title: &'static str,
+        detail: String,
+    },
 }
 
 /// What differs from one response to the next, beside the page.
@@ -37,7 +44,7 @@ fn Document(page: Page, frame: Frame) -> impl IntoView {
     let body = match page {
         Page::Desktop(session) => view! { <desktop::Loading session /> }.into_any(),
         Page::SignIn(offer) => view! { <sign_in::Welcome offer nonce /> }.into_any(),
-        Page::LinkRefused { signed_in_as } => view! { <sign_in::LinkRefused signed_in_as /> }.into_any(),
+        Page::LinkRefused { signed_in_as, token } => view! { <sign_in::LinkRefused signed_in_as token nonce /> }.into_any(),
         Page::Disabled => view! { <sign_in::Disabled /> }.into_any(),
         Page::SignedOut => view! { <sign_in::SignedOut /> }.into_any(),
         Page::Problem { title, detail } => view! { <Card title><p>{detail}</p><a class="button" href="/">"Go to the desktop"</a></Card> }.into_any(),

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::Card;
+use crate::SIGN_IN_KEY;
 
 /// A link that is still good. A form spends it, so that fetching the page does not.
 pub struct Offer {
@@ -18,15 +19,12 @@ pub struct Offer {
 #[component]
 pub fn Welcome(offer: Offer, nonce: String) -> impl IntoView {
     let Offer { name, token, request_id, replaces, submits_itself } = offer;
-    let form = move |button: AnyView| {
-        view! {
-            <form method="post" action="/sign-in">
-                <input type="hidden" name="token" value=token />
-                <input type="hidden" name="request_id" value=request_id />
-                {button}
-            </form>
-        }
-    };
+    let remember = format!(
+        "try {{ localStorage.setItem('{SIGN_IN_KEY}', document.forms[0].request_id.value) }} catch {{}}"
+    );
+    let script =
+        if submits_itself { format!("{remember} document.forms[0].submit()") } else { remember };
+    let form = move |button: AnyView| form(token, request_id, button, script, nonce);
     if let Some(current) = replaces {
         let switch = view! { <button class="button">{format!("Sign in as {name}")}</button> };
         return view! {
@@ -46,14 +44,39 @@ pub fn Welcome(offer: Offer, nonce: String) -> impl IntoView {
                 {format!("Not {name}? Ask an administrator for your own link, or on the server run ")}
                 <code>"neural-terminal link NAME"</code>"."
             </small>
-            {submits_itself.then(|| view! { <script nonce=nonce inner_html="document.forms[0].submit()"></script> })}
         </Card>
     }
     .into_any()
 }
 
+fn form(
+    token: String,
+    request_id: String,
+    button: AnyView,
+    script: String,
+    nonce: String,
+) -> impl IntoView {
+    view! {
+        <form method="post" action="/sign-in">
+            <input type="hidden" name="token" value=token />
+            <input type="hidden" name="request_id" value=request_id />
+            {button}
+        </form>
+        <script nonce=nonce inner_html=script></script>
+    }
+}
+
 #[component]
-pub fn LinkRefused(signed_in_as: Option<String>) -> impl IntoView {
+pub fn LinkRefused(
+    signed_in_as: Option<String>,
+    token: Option<String>,
+    nonce: String,
+) -> impl IntoView {
+    // Someone whose sign-in lost its reply opens the link again. The same request finishes it.
+    let repeat = format!(
+        "const id = localStorage.getItem('{SIGN_IN_KEY}'); localStorage.removeItem('{SIGN_IN_KEY}'); \
+         if (id) {{ document.forms[0].request_id.value = id; document.forms[0].submit(); }}"
+    );
     match signed_in_as {
         Some(name) => view! {
             <Card title=format!("You are signed in as {name}")>
@@ -66,6 +89,7 @@ pub fn LinkRefused(signed_in_as: Option<String>) -> impl IntoView {
             <Card title="This link no longer works">
                 <p>"It has been used or has expired."</p>
                 <HowToGetALink />
+                {token.map(|token| form(token, String::new(), ().into_any(), repeat, nonce))}
             </Card>
         }
         .into_any(),

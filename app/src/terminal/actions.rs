@@ -86,9 +86,14 @@ impl Sessions {
     /// Shows the new terminal, unless the person has turned to another by the time that it comes.
     fn create_and_focus(self, source: Source, place: impl FnOnce(String) -> Edit + 'static) {
         let opening = self.keyboard.await_new();
+        let front = move || untrack(|| self.desktop.windows.front());
+        let asked_from = front();
         spawn_local(async move {
             let place = |id: &str| {
                 self.layout.edit(place(id.into()));
+                if front() != asked_from {
+                    self.keyboard.give_up_on(opening);
+                }
                 if self.keyboard.note_created(opening, id) {
                     self.layout.edit(Edit::Select(id.into()));
                     self.desktop.windows.show(App::Terminal);
@@ -112,20 +117,20 @@ impl Sessions {
         let title =
             Some(program.chars().filter(char::is_ascii_graphic).take(TITLE_CHARS).collect());
         let source = Source { title, command: Some(command), ..Source::default() };
-        self.create_only_one(source, Edit::Adopt);
+        self.create_only_one(source);
     }
 
     /// For the whole workspace, or for one channel.
     pub fn new_team_terminal(self, title: Option<String>, channel_id: Option<String>) {
         let source = Source { title, is_team: true, channel_id, ..Source::default() };
-        self.create_only_one(source, Edit::Adopt);
+        self.create_only_one(source);
     }
 
     /// On a slow link, a button that seems to have done nothing gets pressed again.
-    fn create_only_one(self, source: Source, place: impl FnOnce(String) -> Edit + 'static) {
+    fn create_only_one(self, source: Source) {
         match self.keyboard.is_awaiting.get_untracked() && self.creating.get_untracked() > 0 {
             true => self.desktop.toasts.tell("A terminal is still opening."),
-            false => self.create_and_focus(source, place),
+            false => self.create_and_focus(source, Edit::Adopt),
         }
     }
 
@@ -153,8 +158,10 @@ impl Sessions {
             cwd_of: Some(old.clone()),
             ..Source::default()
         };
-        self.create_only_one(source, move |new| {
-            spawn_local(self.end(old.clone()));
+        self.create_and_focus(source, move |new| {
+            if self.closing.write().insert(old.clone()) {
+                spawn_local(self.end(old.clone()));
+            }
             Edit::Replace { old, new }
         });
     }

@@ -8,7 +8,11 @@ use protocol::{AgentMode, Inspection, TerminalInfo};
 use super::Sessions;
 use crate::api::{CallError, terminals};
 use crate::net::promptly;
+use crate::ui::task::now;
 use crate::ui::{Icon, Question, keep_focus};
+
+/// A resume that a stalled link delivers after the page has given up on it would share a secret.
+const RESUME_SECONDS: i64 = 8;
 
 /// A resume shares only what is drawn after it, but these draw again what they held before.
 fn about_resuming(seen: &Inspection) -> Option<Question> {
@@ -22,6 +26,16 @@ fn about_resuming(seen: &Inspection) -> Option<Question> {
             "Resume in the middle of a line?",
             "Alshival may see what you have typed so far, and the line will enter the shell's history. Finish or erase it first.",
         )
+    } else if seen.has_unread_input {
+        (
+            "Resume with typing still waiting?",
+            "The shell has not read what you typed ahead. When it does, Alshival will see it, and it will enter the history.",
+        )
+    } else if seen.is_interactive || seen.programs.iter().any(|program| !program.foreground) {
+        (
+            "Resume while programs are open?",
+            "A pager or a remote shell may draw again what it showed during the pause, and the shell prints a background job's command when it ends. Alshival would see that.",
+        )
     } else {
         return None;
     };
@@ -34,19 +48,54 @@ fn about_resuming(seen: &Inspection) -> Option<Question> {
     })
 }
 
+/// Keys travel apart from a pause and could overtake it, so a pane holds them until it is done.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pausing {
+    Asked,
+    Done,
+    Failed,
+}
+
 fn is_paused(info: &TerminalInfo) -> bool {
     info.agent_mode == AgentMode::StatusOnly
 }
 
 impl Sessions {
-    async fn set_agent_mode(self, id: String, mode: AgentMode) -> Result<(), CallError> {
-        if mode == AgentMode::Shared
-            && let Some(question) = about_resuming(&promptly(terminals::inspect(id.clone())).await?)
+    async fn pause(self, id: String) -> Result<(), CallError> {
+        self.last_pause.set(Some((id.clone(), Pausing::Asked)));
+        let paused =
+            promptly(terminals::set_agent_mode(id.clone(), AgentMode::StatusOnly, None)).await;
+        self.last_pause
+            .set(Some((id, if paused.is_ok() { Pausing::Done } else { Pausing::Failed })));
+        paused.map(drop)
+    }
+
+    async fn resume(self, id: String) -> Result<(), CallError> {
+        let pressed_at = now();
+        let seen = promptly(terminals::inspect(id.clone())).await?;
+        // Unlike the page's own clock, this one runs on while a device sleeps.
+        let seen_at = js_sys::Date::now();
+        let question = about_resuming(&seen);
+        if question.is_some() && self.keyboard.has_typed_since(pressed_at) {
+            self.desktop.toasts.warn("Alshival is still paused, because you went on typing.");
+            return Ok(());
+        }
+        if let Some(question) = question
             && !self.desktop.questions.confirm(question).await
         {
             return Ok(());
         }
-        promptly(terminals::set_agent_mode(id, mode)).await.map(drop)
+        let expires_at =
+            seen.inspected_at + ((js_sys::Date::now() - seen_at) / 1000.0) as i64 + RESUME_SECONDS;
+        promptly(terminals::set_agent_mode(id, AgentMode::Shared, Some(expires_at))).await.map(drop)
+    }
+
+    pub(super) fn pausing(self, id: &str) -> Option<Pausing> {
+        self.last_pause
+            .read()
+            .as_ref()
+            .filter(|(last, _)| last == id)
+            .map(|(_, progress)| *progress)
     }
 
     fn active_info(self) -> Memo<Option<TerminalInfo>> {
@@ -65,10 +114,12 @@ pub fn PauseButton(#[prop(optional)] of: Option<Memo<Option<TerminalInfo>>>) -> 
     let label = move || if is_on_pause.get() { "Resume Alshival" } else { "Pause Alshival" };
     let toggle = move |_| {
         let Some(info) = info.get() else { return };
-        let mode = if is_paused(&info) { AgentMode::Shared } else { AgentMode::StatusOnly };
         match info.can_manage {
             true => spawn_local(async move {
-                _ = sessions.desktop.toasts.report(sessions.set_agent_mode(info.id, mode).await)
+                sessions.desktop.toasts.report(match is_paused(&info) {
+                    true => sessions.resume(info.id).await,
+                    false => sessions.pause(info.id).await,
+                });
             }),
             false => sessions
                 .desktop

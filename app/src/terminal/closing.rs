@@ -10,6 +10,7 @@ use super::Sessions;
 use crate::api::{CallError, terminals};
 use crate::net::promptly;
 use crate::ui::Question;
+use crate::ui::task::now;
 
 impl Sessions {
     pub fn end_for_everyone(self, id: String) {
@@ -36,10 +37,17 @@ impl Sessions {
             leave();
             return self.focus_active();
         }
+        let pressed_at = now();
         spawn_local(async move {
             let inspections = promptly(try_join_all(ids.iter().cloned().map(inspect))).await;
             let Some(inspections) = self.desktop.toasts.report(inspections) else { return };
             let has_work = inspections.iter().any(|seen| seen.busy || !seen.programs.is_empty());
+            if has_work && self.keyboard.has_typed_since(pressed_at) {
+                return self
+                    .desktop
+                    .toasts
+                    .warn("The terminal was not closed, because something is running in it.");
+            }
             if !has_work
                 || self.desktop.questions.confirm(self.about_closing(&ids, &inspections)).await
             {
@@ -59,8 +67,8 @@ impl Sessions {
         self.layout.edit(Edit::Remove(id.into()));
     }
 
+    /// For a terminal that is among those `closing`.
     pub(super) async fn end(self, id: String) {
-        self.closing.write().insert(id.clone());
         if let Err(CallError(error)) = terminals::end(id.clone()).await
             && error.code != ErrorCode::NotFound
         {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use leptos::ev;
 use leptos::prelude::*;
 use model::keyboard::{Dropped, HOLD_MS, HeldKeys, Opening};
 use protocol::Inspection;
@@ -21,7 +22,15 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub fn new(toasts: Toasts) -> Self {
-        Self { state: StoredValue::default(), is_awaiting: RwSignal::new(false), toasts }
+        let keyboard =
+            Self { state: StoredValue::default(), is_awaiting: RwSignal::new(false), toasts };
+        // Someone who writes in a chat or a form has turned away from any terminal that is opening.
+        window_event_listener(ev::beforeinput, move |event| {
+            if matches!(event_target::<web_sys::Element>(&event).closest(".xterm"), Ok(None)) {
+                keyboard.stop_waiting();
+            }
+        });
+        keyboard
     }
 
     fn change<T>(self, change: impl FnOnce(&mut model::keyboard::Keyboard) -> T) -> T {
@@ -68,7 +77,7 @@ impl Keyboard {
 
     /// `None` if the keys are for the pane that they were typed in. Otherwise, whether they are kept.
     pub fn divert(self, bytes: &[u8]) -> Option<bool> {
-        self.state.write_value().note_key(now());
+        self.state.write_value().note_keys(bytes, now());
         let held = self.change(|state| Some(state.held()?.hold(bytes, now())))?;
         let expire = move || {
             _ = self
@@ -77,6 +86,15 @@ impl Keyboard {
         };
         set_timeout(expire, HOLD);
         Some(self.report(held))
+    }
+
+    /// A question that comes after the person has gone on typing would eat their keys.
+    pub fn has_typed_since(self, time: f64) -> bool {
+        self.state.read_value().has_typed_since(time)
+    }
+
+    pub fn is_mid_line(self) -> bool {
+        self.state.read_value().is_mid_line()
     }
 
     pub fn is_in_use(self, focused: Option<&Inspection>) -> bool {

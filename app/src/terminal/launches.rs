@@ -18,7 +18,8 @@ use crate::ui::task::sleep;
 const HIDDEN_DELAY: Duration = Duration::from_millis(700);
 /// Where someone is in the middle of something. The Terminal app's own panes are asked about.
 const IN_USE: &str = "dialog[open], .embedded-terminal :focus, \
-    :is(input, .compose textarea):focus:not(:placeholder-shown), .terminal-app .compose :focus";
+    :is(input, .compose textarea):focus:not(:placeholder-shown), \
+    :is(.terminal-app, .chat-app:not(.alshival-app)) .compose :focus";
 
 impl Sessions {
     pub(super) fn claim_launches(self) {

@@ -3,10 +3,11 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::layout::Edit;
-use protocol::TerminalList;
+use protocol::{ErrorCode, TerminalList};
 
 use super::Sessions;
 use super::actions::Source;
+use crate::api::CallError;
 use crate::desktop::App;
 
 impl Sessions {
@@ -42,7 +43,7 @@ impl Sessions {
 
         let mut known = [list.terminals.clone(), self.unlisted.get()].concat();
         known.retain(|info| !self.closing.read().contains(&info.id));
-        let (before, had_focus) = (self.arrangement.get(), self.has_focus_in_own_terminal());
+        let (before, passes_focus) = (self.arrangement.get(), self.may_pass_focus());
         for edit in before.edits_to_match(list, &known) {
             match edit {
                 Edit::Remove(id) if before.team_ids.contains(&id) => {
@@ -54,17 +55,17 @@ impl Sessions {
                 edit => self.layout.edit(edit),
             }
         }
-        if had_focus && self.arrangement.read().active_pane() != before.active_pane() {
+        if passes_focus && self.arrangement.read().active_pane() != before.active_pane() {
             self.focus_active();
         }
     }
 
-    /// Keys meant for a Team Terminal that was taken away must not run in another shell, so the
-    /// focus is not passed on from one.
-    fn has_focus_in_own_terminal(self) -> bool {
-        self.active().is_some_and(|pane| {
-            pane.has_focus() && !self.arrangement.read().team_ids.contains(&pane.id())
-        })
+    /// Whether the focus may pass on if its terminal is taken away. Neither keys for a Team Terminal
+    /// nor the rest of a line may run in another shell.
+    fn may_pass_focus(self) -> bool {
+        let is_own = |id: String| !self.arrangement.read().team_ids.contains(&id);
+        self.active().is_some_and(|pane| pane.has_focus() && is_own(pane.id()))
+            && !self.keyboard.is_mid_line()
     }
 
     fn lose_team_terminal(self, id: String, news: &str) {
@@ -104,7 +105,7 @@ impl Sessions {
     /// Gives each pane whose shell was lost in a restart a fresh one. The server remembers its name
     /// and its pause.
     fn replace_stale(self, list: TerminalList) {
-        let (before, had_focus) = (self.arrangement.get(), self.has_focus_in_own_terminal());
+        let (before, passes_focus) = (self.arrangement.get(), self.may_pass_focus());
         let is_lost = |id: &String| !list.terminals.iter().any(|info| info.id == *id);
         let (team, own): (Vec<_>, Vec<_>) =
             before.panes().into_iter().filter(is_lost).partition(|id| before.team_ids.contains(id));
@@ -114,17 +115,26 @@ impl Sessions {
         self.unlisted.write().clear();
         *self.creating.write() += 1;
         spawn_local(async move {
+            let mut is_answered = true;
             for old in own {
                 let source = Source { replaces: Some(old.clone()), ..Source::default() };
                 let place = |new: &str| {
                     self.replacements.write().insert(new.into());
                     self.layout.edit(Edit::Replace { old, new: new.into() });
                 };
-                self.desktop.toasts.report(self.create(source, place).await);
+                match self.create(source, place).await {
+                    Err(CallError(error)) if error.code == ErrorCode::Unreachable => {
+                        is_answered = false
+                    }
+                    created => _ = self.desktop.toasts.report(created),
+                }
             }
-            self.layout.edit(Edit::SetBoot(list.boot_id));
+            // Otherwise the tabs stay stale, and this is tried again.
+            if is_answered {
+                self.layout.edit(Edit::SetBoot(list.boot_id));
+            }
             *self.creating.write() -= 1;
-            if had_focus {
+            if passes_focus {
                 self.focus_active();
             }
         });

@@ -9,6 +9,7 @@ use protocol::keys::Modifiers;
 use protocol::{Scope, TerminalInfo};
 
 use super::alerts::Alerts;
+use super::alshival::Pausing;
 use super::keyboard::Keyboard;
 use super::layout::Layout;
 use super::pane::{Calls, Pane};
@@ -38,6 +39,8 @@ pub struct Sessions {
     pub(super) is_picking: RwSignal<bool>,
     /// Launches that connect without being shown, because the keyboard was in use.
     pub(super) in_background: RwSignal<HashSet<String>>,
+    /// With its terminal's id.
+    pub(super) last_pause: RwSignal<Option<(String, Pausing)>>,
     pub(super) keyboard: Keyboard,
     pub(super) uploads: Uploads,
     pub(super) calls: Calls,
@@ -63,6 +66,7 @@ impl Sessions {
             is_composing: RwSignal::new(false),
             is_picking: RwSignal::new(false),
             in_background: RwSignal::default(),
+            last_pause: RwSignal::default(),
             keyboard: Keyboard::new(desktop.toasts),
             uploads: Uploads::new(desktop.toasts, arrangement),
             calls: Calls::new(desktop.toasts),

@@ -12,9 +12,9 @@ const count = async (person: Person, terminal_id: string, query: string) =>
   (await person.call<{ count: number }>('terminals/count_matches', { terminal_id, query })).count;
 
 test('inspect follows a shell from its prompt through its jobs to its exit', async ({ admin, shell, id }) => {
-  const calm = { programs: [], busy: false, full_screen: false, asks_secret: false, has_unfinished_line: false };
+  const calm = { programs: [], busy: false, full_screen: false, asks_secret: false, has_unfinished_line: false, is_interactive: false, has_unread_input: false };
   const shellId = Number(await run(shell, 'echo $$'));
-  const sees = (expected: object) => expect.poll(() => inspect(admin, id)).toEqual({ ...calm, foreground_id: shellId, ...expected });
+  const sees = (expected: object) => expect.poll(() => inspect(admin, id)).toEqual({ ...calm, inspected_at: expect.any(Number), foreground_id: shellId, ...expected });
   await shell.waitForText(/❯$/);
   await sees({});
   shell.type('sleep 600 | cat &');
@@ -25,7 +25,7 @@ test('inspect follows a shell from its prompt through its jobs to its exit', asy
 
   shell.type(`${VIM}\r`);
   const vim = { name: 'vim', foreground: true, suspended: false };
-  await sees({ programs: [sleep, vim], busy: true, full_screen: true, foreground_id: expect.any(Number) });
+  await sees({ programs: [sleep, vim], busy: true, full_screen: true, is_interactive: true, foreground_id: expect.any(Number) });
   expect((await inspect(admin, id)).foreground_id).not.toBe(shellId);
   shell.type('\x1a');
   const programs = [sleep, { ...vim, foreground: false, suspended: true }];

@@ -197,8 +197,13 @@ test.describe('in a Team Terminal', () => {
       await desktop.page.reload();
       await desktop.pane.prompt();
     };
+    const otherTab = await desktop.page.context().newPage();
+    await otherTab.goto(desktop.page.url());
+    await expect(otherTab.getByRole('switch', { name: 'Watch only' })).not.toBeChecked();
     await watch.click();
     await expect(watch).toBeChecked();
+    await expect(otherTab.getByRole('switch', { name: 'Watch only' })).toBeChecked();
+    await otherTab.close();
     await reload();
     await expect(watch).toBeChecked();
     await expect(desktop.pane.root.getByLabel('Bo (watching)')).toBeVisible();

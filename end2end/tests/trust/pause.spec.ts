@@ -7,14 +7,9 @@ import { Connection } from '../../support/connection.ts';
 import type { Desktop } from '../../support/desktop.ts';
 import { Viewer } from '../../support/socket.ts';
 import { expectError } from '../server/refusals.ts';
-import { expect, firstTerminalId, INNER_PROMPT, test } from './terminal.ts';
+import { expect, firstTerminalId, INNER_PROMPT, pauseInPage, test } from './terminal.ts';
 
 const modes = async (person: Person) => (await person.terminals()).map(({ agent_mode }) => agent_mode);
-
-async function pauseInPage(desktop: Desktop): Promise<void> {
-  await desktop.button('Pause Alshival').click();
-  await expect(desktop.button('Resume Alshival')).toBeVisible();
-}
 
 test.describe('resuming', () => {
   test('over tmux warns first, and Cancel keeps its repaint from the agent', async ({ admin, agent, desktop, page, tmux }) => {

@@ -104,6 +104,17 @@ test.describe('a 9,000-line build at 2 Mbit/s', () => {
     await expect(desktop.pane.host.locator('.xterm-rows')).toContainText(`step 1234 ${ERROR}`);
   });
 
+  test('leaves a selection as it was', async ({ desktop, page }) => {
+    const selection = () => desktop.pane.host.evaluate((host) => (host as unknown as { xterm: { getSelection(): string } }).xterm.getSelection());
+    await desktop.pane.prompt();
+    const { x, y } = await desktop.pane.pointAt('8995');
+    await page.mouse.dblclick(x, y);
+    expect(await selection()).toBe('8995');
+    await expect(desktop.pane.banners).toContainText(MISSING);
+    await expectSteps(desktop, 9000);
+    expect(await selection()).toBe('8995');
+  });
+
   test('arrives whole though the link drops and the window is resized meanwhile', async ({ desktop, page, link }) => {
     await desktop.pane.prompt();
     const attempts = link.attempts;

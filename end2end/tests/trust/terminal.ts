@@ -19,6 +19,9 @@ export interface Inspection {
   full_screen: boolean;
   asks_secret: boolean;
   has_unfinished_line: boolean;
+  is_interactive: boolean;
+  has_unread_input: boolean;
+  inspected_at: number;
 }
 
 export function inspect(person: Person, terminal_id: string): Promise<Inspection> {
@@ -27,6 +30,11 @@ export function inspect(person: Person, terminal_id: string): Promise<Inspection
 
 export async function firstTerminalId(person: Person): Promise<string> {
   return (await person.terminals())[0].id;
+}
+
+export async function pauseInPage(desktop: Desktop): Promise<void> {
+  await desktop.button('Pause Alshival').click();
+  await expect(desktop.button('Resume Alshival')).toBeVisible();
 }
 
 let roundTrips = 0;

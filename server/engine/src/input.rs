@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use memchr::memmem::rfind;
-use protocol::limits::{FRAME_BYTES, QUEUED_INPUT_BYTES};
+use protocol::limits::{FRAME_BYTES, INPUT_AGE, QUEUED_INPUT_BYTES};
 
 pub const INTERRUPT: &[u8] = b"\x03";
 pub const PASTE_START: &[u8] = b"\x1b[200~";
@@ -67,7 +67,10 @@ pub struct Sender {
 impl Sender {
     /// Why the paste that a frame at this time would belong to was refused.
     pub fn refusal(&self, now: Instant) -> Option<InputError> {
-        self.last_refused.filter(|(at, _)| now - *at < PASTE_GAP).map(|(_, error)| error)
+        let (at, error) = self.last_refused?;
+        // Only a full frame leaves this one, and on a slow link the next takes seconds.
+        let gap = if error == InputError::LineTooLong { INPUT_AGE } else { PASTE_GAP };
+        (now - at < gap).then_some(error)
     }
 }
 

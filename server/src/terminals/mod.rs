@@ -31,7 +31,7 @@ use crate::people::People;
 use crate::relay::RelayIssuer;
 use crate::requests::{self, Repeats};
 use crate::shell::Shell;
-use crate::{secret, text};
+use crate::{secret, store, text};
 pub use create::Plan;
 pub use entry::Entry;
 use registry::Registry;
@@ -195,7 +195,8 @@ impl TerminalService for Terminals {
     }
 
     async fn inspect(&self, caller: &Caller, id: &str) -> Result<Inspection, ApiError> {
-        self.look_into(caller, id, Terminal::inspect).await
+        let inspection = self.look_into(caller, id, Terminal::inspect).await?;
+        Ok(Inspection { inspected_at: store::now(), ..inspection })
     }
 
     async fn text(&self, caller: &Caller, id: &str) -> Result<TerminalText, ApiError> {
@@ -240,8 +241,13 @@ impl TerminalService for Terminals {
         caller: &Caller,
         id: &str,
         mode: AgentMode,
+        expires_at: Option<i64>,
     ) -> Result<(), ApiError> {
         let entry = self.find(caller, id, Right::Manage)?;
+        if expires_at.is_some_and(|at| store::now() > at) {
+            return Err(ErrorCode::TooLate
+                .with("The request was held up on its way, so nothing was changed."));
+        }
         let mut told_shell = Ok(());
         match mode {
             AgentMode::StatusOnly => told_shell = entry.terminal.pause(),

@@ -50,7 +50,7 @@ pub async fn offer(
                 Offer { name, token, request_id: secret::random(), replaces, submits_itself };
             respond(StatusCode::OK, Page::SignIn(offer))
         }
-        Err(error) => refused(error, current),
+        Err(error) => refused(error, current, Some(token)),
     }
 }
 
@@ -59,14 +59,14 @@ fn signed_in(app: &App, headers: &HeaderMap) -> Option<User> {
     app.people.directory().active(&caller.user_id).cloned()
 }
 
-fn refused(error: ApiError, current: Option<User>) -> Response {
+fn refused(error: ApiError, current: Option<User>, token: Option<String>) -> Response {
     if error.code != ErrorCode::NotSignedIn {
         return problem("Signing in failed", error);
     }
     METRICS.count_refusal(error.code);
     respond(
         StatusCode::UNAUTHORIZED,
-        Page::LinkRefused { signed_in_as: current.map(|user| user.name) },
+        Page::LinkRefused { signed_in_as: current.map(|user| user.name), token },
     )
 }
 
@@ -87,7 +87,7 @@ pub async fn redeem(
     });
     Ok(match app.sign_in_attempts.make(peer, &headers, redeem).await {
         Ok(cookie) => (set_cookie(&app, Some(cookie)), Redirect::to("/")).into_response(),
-        Err(error) => refused(error, signed_in(&app, &headers)),
+        Err(error) => refused(error, signed_in(&app, &headers), None),
     })
 }
 

@@ -47,7 +47,7 @@ pub fn Banners(pane: Pane) -> impl IntoView {
                 </div>
             </Show>
             <Show when=move || pane.lacks_lines.get() && pane.connection.state.get() != State::Stopped>
-                <div class="banner is-note"><p>"Earlier lines are missing. They load when output is calm."</p></div>
+                <div class="banner is-note"><p>"Earlier lines are missing, and will follow."</p></div>
             </Show>
             <For each=move || warnings.get() key=|(_, text)| text.clone() children=warning />
             <UploadBanners pane />

@@ -9,12 +9,13 @@ use web_sys::KeyboardEvent;
 
 use super::Pane;
 use crate::net::State;
+use crate::terminal::alshival::Pausing;
 use crate::terminal::keyboard::HOLD;
 use crate::terminal::shortcuts::shortcut_of;
 use crate::ui::task::now;
 
 const WATCHING: &str = "You are only watching. Turn off Watch only to type.";
-const NOT_SENT: &str = "What you typed while disconnected was not sent.";
+const NOT_SENT: &str = "What you typed was not sent, because the server was not answering.";
 /// The CSI u form, which editors and agents' prompts understand.
 const SHIFT_ENTER: &str = "\x1b[13;2u";
 
@@ -27,9 +28,17 @@ impl Pane {
         Effect::new(move || match self.connection.state.get() {
             State::Connecting => {}
             State::Connected => self.warnings.dismiss_soon(Topic::KeysNotSent),
-            State::Reconnecting | State::Stopped => {
-                self.report(std::mem::take(&mut *self.type_ahead.write_value()).discard());
+            State::Reconnecting | State::Stopped => self.drop_type_ahead(),
+        });
+        Effect::new(move |before: Option<Option<Pausing>>| {
+            let pausing = self.sessions.pausing(&self.id());
+            match (before.flatten(), pausing) {
+                (_, Some(Pausing::Asked)) => {}
+                (Some(Pausing::Asked), Some(Pausing::Done)) => untrack(|| self.send_type_ahead()),
+                (Some(Pausing::Asked), _) => self.drop_type_ahead(),
+                _ => {}
             }
+            pausing
         });
         Effect::new(move |was_watching: Option<bool>| {
             if !self.is_watching() && was_watching == Some(true) {
@@ -108,13 +117,16 @@ impl Pane {
             }
             return false;
         }
+        let is_pausing = untrack(|| self.sessions.pausing(&self.id())) == Some(Pausing::Asked);
         let outcome = match (self.connection.link(), self.connection.state.get_untracked()) {
-            (Some(link), _) => {
-                link.send_input(bytes);
-                Ok(())
+            (link, _) if is_report(bytes) => {
+                return link.inspect(|link| link.send_input(bytes)).is_some();
             }
-            (None, _) if is_report(bytes) => return false,
-            (None, State::Connecting) => {
+            (Some(link), _) if !is_pausing => {
+                let outcome = self.type_ahead.write_value().check_tail(bytes, now());
+                outcome.map(|()| link.send_input(bytes))
+            }
+            (Some(_), _) | (None, State::Connecting) => {
                 self.expire_type_ahead_later();
                 self.type_ahead.write_value().hold(bytes, now())
             }
@@ -141,6 +153,11 @@ impl Pane {
         }
     }
 
+    fn drop_type_ahead(self) {
+        let dropped = std::mem::take(&mut *self.type_ahead.write_value()).discard();
+        self.report(dropped);
+    }
+
     fn expire_type_ahead_later(self) {
         let expire = move || self.type_ahead.try_update_value(|keys| keys.expire(now()));
         set_timeout(move || _ = expire().map(|outcome| self.report(outcome)), HOLD);
@@ -158,7 +175,7 @@ impl Pane {
     }
 
     pub(super) fn send_type_ahead(self) {
-        let typed = std::mem::take(&mut *self.type_ahead.write_value()).release(now());
+        let typed = self.type_ahead.write_value().release(now());
         if let Some(typed) = self.report(typed).filter(|typed| !typed.is_empty()) {
             self.send_here(&typed);
         }

@@ -53,7 +53,7 @@ pub struct Pane {
     /// Banners keep to the other half of the pane.
     is_cursor_high: RwSignal<bool>,
     pub matches: RwSignal<Matches>,
-    /// Keys typed before the first connection is ready.
+    /// Keys typed before the first connection is ready, or while a pause is on its way.
     type_ahead: StoredValue<HeldKeys>,
     /// How many times Enter has been sent.
     lines_entered: StoredValue<u32>,

@@ -95,9 +95,7 @@ impl Pane {
     fn play(self, frame: Frame<'_>, backfill: &mut Backfill, resume: &Resume) {
         let emulator = self.emulator();
         if let Some(whole) = backfill.follow(frame) {
-            let reading_place = emulator.lines_from_end();
-            emulator.write(&whole);
-            emulator.set_lines_from_end(reading_place);
+            emulator.rewrite(&whole);
         }
         match frame.kind {
             FrameKind::BackfillPart | FrameKind::BackfillEnd => {}

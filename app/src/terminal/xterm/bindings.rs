@@ -23,6 +23,10 @@ extern "C" {
     pub fn on_dimensions_change(this: &Current, listener: &Function);
     #[wasm_bindgen(method, js_name = scrollLines)]
     pub fn scroll_lines(this: &Current, lines: i32);
+    #[wasm_bindgen(method, js_name = getSelectionPosition)]
+    pub fn selection_position(this: &Current) -> JsValue;
+    #[wasm_bindgen(method, js_name = select)]
+    pub fn select_cells(this: &Current, column: f64, row: f64, count: f64);
     #[wasm_bindgen(method, js_name = loadAddon, catch)]
     pub fn try_load_addon(this: &Current, addon: &JsValue) -> Result<(), JsValue>;
 

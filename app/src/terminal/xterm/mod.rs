@@ -92,6 +92,22 @@ impl Emulator {
         self.is_parsing.set(false);
     }
 
+    /// Writes a snapshot of the same text with more above it, and keeps the reader's place and selection.
+    pub fn rewrite(&self, bytes: &[u8]) {
+        let number = |value: &wasm_bindgen::JsValue, path: &[&str]| get(value, path).as_f64();
+        let rows = || number(&self.terminal, &["buffer", "active", "length"]).unwrap_or(0.0);
+        let (rows_before, place, selection) =
+            (rows(), self.lines_from_end(), self.current().selection_position());
+        self.write(bytes);
+        self.set_lines_from_end(place);
+        let corner = |name| number(&selection, &[name, "x"]).zip(number(&selection, &[name, "y"]));
+        if let Some((start, end)) = corner("start").zip(corner("end")) {
+            let cols = number(&self.terminal, &["cols"]).unwrap_or(0.0);
+            let cells = (end.1 - start.1) * cols + end.0 - start.0;
+            self.current().select_cells(start.0, start.1 + rows() - rows_before, cells);
+        }
+    }
+
     /// Keys, pastes, and mouse and focus reports. What xterm.js sends while parsing is an answer
     /// to a query, and is dropped, because the server has given it.
     pub fn on_input(

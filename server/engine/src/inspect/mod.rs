@@ -17,12 +17,14 @@ impl Terminal {
         let state = self.state.lock();
         let Some(pty) = state.pty.clone() else { return Inspection::default() };
         let inspection = Inspection {
-            programs: Vec::new(),
             foreground_id: pty.foreground().map(|group| group.as_raw_pid()),
             busy,
             full_screen: state.output.screen.is_alternate(),
+            is_interactive: busy && !pty.line_mode().is_canonical,
+            has_unread_input: !state.input.is_empty() || pty.has_unread_input(),
             asks_secret: state.asks_secret(),
             has_unfinished_line: state.has_unfinished_line(),
+            ..Inspection::default()
         };
         drop(state);
         Inspection { programs: jobs(pty.shell(), inspection.foreground_id), ..inspection }

@@ -6,7 +6,7 @@ use protocol::keys::is_report;
 use screen::{CursorLine, Screen};
 
 use crate::activity::Tracker;
-use crate::input::PASTE_END;
+use crate::input::{PASTE_END, PASTE_START};
 use crate::output::Output;
 
 /// Enter, Ctrl+C and Ctrl+D.
@@ -35,6 +35,11 @@ struct Line {
     text: Vec<u8>,
     /// The sequence of the output at the last key.
     last_key_at: u64,
+    /// The shell's prompt at which it was begun.
+    prompt: Option<u64>,
+    has_pasted_lines: bool,
+    /// Its last key usually ends a line. In a completion menu, or as Delete, it does not.
+    seems_ended: bool,
 }
 
 #[derive(Default)]
@@ -51,30 +56,37 @@ impl Typing {
             return;
         }
         self.by_agent.clear();
-        let is_paste = memmem::find(input, PASTE_END).is_some();
-        let line_end =
-            input.iter().rposition(|byte| LINE_ENDS.contains(byte)).filter(|_| !is_paste);
-        let leaves_editor_mode = input == b"\x1b" && scene.screen.is_alternate();
-        if line_end.is_some() || leaves_editor_mode {
-            (self.line, self.entered_at) = (None, scene.prompt);
-        }
-        let keys = &input[line_end.map_or(0, |end| end + 1)..];
-        if keys.is_empty() || leaves_editor_mode {
+        if input == b"\x1b" && scene.screen.is_alternate() {
+            // It leaves an editor's insert mode.
+            self.line = None;
             return;
         }
         // Earlier keys that have been answered and left no line were commands, or were erased.
-        self.line.take_if(|line| line.last_key_at != scene.sequence && !line.shows_in(scene));
-        let line = self.line.get_or_insert_with(|| Line {
-            start: if line_end.is_some() {
-                CursorLine::default()
-            } else {
-                scene.screen.cursor_line()
-            },
-            text: Vec::new(),
-            last_key_at: 0,
+        self.line.take_if(|line| {
+            (line.seems_ended || line.last_key_at != scene.sequence) && !line.shows_in(scene)
         });
-        line.last_key_at = scene.sequence;
-        line.add(keys.strip_suffix(PASTE_END).unwrap_or(keys));
+        let last_end = input.iter().rposition(|byte| LINE_ENDS.contains(byte));
+        match last_end.filter(|_| memmem::find(input, PASTE_END).is_none()) {
+            None => {
+                let line = self
+                    .line
+                    .get_or_insert_with(|| Line::new(scene.screen.cursor_line(), scene.prompt));
+                line.has_pasted_lines |= last_end.is_some();
+                line.add(input.strip_suffix(PASTE_END).unwrap_or(input), scene);
+            }
+            Some(end) if end + 1 < input.len() => {
+                self.entered_at = scene.prompt;
+                self.line
+                    .insert(Line::new(CursorLine::default(), None))
+                    .add(&input[end + 1..], scene);
+            }
+            Some(_) => {
+                self.entered_at = scene.prompt;
+                if let Some(line) = &mut self.line {
+                    (line.seems_ended, line.last_key_at) = (true, scene.sequence);
+                }
+            }
+        }
     }
 
     pub fn note_agent(&mut self, input: &[u8]) {
@@ -99,12 +111,23 @@ impl Typing {
 }
 
 impl Line {
-    fn add(&mut self, keys: &[u8]) {
+    fn new(start: CursorLine, prompt: Option<u64>) -> Self {
+        Self {
+            start,
+            prompt,
+            text: Vec::new(),
+            last_key_at: 0,
+            has_pasted_lines: false,
+            seems_ended: false,
+        }
+    }
+
+    fn add(&mut self, keys: &[u8], scene: &Scene<'_>) {
+        (self.seems_ended, self.last_key_at) = (false, scene.sequence);
         match keys.iter().rposition(u8::is_ascii_control) {
             // What follows ESC is the rest of a key's sequence, or of a paste's marker.
             Some(at) if keys[at] == 0x1b => {
-                self.text =
-                    keys[at..].strip_prefix(crate::input::PASTE_START).unwrap_or_default().into();
+                self.text = keys[at..].strip_prefix(PASTE_START).unwrap_or_default().into();
             }
             Some(at) => self.text = keys[at + 1..].into(),
             None => self.text.extend(keys),
@@ -117,9 +140,18 @@ impl Line {
         let has_grown = !prompt.trim().is_empty()
             && now.whole != self.start.whole
             && now.whole.strip_prefix(prompt).is_some_and(|rest| !rest.is_empty());
+        let is_same_prompt = self.prompt.is_some() && self.prompt == scene.prompt;
+        let is_answered = self.last_key_at != scene.sequence;
+        if self.seems_ended {
+            return is_same_prompt && is_answered && has_grown;
+        }
+        // As after a paste that ends in a line break, or in a search of the history.
+        let is_still_editing =
+            is_same_prompt || self.has_pasted_lines && scene.screen.has_bracketed_paste();
+        let has_moved = is_still_editing && now.before_cursor != *prompt;
         let is_echoed = now.before_cursor.as_bytes().ends_with(&self.text);
-        let awaits_echo = scene.prompt.is_some() && self.last_key_at == scene.sequence;
-        has_grown || !self.text.trim_ascii().is_empty() && (is_echoed || awaits_echo)
+        let awaits_echo = scene.prompt.is_some() && !is_answered;
+        has_grown || has_moved || !self.text.trim_ascii().is_empty() && (is_echoed || awaits_echo)
     }
 }
 
@@ -132,8 +164,10 @@ mod tests {
     /// Takes what the terminal shows at first, and then keys with what each brings.
     fn is_unfinished(first: &str, steps: &[(&str, &str)]) -> bool {
         let (mut output, mut typing) = (Output::new(GridSize::clamped(20, 5)), Typing::default());
-        let activity = Tracker::default();
-        output.append(first.as_bytes());
+        let mut activity = Tracker::default();
+        output.append_some(first.as_bytes(), |event| {
+            _ = activity.observe(event, std::time::Instant::now())
+        });
         for (keys, answer) in steps {
             typing.note_person(keys.as_bytes(), &Scene::of(&output, &activity));
             output.append(answer.as_bytes());
@@ -150,6 +184,18 @@ mod tests {
         assert!(is_unfinished("$ ", &[("\x1b[200~a\rb\x1b[201~", "a\r\nb")]));
         assert!(is_unfinished("$ ", &[("sleep 1\rrm", "sleep 1\r\nrm\r\n$ rm")]));
         assert!(is_unfinished(":", &[("q", "\r\x1b[K$ "), ("r", "r"), ("\x01", "\x08")]));
+    }
+
+    #[test]
+    fn a_line_break_that_the_line_editor_keeps_does_not_finish_a_line() {
+        const MARKED: &str = "\x1b]133;A\x07$ ";
+        assert!(is_unfinished("\x1b[?2004h$ ", &[("\x1b[200~rm x\r\x1b[201~", "rm x\r\n")]));
+        assert!(is_unfinished(MARKED, &[("rm \t", "rm a"), ("\r", " ")]));
+        assert!(is_unfinished(MARKED, &[("rm ab", "rm ab"), ("\x02", "\x08"), ("\x04", "\x1b[K")]));
+        assert!(is_unfinished(MARKED, &[("\x12", "\r\nsearch: ")]));
+        assert!(!is_unfinished(MARKED, &[("ls", "ls"), ("\r", "")]));
+        assert!(!is_unfinished(MARKED, &[("ls", "ls"), ("\r", "\r\n")]));
+        assert!(!is_unfinished(MARKED, &[("ls", "ls"), ("\x15", "\x08\x08\x1b[K")]));
     }
 
     #[test]

@@ -166,13 +166,21 @@ impl Pty {
         let discards = termios::tcgetattr(&self.master).is_ok_and(|settings| {
             settings.local_modes & (LocalModes::ISIG | LocalModes::NOFLSH) == LocalModes::ISIG
         });
-        let Some(path) = self.slave_path.as_ref().filter(|_| discards) else { return };
-        let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let flushed = rustix::fs::open(path, flags, Mode::empty())
-            .and_then(|slave| termios::tcflush(slave, QueueSelector::IFlush));
-        if let Err(error) = flushed {
+        let Some(slave) = discards.then(|| self.open_slave()).flatten() else { return };
+        if let Err(error) = termios::tcflush(slave, QueueSelector::IFlush) {
             tracing::debug!(%error, "could not discard a PTY's input");
         }
+    }
+
+    /// While the kernel gathers lines, only whole ones count.
+    pub fn has_unread_input(&self) -> bool {
+        self.open_slave()
+            .is_some_and(|slave| rustix::io::ioctl_fionread(slave).is_ok_and(|count| count > 0))
+    }
+
+    fn open_slave(&self) -> Option<OwnedFd> {
+        let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        rustix::fs::open(self.slave_path.as_ref()?, flags, Mode::empty()).ok()
     }
 
     /// The process group that gets the keys.

@@ -11,6 +11,13 @@ pub fn remembered(terminal_id: String) -> RwSignal<bool> {
     let user_id = expect_context::<Desktop>().session.get_value().user.id;
     let slot = Slot::<Vec<String>>::new(&format!("watching.{user_id}"));
     let is_on = RwSignal::new(slot.read().unwrap_or_default().contains(&terminal_id));
+    // Another tab can turn it on here, but never off.
+    let own_id = terminal_id.clone();
+    slot.on_write_by_another_tab(move |ids| {
+        if ids.contains(&own_id) && !is_on.get_untracked() {
+            is_on.set(true);
+        }
+    });
     let save = move |is_on: &bool, _: Option<&bool>, _: Option<()>| {
         let others = slot.read().into_iter().flatten().filter(|id| *id != terminal_id);
         slot.write(
