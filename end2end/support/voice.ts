@@ -170,10 +170,13 @@ export const test = base.extend<Fixtures, { mediaFlags: string[]; hasMicrophone:
   },
   room: async ({ alice }, use) => use((await alice.createTerminal({ scope: 'team' })).id),
   caller: async ({ browserOf, server, room }, use) => {
+    // Pages load in turn. Three debug builds at once, beside another test, outlast the wait for a prompt.
+    let loading = Promise.resolve();
     await use(async (name, { relayOnly, terminalId = room, ...options } = {}) => {
       const caller = new Caller((await browserOf(server.person(name), { ...SMALL_WINDOW, ...options })).page);
       await caller.page.addInitScript(record, relayOnly ? 'relay' : ('all' as RTCIceTransportPolicy));
-      await caller.open(`${server.origin}/t/${terminalId}`);
+      loading = loading.then(() => caller.open(`${server.origin}/t/${terminalId}`));
+      await loading;
       return caller;
     });
   },
