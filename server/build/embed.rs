@@ -22,7 +22,10 @@ pub fn write(files: &Files, out: &Path, is_release: bool) -> Result<()> {
         let is_compressed = name.ends_with(".woff2") || name.ends_with(".png");
         let (gzip, brotli) = match is_compressed || !is_release && name.ends_with(".wasm") {
             true => Default::default(),
-            false => (gzip(plain)?, brotli(plain, if is_release { 11 } else { 1 })?),
+            false => (
+                gzip(plain)?,
+                brotli(plain, if is_release { 11 } else { 1 })?,
+            ),
         };
         write!(rows, "Asset {{ name: {name:?}")?;
         for (form, bytes) in [("plain", plain), ("gzip", &gzip), ("brotli", &brotli)] {
@@ -45,7 +48,10 @@ fn gzip(plain: &[u8]) -> Result<Vec<u8>> {
 
 fn brotli(mut plain: &[u8], quality: i32) -> Result<Vec<u8>> {
     let mut compressed = Vec::new();
-    let params = brotli::enc::BrotliEncoderParams { quality, ..Default::default() };
+    let params = brotli::enc::BrotliEncoderParams {
+        quality,
+        ..Default::default()
+    };
     brotli::BrotliCompress(&mut plain, &mut compressed, &params)?;
     Ok(compressed)
 }

@@ -27,10 +27,17 @@ const GROUPS: [(Group, &str); 9] = [
 pub fn list() -> serde_json::Result<Vec<u8>> {
     let is_known = |emoji: &&emojis::Emoji| emoji.emoji_version() <= NEWEST;
     let entry = |emoji: &emojis::Emoji| {
-        let tones = TONES.iter().filter_map(|tone| emoji.with_skin_tone(*tone)).filter(is_known);
+        let tones = TONES
+            .iter()
+            .filter_map(|tone| emoji.with_skin_tone(*tone))
+            .filter(is_known);
         Emoji {
             name: emoji.name().into(),
-            forms: [emoji].into_iter().chain(tones).map(|form| form.as_str().into()).collect(),
+            forms: [emoji]
+                .into_iter()
+                .chain(tones)
+                .map(|form| form.as_str().into())
+                .collect(),
             aliases: emoji
                 .shortcodes()
                 .map(|code| code.replace('_', " "))

@@ -32,10 +32,17 @@ fn gather() -> Result<()> {
     files.extend(packages.files()?);
     files.insert("emoji.json".into(), emoji::list()?);
 
-    // One stylesheet, so that the page needs one request. Later rules win.
+    // One stylesheet, so that the page needs one request. `layers.css` says which rules win.
     let mut own = read_folder(&root.join("style"))?;
-    let foundations = ["tokens.css", "base.css"].map(|name| own.remove(name).unwrap_or_default());
-    let sheets = [packages.stylesheet()?].into_iter().chain(foundations).chain(own.into_values());
+    let order = own
+        .remove("layers.css")
+        .context("style/layers.css is missing")?;
+    let theirs = [
+        b"@layer packages {\n".into(),
+        packages.stylesheet()?,
+        b"\n}\n".into(),
+    ];
+    let sheets = [order].into_iter().chain(theirs).chain(own.into_values());
     files.insert("style.css".into(), sheets.flatten().collect());
 
     #[cfg(feature = "embed")]
@@ -56,7 +63,10 @@ fn read_folder(folder: &Path) -> Result<Files> {
     let mut files = Files::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        files.insert(entry.file_name().to_string_lossy().into_owned(), read(&entry.path())?);
+        files.insert(
+            entry.file_name().to_string_lossy().into_owned(),
+            read(&entry.path())?,
+        );
     }
     Ok(files)
 }

@@ -8,8 +8,13 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{Files, read, watch};
 
-const MODULES: [&str; 5] =
-    ["xterm", "addon-search", "addon-unicode11", "addon-web-links", "addon-webgl"];
+const MODULES: [&str; 5] = [
+    "xterm",
+    "addon-search",
+    "addon-unicode11",
+    "addon-web-links",
+    "addon-webgl",
+];
 const FONT: &str = "@fontsource-variable/jetbrains-mono";
 
 /// A `node_modules` folder.
@@ -21,7 +26,8 @@ pub fn install(manifests: &Path, folder: &Path) -> Result<Packages> {
         watch(&manifests.join(name));
         fs::write(folder.join(name), read(&manifests.join(name))?)?;
     }
-    let (lock, installed) = (read(&folder.join("package-lock.json"))?, folder.join("installed"));
+    let lock = read(&folder.join("package-lock.json"))?;
+    let installed = folder.join("installed");
     if fs::read(&installed).ok().as_ref() != Some(&lock) {
         let status = Command::new("npm")
             .args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"])
@@ -47,7 +53,10 @@ impl Packages {
         }
         for entry in fs::read_dir(self.0.join(FONT).join("files"))? {
             let entry = entry?;
-            files.insert(format!("files/{}", entry.file_name().display()), read(&entry.path())?);
+            files.insert(
+                format!("files/{}", entry.file_name().display()),
+                read(&entry.path())?,
+            );
         }
         for (name, package) in [("xterm", "@xterm/xterm"), ("jetbrains-mono", FONT)] {
             files.insert(
@@ -64,6 +73,10 @@ impl Packages {
             self.0.join(FONT).join("wght-italic.css"),
             self.0.join("@xterm/xterm/css/xterm.css"),
         ];
-        Ok(sheets.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?.concat())
+        Ok(sheets
+            .iter()
+            .map(|path| read(path))
+            .collect::<Result<Vec<_>>>()?
+            .concat())
     }
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use rustix::fs::Access;
 
-use crate::chats::find_agent;
+use crate::alshival::find_agent;
 use crate::config::{Arguments, Origins, SignIn};
-use crate::relay::RelayIssuer;
+use crate::rooms::RelayIssuer;
 use crate::{shell, store};
 
 /// The same as `server/profile/zshrc` searches.
@@ -32,7 +32,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let findings = [
         ("shell", shell(arguments)),
         ("plugins", Ok(plugins())),
-        ("workspace", arguments.workspace_root().map(|folder| Good(folder.display().to_string()))),
+        (
+            "workspace",
+            arguments
+                .workspace_root()
+                .map(|folder| Good(folder.display().to_string())),
+        ),
         ("origin", origin(arguments)),
         ("sign-in", sign_in(arguments)),
         ("data folder", data_folder(arguments)),
@@ -46,18 +51,23 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             Err(error) => println!("FAIL  {name}: {error:#}"),
         }
     }
-    ensure!(findings.iter().all(|(_, finding)| finding.is_ok()), "a check failed");
+    ensure!(
+        findings.iter().all(|(_, finding)| finding.is_ok()),
+        "a check failed"
+    );
     Ok(())
 }
 
 fn shell(arguments: &Arguments) -> Result<Finding> {
     let (program, _) = shell::find(arguments.shell.as_deref())?;
-    Ok(match arguments.shell.is_none() && !program.ends_with("zsh") {
-        true => Warning(
-            "zsh is not on PATH, so terminals run Bash; install it: apt-get install zsh".into(),
-        ),
-        false => Good(program.display().to_string()),
-    })
+    Ok(
+        match arguments.shell.is_none() && !program.ends_with("zsh") {
+            true => Warning(
+                "zsh is not on PATH, so terminals run Bash; install it: apt-get install zsh".into(),
+            ),
+            false => Good(program.display().to_string()),
+        },
+    )
 }
 
 fn plugins() -> Finding {
@@ -66,7 +76,10 @@ fn plugins() -> Finding {
             .iter()
             .any(|folder| Path::new(&format!("{folder}/{name}/{name}.zsh")).exists())
     };
-    let missing: Vec<_> = PLUGINS.into_iter().filter(|name| !is_installed(name)).collect();
+    let missing: Vec<_> = PLUGINS
+        .into_iter()
+        .filter(|name| !is_installed(name))
+        .collect();
     match missing.is_empty() {
         true => Good(PLUGINS.join(", ")),
         false => Warning(format!(
@@ -98,10 +111,21 @@ fn sign_in(arguments: &Arguments) -> Result<Finding> {
 
 fn data_folder(arguments: &Arguments) -> Result<Finding> {
     let folder = arguments.data_dir()?;
-    let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(&folder);
-    let remedy =
-        || format!("cannot write to {}; fix its owner, or set --data-dir", nearest.display());
-    ensure!(nearest.is_dir(), "{} is not a folder; set --data-dir", nearest.display());
+    let nearest = folder
+        .ancestors()
+        .find(|path| path.exists())
+        .unwrap_or(&folder);
+    let remedy = || {
+        format!(
+            "cannot write to {}; fix its owner, or set --data-dir",
+            nearest.display()
+        )
+    };
+    ensure!(
+        nearest.is_dir(),
+        "{} is not a folder; set --data-dir",
+        nearest.display()
+    );
     rustix::fs::access(nearest, Access::WRITE_OK | Access::EXEC_OK).with_context(remedy)?;
     ensure!(
         rustix::fs::statvfs(nearest)?.f_bavail > 0,
@@ -114,7 +138,10 @@ fn data_folder(arguments: &Arguments) -> Result<Finding> {
     store::check(&folder)?;
     Ok(match folder.metadata()?.permissions().mode() & 0o077 {
         0 => Good(folder.display().to_string()),
-        _ => Warning(format!("other users can open it; run: chmod 700 {}", folder.display())),
+        _ => Warning(format!(
+            "other users can open it; run: chmod 700 {}",
+            folder.display()
+        )),
     })
 }
 
@@ -130,12 +157,17 @@ fn relay(arguments: &Arguments) -> Result<Finding> {
 fn agent(arguments: &Arguments) -> Result<Finding> {
     let settings = arguments.agent_settings()?;
     let is_unset = |name: &&String| !name.is_empty() && std::env::var_os(name).is_none();
-    Ok(match (find_agent(settings.command.as_deref()), settings.pass_env.iter().find(is_unset)) {
-        (Err(advice), _) if settings.command.is_some() => anyhow::bail!(advice),
-        (Err(advice), _) => Warning(advice),
-        (Ok(_), Some(name)) => {
-            Warning(format!("--agent-env names {name}, which is not set; set it for the server"))
-        }
-        (Ok(program), None) => Good(format!("{} (not started)", program.path.display())),
-    })
+    Ok(
+        match (
+            find_agent(settings.command.as_deref()),
+            settings.pass_env.iter().find(is_unset),
+        ) {
+            (Err(advice), _) if settings.command.is_some() => anyhow::bail!(advice),
+            (Err(advice), _) => Warning(advice),
+            (Ok(_), Some(name)) => Warning(format!(
+                "--agent-env names {name}, which is not set; set it for the server"
+            )),
+            (Ok(program), None) => Good(format!("{} (not started)", program.path.display())),
+        },
+    )
 }

@@ -6,31 +6,68 @@ use pulldown_cmark::{
 };
 use url::Url;
 
-/// A small message can make a huge table. One that renders to more than this is shown as it is.
-const MOST_EVENTS: usize = 5000;
+/// A small message can make a huge table. One that renders to more than this, beyond what its
+/// length explains, is shown as it is.
+const SPARE_EVENTS: usize = 5000;
+const EVENTS_FOR_EACH_BYTE: usize = 2;
 /// The parser fills in every table's missing cells before it yields anything.
-const MOST_CELLS: usize = 20_000;
+const SPARE_CELLS: usize = 20_000;
 const LINK_END: Event<'static> = Event::InlineHtml(CowStr::Borrowed("</a>"));
 
-pub fn to_html(markdown: &str) -> String {
-    if most_cells(markdown) > MOST_CELLS {
+/// Off the runtime's threads, since an answer can have megabytes.
+pub async fn render(markdown: String) -> String {
+    tokio::task::spawn_blocking(move || to_html(&markdown))
+        .await
+        .unwrap_or_default()
+}
+
+fn to_html(markdown: &str) -> String {
+    if most_cells(markdown) > SPARE_CELLS + markdown.len() {
         return verbatim(markdown);
     }
-    let mut events = Vec::new();
-    // For each open link or image, what ends it.
-    let mut links = Vec::new();
-    let mut is_code = false;
-    for event in TextMergeStream::new(Parser::new_ext(
+    let parser = Parser::new_ext(
         markdown,
         Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES,
-    )) {
+    );
+    let mut sanitiser = Sanitiser::default();
+    let mut events = TextMergeStream::new(parser).flat_map(|event| sanitiser.replace(event));
+    let most_events = SPARE_EVENTS + EVENTS_FOR_EACH_BYTE * markdown.len();
+    let mut rendered = String::new();
+    html::push_html(&mut rendered, events.by_ref().take(most_events));
+    if events.next().is_some() {
+        return verbatim(markdown);
+    }
+    // A wide table scrolls, so the keyboard must be able to reach it.
+    rendered.replace("<table>", r#"<table tabindex="0">"#)
+}
+
+#[derive(Default)]
+struct Sanitiser {
+    /// For each open link or image, what ends it.
+    links: Vec<Option<Event<'static>>>,
+    is_code: bool,
+}
+
+impl Sanitiser {
+    fn replace<'a>(&mut self, event: Event<'a>) -> Vec<Event<'a>> {
+        let Self { links, is_code } = self;
+        let mut events = Vec::new();
         match event {
             Event::Html(markup) | Event::InlineHtml(markup) => events.push(Event::Text(markup)),
             Event::Start(Tag::HtmlBlock) => events.push(Event::Start(Tag::Paragraph)),
             Event::End(TagEnd::HtmlBlock) => events.push(Event::End(TagEnd::Paragraph)),
             // An image would tell its host who read the message, so it is a link too.
             Event::Start(
-                Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. },
+                Tag::Link {
+                    dest_url,
+                    link_type,
+                    ..
+                }
+                | Tag::Image {
+                    dest_url,
+                    link_type,
+                    ..
+                },
             ) => {
                 let start = link_start(&dest_url);
                 // An address that is not a web page's, such as a file's, follows its text.
@@ -43,35 +80,47 @@ pub fn to_html(markdown: &str) -> String {
             }
             Event::End(TagEnd::Link | TagEnd::Image) => events.extend(links.pop().flatten()),
             Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
-                is_code = !is_code;
+                *is_code = !*is_code;
                 events.push(Event::Html(
-                    if is_code { "<pre><code>" } else { "</code></pre>" }.into(),
+                    if *is_code {
+                        "<pre><code>"
+                    } else {
+                        "</code></pre>"
+                    }
+                    .into(),
                 ));
             }
-            Event::Text(text) if !is_code && links.is_empty() => link_bare_urls(&text, &mut events),
+            Event::Text(text) if !*is_code && links.is_empty() => {
+                link_bare_urls(&text, &mut events)
+            }
             // In a chat, a line break is meant.
             Event::SoftBreak => events.push(Event::HardBreak),
             other => events.push(other),
         }
+        events
     }
-    if events.len() > MOST_EVENTS {
-        return verbatim(markdown);
-    }
-    let mut rendered = String::new();
-    html::push_html(&mut rendered, events.into_iter());
-    // A wide table scrolls, so the keyboard must be able to reach it.
-    rendered.replace("<table>", r#"<table tabindex="0">"#)
 }
 
+/// Counts each line from a table's rule to the next blank line as a full row.
 fn most_cells(markdown: &str) -> usize {
-    let is_rule = |line: &&str| line.chars().all(|c| "|-:> \t".contains(c));
-    let lines = || markdown.split(['\n', '\r']);
-    let columns = lines().filter(is_rule).map(|line| line.matches('|').count()).max();
-    columns.unwrap_or(0) * lines().count()
+    let mut columns = 0;
+    let mut cells = 0;
+    for line in markdown.lines().flat_map(|line| line.split('\r')) {
+        if line.chars().all(|letter| " \t".contains(letter)) {
+            columns = 0;
+        } else if line.chars().all(|letter| "|-:> \t".contains(letter)) {
+            columns = columns.max(line.matches('|').count());
+        }
+        cells += columns;
+    }
+    cells
 }
 
 fn verbatim(markdown: &str) -> String {
-    format!("<pre><code>{}</code></pre>", html_escape::encode_text(markdown))
+    format!(
+        "<pre><code>{}</code></pre>",
+        html_escape::encode_text(markdown)
+    )
 }
 
 fn is_autolink(kind: LinkType) -> bool {
@@ -80,10 +129,13 @@ fn is_autolink(kind: LinkType) -> bool {
 
 /// The tag that starts a link. `None` unless it is to an http or https URL.
 pub fn anchor(destination: &str) -> Option<String> {
-    let url =
-        Url::parse(destination).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    let url = Url::parse(destination)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"))?;
     let href = html_escape::encode_double_quoted_attribute(url.as_str());
-    Some(format!(r#"<a href="{href}" target="_blank" rel="noopener noreferrer">"#))
+    Some(format!(
+        r#"<a href="{href}" target="_blank" rel="noopener noreferrer">"#
+    ))
 }
 
 fn link_start(destination: &str) -> Option<Event<'static>> {
@@ -106,13 +158,35 @@ mod tests {
 
     #[test]
     fn markup_and_other_schemes_stay_text() {
-        assert_eq!(to_html("<script>x</script>"), "<p>&lt;script&gt;x&lt;/script&gt;</p>\n");
+        assert_eq!(
+            to_html("<script>x</script>"),
+            "<p>&lt;script&gt;x&lt;/script&gt;</p>\n"
+        );
         assert_eq!(to_html("a <b onclick=x>"), "<p>a &lt;b onclick=x&gt;</p>\n");
         assert_eq!(
             to_html("[a](javascript:x) ![b](data:x)"),
             "<p>a (javascript:x) b (data:x)</p>\n"
         );
-        assert_eq!(to_html("```\"><i>\n<i>\n```"), "<pre><code>&lt;i&gt;\n</code></pre>");
+        assert_eq!(
+            to_html("```\"><i>\n<i>\n```"),
+            "<pre><code>&lt;i&gt;\n</code></pre>"
+        );
+    }
+
+    #[test]
+    fn a_long_answer_is_markdown_and_a_small_huge_table_is_not() {
+        let answer =
+            "| a | b |\n|---|---|\n| 1 | 2 |\n\n".to_owned() + &"- **item**\n".repeat(20_000);
+        assert_eq!(to_html(&answer).matches("<li><strong>").count(), 20_000);
+        for line_end in ["\n", "\r\n", "\r"] {
+            let table = [
+                "|a".repeat(200),
+                "|-".repeat(200),
+                ["x"; 200].join(line_end),
+            ]
+            .join(line_end);
+            assert!(to_html(&table).starts_with("<pre>"));
+        }
     }
 
     #[test]

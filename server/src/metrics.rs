@@ -47,11 +47,27 @@ impl Metrics {
             "Terminals that have not exited",
             ConstGauge::new(terminals as i64),
         );
-        all.register("viewers", "Sockets attached to a terminal", self.viewers.clone());
+        all.register(
+            "viewers",
+            "Sockets attached to a terminal",
+            self.viewers.clone(),
+        );
         all.register("agents", "Agent processes", ConstGauge::new(agents as i64));
-        all.register("sent_bytes", "Bytes in frames sent to viewers", self.sent_bytes.clone());
-        all.register("received_bytes", "Bytes of input from viewers", self.received_bytes.clone());
-        all.register("skips", "Snapshots sent to viewers in place of output", self.skips.clone());
+        all.register(
+            "sent_bytes",
+            "Bytes in frames sent to viewers",
+            self.sent_bytes.clone(),
+        );
+        all.register(
+            "received_bytes",
+            "Bytes of input from viewers",
+            self.received_bytes.clone(),
+        );
+        all.register(
+            "skips",
+            "Snapshots sent to viewers in place of output",
+            self.skips.clone(),
+        );
         all.register(
             "refusals",
             "Requests and socket messages answered with an error",

@@ -5,9 +5,11 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use app::api::Caller;
+use tokio::time::Instant;
+
+use api::Caller;
 use parking_lot::Mutex;
 use protocol::{ApiError, ErrorCode};
 use tokio::sync::OnceCell;
@@ -31,10 +33,16 @@ pub fn check(request_id: &str) -> Result<(), ApiError> {
 
 /// The id of what a call makes: the same for each repeat, and random without a `request_id`.
 /// `place` tells one kind of call from another.
-pub fn new_id(caller: &Caller, place: &str, request_id: Option<&str>) -> Result<String, ApiError> {
-    let Some(request_id) = request_id else { return Ok(secret::random()) };
+pub fn new_id<Id: From<String>>(
+    caller: &Caller,
+    place: &str,
+    request_id: Option<&str>,
+) -> Result<Id, ApiError> {
+    let Some(request_id) = request_id else {
+        return Ok(secret::random().into());
+    };
     check(request_id)?;
-    Ok(secret::derived(&[&caller.user_id, place, request_id]))
+    Ok(secret::derived(&[caller.user_id.as_str(), place, request_id]).into())
 }
 
 struct Remembered<T> {
@@ -51,7 +59,10 @@ pub struct Repeats<T> {
 
 impl<T: Clone> Repeats<T> {
     pub fn new(lifetime: Duration) -> Self {
-        Self { lifetime, requests: Mutex::default() }
+        Self {
+            lifetime,
+            requests: Mutex::default(),
+        }
     }
 
     /// A repeat waits for a first call that is under way. One that failed is tried afresh.
@@ -61,9 +72,14 @@ impl<T: Clone> Repeats<T> {
         request_id: Option<&str>,
         make: impl Future<Output = Result<T, ApiError>>,
     ) -> Result<T, ApiError> {
-        let Some(request_id) = request_id else { return make.await };
+        let Some(request_id) = request_id else {
+            return make.await;
+        };
         check(request_id)?;
-        self.slot(person, request_id).get_or_try_init(|| make).await.cloned()
+        self.slot(person, request_id)
+            .get_or_try_init(|| make)
+            .await
+            .cloned()
     }
 
     fn slot(&self, person: &str, request_id: &str) -> Arc<OnceCell<T>> {
@@ -96,11 +112,17 @@ mod tests {
     fn only_the_same_persons_repeat_of_a_call_that_worked_gets_the_first_result() {
         let repeats = Repeats::new(A_DAY);
         let call = |person, id, result| block_on(repeats.once(person, id, async { result })).ok();
-        assert_eq!(call("ada", Some("a"), Err(ErrorCode::OverLimit.with(""))), None);
+        assert_eq!(
+            call("ada", Some("a"), Err(ErrorCode::OverLimit.with(""))),
+            None
+        );
         assert_eq!(call("ada", Some("a"), Ok(1)), Some(1));
         assert_eq!(call("ada", Some("a"), Ok(2)), Some(1));
         assert_eq!(call("bo", Some("a"), Ok(3)), Some(3));
-        assert_eq!([4, 5].map(|number| call("ada", None, Ok(number))), [Some(4), Some(5)]);
+        assert_eq!(
+            [4, 5].map(|number| call("ada", None, Ok(number))),
+            [Some(4), Some(5)]
+        );
         assert_eq!(call("ada", Some(""), Ok(6)), None);
     }
 }

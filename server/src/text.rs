@@ -20,7 +20,9 @@ pub fn label(what: &str, text: &str) -> Result<String, ApiError> {
 
 /// A blank label counts as none.
 pub fn optional_label(what: &str, text: Option<String>) -> Result<Option<String>, ApiError> {
-    text.filter(|text| !text.trim().is_empty()).map(|text| label(what, &text)).transpose()
+    text.filter(|text| !text.trim().is_empty())
+        .map(|text| label(what, &text))
+        .transpose()
 }
 
 /// A chat message, without the blank lines around it.

@@ -11,6 +11,8 @@ use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
 
 const FOLDER: &str = "uploads";
+const PARTIAL_PREFIX: &str = ".upload-";
+const PARTIAL_SUFFIX: &str = ".partial";
 /// Leaves room for a number within the 255 bytes that file systems allow.
 const NAME_BYTES: usize = 240;
 /// Files of one name.
@@ -21,17 +23,27 @@ pub async fn store(workspace: &Path, name: &str, body: Body) -> Result<PathBuf, 
     check_name(name)?;
     let folder = workspace.join(FOLDER);
     tokio::fs::create_dir_all(&folder).await.map_err(failed)?;
-    if !tokio::fs::canonicalize(&folder).await.map_err(failed)?.starts_with(workspace) {
+    if !tokio::fs::canonicalize(&folder)
+        .await
+        .map_err(failed)?
+        .starts_with(workspace)
+    {
         return Err(
             ErrorCode::WrongState.with("The uploads folder is a link out of the workspace.")
         );
     }
     // An upload that fails half-way leaves nothing behind.
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".upload-").permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    builder
+        .prefix(PARTIAL_PREFIX)
+        .suffix(PARTIAL_SUFFIX)
+        .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let partial = builder.tempfile_in(&folder).map_err(failed)?;
+    // Tells another server in this workspace that the file is in use.
+    let _ = partial.as_file().try_lock();
     let mut file = tokio::fs::File::from_std(partial.reopen().map_err(failed)?);
-    let (mut chunks, mut size) = (body.into_data_stream(), 0);
+    let mut chunks = body.into_data_stream();
+    let mut size = 0;
     while let Some(chunk) = chunks.next().await {
         let chunk = chunk.map_err(|_| ErrorCode::BadInput.with("The upload was cut short."))?;
         size += chunk.len();
@@ -42,6 +54,25 @@ pub async fn store(workspace: &Path, name: &str, body: Body) -> Result<PathBuf, 
     }
     file.flush().await.map_err(failed)?;
     keep(partial, &folder, name).map_err(failed)
+}
+
+/// Removes what a crash left of uploads.
+pub fn remove_partial_files(workspace: &Path) {
+    for entry in std::fs::read_dir(workspace.join(FOLDER))
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let name = entry.file_name();
+        let is_partial = name
+            .to_str()
+            .is_some_and(|name| name.starts_with(PARTIAL_PREFIX) && name.ends_with(PARTIAL_SUFFIX));
+        let is_abandoned =
+            || std::fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok());
+        if is_partial && entry.file_type().is_ok_and(|kind| kind.is_file()) && is_abandoned() {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 pub fn too_large() -> ApiError {
@@ -78,7 +109,9 @@ fn keep(mut partial: NamedTempFile, folder: &Path, name: &str) -> io::Result<Pat
 
 /// `notes.txt`, `notes-2.txt`, and so on.
 fn numbered(name: &str, number: usize) -> String {
-    let stem = Path::new(name).file_prefix().map_or(name.len(), |stem| stem.len());
+    let stem = Path::new(name)
+        .file_prefix()
+        .map_or(name.len(), |stem| stem.len());
     match number {
         1 => name.into(),
         _ => format!("{}-{number}{}", &name[..stem], &name[stem..]),

@@ -36,7 +36,10 @@ impl Backfill {
                     snapshot: Vec::new(),
                     output_since: Vec::new(),
                 };
-                self.0.get_or_insert(empty).snapshot.extend_from_slice(frame.bytes);
+                self.0
+                    .get_or_insert(empty)
+                    .snapshot
+                    .extend_from_slice(frame.bytes);
             }
         }
         let whole = self.0.take_if(|_| frame.kind == FrameKind::BackfillEnd)?;
@@ -53,28 +56,44 @@ mod tests {
     fn last_result(frames: &[(FrameKind, u64, &str)]) -> Option<Vec<u8>> {
         let mut backfill = Backfill::default();
         let follow = |&(kind, sequence, text): &(_, _, &str)| {
-            backfill.follow(Frame { kind, sequence, bytes: text.as_bytes() })
+            backfill.follow(Frame {
+                kind,
+                sequence,
+                bytes: text.as_bytes(),
+            })
         };
         frames.iter().map(follow).collect::<Vec<_>>().pop()?
     }
 
     #[test]
     fn the_output_since_the_cut_follows_the_snapshot() {
-        let frames =
-            [(Output, 1, "x"), (BackfillPart, 1, "A"), (Output, 2, "y"), (BackfillEnd, 1, "B")];
+        let frames = [
+            (Output, 1, "x"),
+            (BackfillPart, 1, "A"),
+            (Output, 2, "y"),
+            (BackfillEnd, 1, "B"),
+        ];
         assert_eq!(last_result(&frames).unwrap(), b"ABy");
     }
 
     #[test]
     fn a_snapshot_or_a_new_cut_starts_it_again() {
         assert_eq!(
-            last_result(&[(BackfillPart, 1, "A"), (SnapshotEnd, 1, "s"), (BackfillEnd, 1, "B")])
-                .unwrap(),
+            last_result(&[
+                (BackfillPart, 1, "A"),
+                (SnapshotEnd, 1, "s"),
+                (BackfillEnd, 1, "B")
+            ])
+            .unwrap(),
             b"B"
         );
         assert_eq!(
-            last_result(&[(BackfillPart, 1, "A"), (Output, 2, "y"), (BackfillEnd, 2, "B")])
-                .unwrap(),
+            last_result(&[
+                (BackfillPart, 1, "A"),
+                (Output, 2, "y"),
+                (BackfillEnd, 2, "B")
+            ])
+            .unwrap(),
             b"B"
         );
     }

@@ -16,7 +16,13 @@ mod tests {
 
     #[test]
     fn it_grows_with_jitter_and_stays_bounded_for_ever() {
-        assert_eq!([0, 1, 2].map(|failures| delay_ms(failures, 1.0)), [250.0, 500.0, 1000.0]);
-        assert_eq!([0.0, 1.0].map(|random| delay_ms(u32::MAX, random)), [4000.0, 8000.0]);
+        assert_eq!(
+            [0, 1, 2].map(|failures| delay_ms(failures, 1.0)),
+            [250.0, 500.0, 1000.0]
+        );
+        assert_eq!(
+            [0.0, 1.0].map(|random| delay_ms(u32::MAX, random)),
+            [4000.0, 8000.0]
+        );
     }
 }

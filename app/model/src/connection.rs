@@ -50,7 +50,11 @@ impl Retries {
     /// Takes how long the attempt lasted if it connected, and returns the wait before the next.
     pub fn after_attempt(&mut self, connected_ms: Option<f64>, random: f64) -> f64 {
         let was_stable = connected_ms.is_some_and(|lasted| lasted > STABLE_MS);
-        self.failures = if was_stable { 0 } else { self.failures.saturating_add(1) };
+        self.failures = if was_stable {
+            0
+        } else {
+            self.failures.saturating_add(1)
+        };
         backoff::delay_ms(self.failures, random)
     }
 }
@@ -74,6 +78,9 @@ mod tests {
             states.map(|state| state.respond_to(Nudge::Wake)),
             [Response::CarryOn, Response::Probe, Response::GiveUp]
         );
-        assert_eq!(State::Connecting.respond_to(Nudge::HandshakeOverdue), Response::GiveUp);
+        assert_eq!(
+            State::Connecting.respond_to(Nudge::HandshakeOverdue),
+            Response::GiveUp
+        );
     }
 }

@@ -50,9 +50,13 @@ impl Draft {
 
     fn settle(&mut self, request_id: &str, fate: Fate) {
         let (doubtful, rest) = self.parts();
-        let (mut doubtful, rest) = (doubtful.to_vec(), rest.to_owned());
+        let mut doubtful = doubtful.to_vec();
+        let rest = rest.to_owned();
         let mut refused = String::new();
-        for message in self.sending.extract_if(.., |message| message.request_id == request_id) {
+        for message in self
+            .sending
+            .extract_if(.., |message| message.request_id == request_id)
+        {
             match fate {
                 Fate::Accepted => {}
                 Fate::Refused => refused = message.text,
@@ -61,21 +65,34 @@ impl Draft {
         }
         // A tab that opened meanwhile has put it back in the box.
         doubtful.retain(|message| fate != Fate::Accepted || message.request_id != request_id);
-        let lines = doubtful.iter().map(|message| &*message.text).chain([&*refused, &*rest]);
-        self.text = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+        let lines = doubtful
+            .iter()
+            .map(|message| &*message.text)
+            .chain([&*refused, &*rest]);
+        self.text = lines
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n");
         self.doubtful = doubtful;
     }
 }
 
 impl Drafts {
     fn find(&self, conversation: &str) -> Option<&Draft> {
-        self.0.iter().find(|draft| draft.conversation == conversation)
+        self.0
+            .iter()
+            .find(|draft| draft.conversation == conversation)
     }
 
     fn change<T>(&mut self, conversation: &str, change: impl FnOnce(&mut Draft) -> T) -> T {
-        let old = self.0.extract_if(.., |draft| draft.conversation == conversation).next();
-        let mut draft =
-            old.unwrap_or_else(|| Draft { conversation: conversation.into(), ..Draft::default() });
+        let old = self
+            .0
+            .extract_if(.., |draft| draft.conversation == conversation)
+            .next();
+        let mut draft = old.unwrap_or_else(|| Draft {
+            conversation: conversation.into(),
+            ..Draft::default()
+        });
         let result = change(&mut draft);
         if !draft.text.is_empty() || !draft.sending.is_empty() {
             self.0.insert(0, draft);
@@ -89,11 +106,13 @@ impl Drafts {
     }
 
     pub fn is_sending(&self, conversation: &str) -> bool {
-        self.find(conversation).is_some_and(|draft| !draft.sending.is_empty())
+        self.find(conversation)
+            .is_some_and(|draft| !draft.sending.is_empty())
     }
 
     pub fn is_doubtful(&self, conversation: &str) -> bool {
-        self.find(conversation).is_some_and(|draft| !draft.parts().0.is_empty())
+        self.find(conversation)
+            .is_some_and(|draft| !draft.parts().0.is_empty())
     }
 
     pub fn set_text(&mut self, conversation: &str, text: String) {
@@ -104,9 +123,13 @@ impl Drafts {
     pub fn submit(&mut self, conversation: &str, request_id: String) -> Vec<Outgoing> {
         self.change(conversation, |draft| {
             let (doubtful, rest) = draft.parts();
-            let new = (!rest.trim().is_empty()).then(|| Outgoing { request_id, text: rest.into() });
+            let new = (!rest.trim().is_empty()).then(|| Outgoing {
+                request_id,
+                text: rest.into(),
+            });
             let messages: Vec<_> = doubtful.iter().cloned().chain(new).collect();
-            (draft.text, draft.doubtful) = Default::default();
+            draft.text = Default::default();
+            draft.doubtful = Default::default();
             draft.sending.extend(messages.clone());
             messages
         })
@@ -121,8 +144,11 @@ impl Drafts {
                 .chain(&draft.doubtful)
                 .any(|message| message.request_id == request_id)
         };
-        if let Some(conversation) =
-            self.0.iter().find(holds_it).map(|draft| draft.conversation.clone())
+        if let Some(conversation) = self
+            .0
+            .iter()
+            .find(holds_it)
+            .map(|draft| draft.conversation.clone())
         {
             self.change(&conversation, |draft| draft.settle(request_id, fate));
         }
@@ -130,14 +156,25 @@ impl Drafts {
 
     /// For a page that has just loaded: the one that was sending may be gone.
     pub fn recover(&mut self) {
-        let sending: Vec<_> = self.0.iter().flat_map(|draft| draft.sending.clone()).collect();
-        sending.iter().for_each(|message| self.settle(&message.request_id, Fate::Unanswered));
+        let sending: Vec<_> = self
+            .0
+            .iter()
+            .flat_map(|draft| draft.sending.clone())
+            .collect();
+        sending
+            .iter()
+            .for_each(|message| self.settle(&message.request_id, Fate::Unanswered));
     }
 
     /// A new chat has been given its id.
     pub fn rename(&mut self, old: &str, new: &str) {
         let moved = self.change(old, std::mem::take);
-        self.change(new, |draft| *draft = Draft { conversation: new.into(), ..moved });
+        self.change(new, |draft| {
+            *draft = Draft {
+                conversation: new.into(),
+                ..moved
+            }
+        });
     }
 }
 
@@ -160,7 +197,10 @@ mod tests {
         send(&mut drafts, "!make", "1");
         drafts.set_text("c", "and then".into());
         drafts.settle("1", Fate::Unanswered);
-        assert_eq!((drafts.text("c"), drafts.is_doubtful("c")), ("!make\nand then", true));
+        assert_eq!(
+            (drafts.text("c"), drafts.is_doubtful("c")),
+            ("!make\nand then", true)
+        );
         assert_eq!(send(&mut drafts, "!make\nand then", "2"), ["1", "2"]);
 
         drafts.settle("1", Fate::Unanswered);
@@ -177,7 +217,10 @@ mod tests {
         drafts.set_text("c", "second".into());
         drafts.rename("c", "d");
         drafts.settle("1", Fate::Refused);
-        assert_eq!((drafts.text("d"), drafts.is_doubtful("d")), ("first\nsecond", false));
+        assert_eq!(
+            (drafts.text("d"), drafts.is_doubtful("d")),
+            ("first\nsecond", false)
+        );
     }
 
     #[test]

@@ -18,14 +18,27 @@ const MOST_RESULTS: usize = 160;
 pub fn shown<'a>(groups: &'a [EmojiGroup], group: usize, query: &str) -> Vec<&'a Emoji> {
     let query = query.to_lowercase().replace([':', '_'], " ");
     if query.trim().is_empty() {
-        return groups.get(group).iter().flat_map(|group| &group.emoji).collect();
+        return groups
+            .get(group)
+            .iter()
+            .flat_map(|group| &group.emoji)
+            .collect();
     }
     let is_match = |emoji: &&Emoji| {
-        let names = format!("{} {} {}", emoji.name, emoji.aliases.join(" "), emoji.forms.concat())
-            .to_lowercase();
+        let names = format!(
+            "{} {} {}",
+            emoji.name,
+            emoji.aliases.join(" "),
+            emoji.forms.concat()
+        )
+        .to_lowercase();
         query.split_whitespace().all(|word| names.contains(word))
     };
-    let mut found: Vec<_> = groups.iter().flat_map(|group| &group.emoji).filter(is_match).collect();
+    let mut found: Vec<_> = groups
+        .iter()
+        .flat_map(|group| &group.emoji)
+        .filter(is_match)
+        .collect();
     found.sort_by_key(|emoji| {
         emoji.name != query.trim() && !emoji.aliases.iter().any(|alias| alias == query.trim())
     });
@@ -35,7 +48,12 @@ pub fn shown<'a>(groups: &'a [EmojiGroup], group: usize, query: &str) -> Vec<&'a
 
 /// The form in a skin tone, or the plain one for an emoji that has no tones.
 pub fn in_tone(emoji: &Emoji, tone: usize) -> String {
-    emoji.forms.get(tone).or(emoji.forms.first()).cloned().unwrap_or_default()
+    emoji
+        .forms
+        .get(tone)
+        .or(emoji.forms.first())
+        .cloned()
+        .unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -51,9 +69,16 @@ mod tests {
         };
         let groups = [EmojiGroup {
             name: String::new(),
-            emoji: vec![emoji("heart on fire", ""), emoji("flame", "fire"), emoji("ice", "")],
+            emoji: vec![
+                emoji("heart on fire", ""),
+                emoji("flame", "fire"),
+                emoji("ice", ""),
+            ],
         }];
-        let names: Vec<_> = shown(&groups, 0, " :Fire: ").iter().map(|emoji| &emoji.name).collect();
+        let names: Vec<_> = shown(&groups, 0, " :Fire: ")
+            .iter()
+            .map(|emoji| &emoji.name)
+            .collect();
         assert_eq!(names, ["flame", "heart on fire"]);
     }
 }

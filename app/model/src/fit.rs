@@ -12,7 +12,9 @@ pub type Size = (f64, f64);
 
 /// The grid that fills `room`. `None` while the pane is hidden.
 pub fn grid_for(room: Size, cell: Size) -> Option<GridSize> {
-    let is_measured = [room.0, room.1, cell.0, cell.1].iter().all(|length| *length > 0.0);
+    let is_measured = [room.0, room.1, cell.0, cell.1]
+        .iter()
+        .all(|length| *length > 0.0);
     is_measured.then(|| GridSize::clamped((room.0 / cell.0) as i64, (room.1 / cell.1) as i64))
 }
 
@@ -32,7 +34,10 @@ mod tests {
 
     #[test]
     fn only_whole_cells_count_and_a_hidden_pane_has_no_grid() {
-        assert_eq!(grid_for((809.0, 399.0), (10.0, 20.0)), Some(GridSize::clamped(80, 19)));
+        assert_eq!(
+            grid_for((809.0, 399.0), (10.0, 20.0)),
+            Some(GridSize::clamped(80, 19))
+        );
         assert_eq!(grid_for((0.0, 0.0), (10.0, 20.0)), None);
     }
 

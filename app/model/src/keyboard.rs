@@ -1,6 +1,6 @@
 //! Where keys go: to the terminal that the person chose, at once, or nowhere.
 
-use protocol::Inspection;
+use protocol::{Inspection, TerminalId};
 
 /// Keys wait this long, and no longer, for a terminal that is opening.
 pub const HOLD_MS: f64 = 3_000.0;
@@ -32,7 +32,10 @@ pub struct HeldKeys {
 impl HeldKeys {
     pub fn hold(&mut self, bytes: &[u8], now: f64) -> Result<(), Dropped> {
         if self.since.is_none() {
-            *self = Self { since: Some(now), ..Self::default() };
+            *self = Self {
+                since: Some(now),
+                ..Self::default()
+            };
         }
         self.mid_line_at = (!ends_line(bytes)).then_some(now);
         self.bytes.extend_from_slice(bytes);
@@ -55,7 +58,11 @@ impl HeldKeys {
     pub fn release(&mut self, now: f64) -> Result<Vec<u8>, Dropped> {
         let _ = self.expire(now);
         self.since = None;
-        if self.is_spoiled { Err(Dropped) } else { Ok(std::mem::take(self).bytes) }
+        if self.is_spoiled {
+            Err(Dropped)
+        } else {
+            Ok(std::mem::take(self).bytes)
+        }
     }
 
     /// For each key after the release. The rest of a line whose start was dropped is dropped too.
@@ -80,7 +87,7 @@ pub struct Opening(u32);
 
 struct Awaited {
     /// Known once the server has answered.
-    terminal_id: Option<String>,
+    terminal_id: Option<TerminalId>,
     keys: HeldKeys,
 }
 
@@ -105,31 +112,40 @@ impl Keyboard {
     /// Call [`Self::stop_waiting`] first.
     pub fn await_new(&mut self) -> Opening {
         self.latest.0 = self.latest.0.wrapping_add(1);
-        self.awaited = Some(Awaited { terminal_id: None, keys: HeldKeys::default() });
+        self.awaited = Some(Awaited {
+            terminal_id: None,
+            keys: HeldKeys::default(),
+        });
         self.latest
     }
 
     /// The person has chosen something else, or the terminal is not coming.
     pub fn stop_waiting(&mut self) -> Result<(), Dropped> {
-        self.awaited.take().map_or(Ok(()), |awaited| awaited.keys.discard())
+        self.awaited
+            .take()
+            .map_or(Ok(()), |awaited| awaited.keys.discard())
     }
 
     /// Returns whether the person is still waiting for it, so that it may take the focus.
-    pub fn note_created(&mut self, opening: Opening, terminal_id: &str) -> bool {
+    pub fn note_created(&mut self, opening: Opening, terminal_id: &TerminalId) -> bool {
         let awaited = self.awaited.as_mut().filter(|_| self.latest == opening);
-        awaited.map(|awaited| awaited.terminal_id = Some(terminal_id.into())).is_some()
+        awaited
+            .map(|awaited| awaited.terminal_id = Some(terminal_id.clone()))
+            .is_some()
     }
 
-    pub fn is_for(&self, terminal_id: &str) -> bool {
+    pub fn is_for(&self, terminal_id: &TerminalId) -> bool {
         self.awaited
             .as_ref()
-            .is_some_and(|awaited| awaited.terminal_id.as_deref() == Some(terminal_id))
+            .is_some_and(|awaited| awaited.terminal_id.as_ref() == Some(terminal_id))
     }
 
     /// Ends the wait, if it was for this terminal.
-    pub fn hand_over(&mut self, terminal_id: &str) -> Option<HeldKeys> {
+    pub fn hand_over(&mut self, terminal_id: &TerminalId) -> Option<HeldKeys> {
         let is_awaited = self.is_for(terminal_id);
-        self.awaited.take_if(|_| is_awaited).map(|awaited| awaited.keys)
+        self.awaited
+            .take_if(|_| is_awaited)
+            .map(|awaited| awaited.keys)
     }
 
     /// Where keys are held, unless they are for the pane that they were typed in.
@@ -138,7 +154,8 @@ impl Keyboard {
     }
 
     pub fn note_keys(&mut self, bytes: &[u8], now: f64) {
-        (self.last_key_at, self.is_mid_line) = (Some(now), !ends_line(bytes));
+        self.last_key_at = Some(now);
+        self.is_mid_line = !ends_line(bytes);
     }
 
     pub fn has_typed_since(&self, time: f64) -> bool {
@@ -168,8 +185,14 @@ mod tests {
         let mut keyboard = Keyboard::default();
         let opening = keyboard.await_new();
         keyboard.held().unwrap().hold(b"ls", 0.0).unwrap();
-        assert!(keyboard.note_created(opening, "new") && keyboard.hand_over("old").is_none());
-        assert_eq!(keyboard.hand_over("new").unwrap().release(2999.0), Ok(b"ls".into()));
+        assert!(
+            keyboard.note_created(opening, &"new".into())
+                && keyboard.hand_over(&"old".into()).is_none()
+        );
+        assert_eq!(
+            keyboard.hand_over(&"new".into()).unwrap().release(2999.0),
+            Ok(b"ls".into())
+        );
         assert!(keyboard.held().is_none());
     }
 
@@ -194,18 +217,28 @@ mod tests {
         keyboard.held().unwrap().hold(b"x", 0.0).unwrap();
         assert_eq!(keyboard.stop_waiting(), Err(Dropped));
         let second = keyboard.await_new();
-        assert!(!keyboard.note_created(first, "a") && keyboard.note_created(second, "b"));
+        assert!(
+            !keyboard.note_created(first, &"a".into())
+                && keyboard.note_created(second, &"b".into())
+        );
         assert_eq!(keyboard.stop_waiting(), Ok(()));
     }
 
     #[test]
     fn only_a_quiet_prompt_is_not_in_use() {
-        let (mut keyboard, idle) = (Keyboard::default(), Inspection::default());
+        let mut keyboard = Keyboard::default();
+        let idle = Inspection::default();
         keyboard.note_keys(b"\r", 0.0);
         assert!(
             keyboard.is_in_use(Some(&idle), 1000.0) && !keyboard.is_in_use(Some(&idle), 9000.0)
         );
-        assert!(keyboard.is_in_use(Some(&Inspection { asks_secret: true, ..idle }), 9000.0));
+        assert!(keyboard.is_in_use(
+            Some(&Inspection {
+                asks_secret: true,
+                ..idle
+            }),
+            9000.0
+        ));
         assert!(keyboard.is_in_use(None, 9000.0));
     }
 }

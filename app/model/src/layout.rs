@@ -1,32 +1,32 @@
 //! Changes to an [`Arrangement`]. Each of a browser's tabs keeps its own view, and makes each change
 //! to the stored arrangement too, as that then stands. So none writes over another's splits.
 
-use protocol::{Scope, TerminalInfo, TerminalList};
+use protocol::{BootId, Scope, TerminalId, TerminalInfo, TerminalList};
 
 use crate::arrangement::Arrangement;
 use crate::split::Direction;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    Adopt(String),
-    Select(String),
+    Adopt(TerminalId),
+    Select(TerminalId),
     Split {
-        old: String,
+        old: TerminalId,
         direction: Direction,
-        new: String,
+        new: TerminalId,
     },
     Replace {
-        old: String,
-        new: String,
+        old: TerminalId,
+        new: TerminalId,
     },
-    Remove(String),
+    Remove(TerminalId),
     MoveDivider {
-        before: String,
+        before: TerminalId,
         ratio: f64,
     },
-    MarkTeam(String),
+    MarkTeam(TerminalId),
     /// The terminals now belong to this start of the server.
-    SetBoot(String),
+    SetBoot(BootId),
 }
 
 impl Arrangement {
@@ -34,7 +34,11 @@ impl Arrangement {
         match edit {
             Edit::Adopt(id) => self.adopt(id),
             Edit::Select(id) => self.select(id),
-            Edit::Split { old, direction, new } => self.split(old, *direction, new),
+            Edit::Split {
+                old,
+                direction,
+                new,
+            } => self.split(old, *direction, new),
             Edit::Replace { old, new } => self.replace(old, new),
             Edit::Remove(id) => self.remove(id),
             Edit::MoveDivider { before, ratio } => self.move_divider(before, *ratio),
@@ -58,7 +62,9 @@ impl Arrangement {
             self.adopt(old);
         }
         self.apply(edit);
-        view.team_ids.iter().for_each(|id| self.apply(&Edit::MarkTeam(id.clone())));
+        view.team_ids
+            .iter()
+            .for_each(|id| self.apply(&Edit::MarkTeam(id.clone())));
     }
 
     /// What brings it in step with the server. `known` has the listed terminals and those made
@@ -78,15 +84,19 @@ impl Arrangement {
             }
         }
         // Team Terminals get a tab only when the person joins them.
-        let own =
-            known.iter().filter(|info| info.scope == Scope::Personal && info.exit_code.is_none());
+        let own = known
+            .iter()
+            .filter(|info| info.scope == Scope::Personal && info.exit_code.is_none());
         edits.extend(
-            own.filter(|info| !self.has(&info.id)).map(|info| Edit::Adopt(info.id.clone())),
+            own.filter(|info| !self.has(&info.id))
+                .map(|info| Edit::Adopt(info.id.clone())),
         );
         // A new browser starts where the person left off on another.
-        let is_adopted = |id: &String| edits.contains(&Edit::Adopt(id.clone()));
-        let last_used =
-            list.last_used_id.clone().filter(|id| self.tabs().is_empty() && is_adopted(id));
+        let is_adopted = |id: &TerminalId| edits.contains(&Edit::Adopt(id.clone()));
+        let last_used = list
+            .last_used_id
+            .clone()
+            .filter(|id| self.tabs().is_empty() && is_adopted(id));
         edits.extend(last_used.map(Edit::Select));
         edits
     }
@@ -99,29 +109,44 @@ mod tests {
     /// Two of a browser's tabs, which both opened on terminal `a`, and what is stored.
     fn stored_after(edits: &[(usize, Edit)]) -> Vec<Vec<String>> {
         let mut stored = Arrangement::default();
-        stored.select("a");
+        stored.select(&"a".into());
         let mut views = [stored.clone(), stored.clone()];
         for (tab, edit) in edits {
             views[*tab].apply(edit);
             stored.apply_from(&views[*tab], edit);
         }
-        stored.tabs().iter().map(|tab| tab.root.panes()).collect()
+        stored
+            .tabs()
+            .iter()
+            .map(|tab| tab.root.panes().iter().map(TerminalId::to_string).collect())
+            .collect()
     }
 
     fn split() -> Edit {
-        Edit::Split { old: "a".into(), direction: Direction::Beside, new: "b".into() }
+        Edit::Split {
+            old: "a".into(),
+            direction: Direction::Beside,
+            new: "b".into(),
+        }
     }
 
     #[test]
     fn a_second_tab_that_learns_of_a_split_pane_leaves_the_split_alone() {
-        let (adopt, select) = (Edit::Adopt("b".into()), Edit::Select("b".into()));
-        assert_eq!(stored_after(&[(0, split()), (1, adopt.clone()), (1, select)]), [["a", "b"]]);
+        let adopt = Edit::Adopt("b".into());
+        let select = Edit::Select("b".into());
+        assert_eq!(
+            stored_after(&[(0, split()), (1, adopt.clone()), (1, select)]),
+            [["a", "b"]]
+        );
         assert_eq!(stored_after(&[(1, adopt), (0, split())]), [["a", "b"]]);
     }
 
     #[test]
     fn a_restart_is_stored_once_whichever_tab_hears_of_it_first() {
-        let replace = |old: &str, new: &str| Edit::Replace { old: old.into(), new: new.into() };
+        let replace = |old: &str, new: &str| Edit::Replace {
+            old: old.into(),
+            new: new.into(),
+        };
         let edits = [
             (0, split()),
             (1, Edit::Adopt("b".into())),

@@ -4,12 +4,14 @@
 pub mod arrangement;
 pub mod backfill;
 mod backoff;
+pub mod chat;
 pub mod connection;
 pub mod drafts;
 pub mod emoji;
 pub mod fit;
 pub mod keyboard;
 pub mod layout;
+pub mod lists;
 pub mod liveness;
 pub mod notices;
 pub mod preferences;
@@ -32,7 +34,12 @@ pub struct Rect {
 }
 
 impl Rect {
-    pub const WHOLE: Self = Self { x: 0.0, y: 0.0, width: 1.0, height: 1.0 };
+    pub const WHOLE: Self = Self {
+        x: 0.0,
+        y: 0.0,
+        width: 1.0,
+        height: 1.0,
+    };
 
     /// CSS that places a box of fractions.
     pub fn css(&self) -> String {

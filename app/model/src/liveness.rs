@@ -23,7 +23,12 @@ pub struct Liveness {
 
 impl Liveness {
     pub fn new(now: f64) -> Self {
-        Self { last_heard: now, ping: None, unconfirmed: 0, is_doubted: false }
+        Self {
+            last_heard: now,
+            ping: None,
+            unconfirmed: 0,
+            is_doubted: false,
+        }
     }
 
     pub fn heard(&mut self, now: f64) {
@@ -54,7 +59,8 @@ impl Liveness {
                 || self.unconfirmed > 0
                 || now - self.last_heard >= QUIET_MS =>
             {
-                (self.ping, self.is_doubted) = (Some((now, self.unconfirmed)), false);
+                self.ping = Some((now, self.unconfirmed));
+                self.is_doubted = false;
                 Verdict::SendPing
             }
             _ => Verdict::Fine,

@@ -32,7 +32,11 @@ impl Notices {
     pub fn raise(&mut self, topic: Topic, text: String) {
         self.count = self.count.wrapping_add(1);
         self.clear(topic);
-        self.raised.push(Notice { serial: self.count, topic, text });
+        self.raised.push(Notice {
+            serial: self.count,
+            topic,
+            text,
+        });
     }
 
     pub fn get(&self, topic: Topic) -> Option<&Notice> {

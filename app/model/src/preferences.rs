@@ -54,6 +54,12 @@ mod tests {
     #[test]
     fn a_stored_form_opens_with_fields_missing_unknown_or_out_of_range() {
         let stored: Preferences = serde_json::from_str(r#"{"text_size":999,"later":1}"#).unwrap();
-        assert_eq!(stored, Preferences { text_size: TextSize(160), ..Preferences::default() });
+        assert_eq!(
+            stored,
+            Preferences {
+                text_size: TextSize(160),
+                ..Preferences::default()
+            }
+        );
     }
 }

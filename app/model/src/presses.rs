@@ -53,7 +53,10 @@ impl<Control: PartialEq> Presses<Control> {
             Some(_) if !press.repeats => Verdict::IgnoreClick,
             _ => Verdict::Act,
         };
-        self.last = Some(Press { control: first.control, ..press });
+        self.last = Some(Press {
+            control: first.control,
+            ..press
+        });
         verdict
     }
 }
@@ -101,7 +104,12 @@ mod tests {
     fn taps_are_counted_by_time_and_place() {
         let mut presses = Presses::default();
         let tap = |(time, x)| {
-            presses.judge(Press { is_touch: true, time, at: (x, 0.0), ..click(Some("send"), 1) })
+            presses.judge(Press {
+                is_touch: true,
+                time,
+                at: (x, 0.0),
+                ..click(Some("send"), 1)
+            })
         };
         assert_eq!(
             [(0.0, 0.0), (200.0, 5.0), (900.0, 5.0), (950.0, 50.0)].map(tap),

@@ -75,7 +75,12 @@ mod tests {
 
     #[test]
     fn a_complaint_in_the_middle_of_a_long_output_is_no_sign() {
-        assert!(needs_terminal("sudo: A terminal is required to read the password"));
-        assert!(!needs_terminal(&format!("{0}not a tty{0}", "é".repeat(COMPLAINT_BYTES))));
+        assert!(needs_terminal(
+            "sudo: A terminal is required to read the password"
+        ));
+        assert!(!needs_terminal(&format!(
+            "{0}not a tty{0}",
+            "é".repeat(COMPLAINT_BYTES)
+        )));
     }
 }

@@ -30,7 +30,11 @@ pub const SHORTCUTS: [(Shortcut, char, &str); 12] = [
     (Shortcut::Search, 'F', "Search"),
     (Shortcut::Copy, 'C', "Copy"),
     (Shortcut::Paste, 'V', "Paste"),
-    (Shortcut::LeaveTerminal, 'M', "Move focus to the toolbar, or back"),
+    (
+        Shortcut::LeaveTerminal,
+        'M',
+        "Move focus to the toolbar, or back",
+    ),
     (Shortcut::Help, 'K', "Show these shortcuts"),
 ];
 
@@ -60,7 +64,10 @@ impl Chord {
         match (self.ctrl, self.shift, self.alt, self.meta) {
             (true, true, false, false) => {
                 let letter = self.letter()?;
-                SHORTCUTS.iter().find(|(_, own, _)| *own == letter).map(|(shortcut, ..)| *shortcut)
+                SHORTCUTS
+                    .iter()
+                    .find(|(_, own, _)| *own == letter)
+                    .map(|(shortcut, ..)| *shortcut)
             }
             (true, false, false, false) if self.key == "Insert" => Some(Shortcut::Copy),
             (false, true, false, false) if self.key == "Insert" => Some(Shortcut::Paste),
@@ -83,7 +90,9 @@ impl Shortcut {
     /// Such as `Ctrl+Shift+F`.
     pub fn keys(self) -> String {
         let letters = SHORTCUTS.iter().filter(|(shortcut, ..)| *shortcut == self);
-        letters.map(|(_, letter, _)| format!("Ctrl+Shift+{letter}")).collect()
+        letters
+            .map(|(_, letter, _)| format!("Ctrl+Shift+{letter}"))
+            .collect()
     }
 }
 
@@ -92,7 +101,13 @@ mod tests {
     use super::*;
 
     fn ctrl_shift(key: &str, code: &str) -> Chord {
-        Chord { key: key.into(), code: code.into(), ctrl: true, shift: true, ..Chord::default() }
+        Chord {
+            key: key.into(),
+            code: code.into(),
+            ctrl: true,
+            shift: true,
+            ..Chord::default()
+        }
     }
 
     #[test]
@@ -103,8 +118,22 @@ mod tests {
 
     #[test]
     fn keys_that_programs_use_or_that_type_characters_are_left_alone() {
-        assert_eq!(Chord { shift: false, ..ctrl_shift("c", "KeyC") }.shortcut(), None);
-        assert_eq!(Chord { alt: true, ..ctrl_shift("Ć", "KeyC") }.shortcut(), None);
+        assert_eq!(
+            Chord {
+                shift: false,
+                ..ctrl_shift("c", "KeyC")
+            }
+            .shortcut(),
+            None
+        );
+        assert_eq!(
+            Chord {
+                alt: true,
+                ..ctrl_shift("Ć", "KeyC")
+            }
+            .shortcut(),
+            None
+        );
         assert_eq!(ctrl_shift("_", "Minus").shortcut(), None);
         assert_eq!(ctrl_shift("Dead", "KeyA").shortcut(), None);
     }

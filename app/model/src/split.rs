@@ -1,5 +1,6 @@
 //! The tree of panes in one tab.
 
+use protocol::TerminalId;
 use serde::{Deserialize, Serialize};
 
 use crate::Rect;
@@ -18,7 +19,7 @@ pub enum Direction {
 #[serde(rename_all = "snake_case")]
 pub enum Node {
     /// A terminal's id.
-    Pane(String),
+    Pane(TerminalId),
     Split {
         direction: Direction,
         ratio: f64,
@@ -30,7 +31,7 @@ pub enum Node {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Divider {
     /// The first pane after it, which no other divider shares.
-    pub before: String,
+    pub before: TerminalId,
     pub direction: Direction,
     pub ratio: f64,
     /// The area that it divides.
@@ -41,23 +42,23 @@ pub struct Divider {
 /// splitting one never remounts it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Placement {
-    pub panes: Vec<(String, Rect)>,
+    pub panes: Vec<(TerminalId, Rect)>,
     pub dividers: Vec<Divider>,
 }
 
 impl Node {
-    pub fn first_pane(&self) -> &str {
+    pub fn first_pane(&self) -> &TerminalId {
         match self {
             Self::Pane(id) => id,
             Self::Split { sides, .. } => sides[0].first_pane(),
         }
     }
 
-    pub fn panes(&self) -> Vec<String> {
+    pub fn panes(&self) -> Vec<TerminalId> {
         self.place().panes.into_iter().map(|(id, _)| id).collect()
     }
 
-    pub fn find_mut(&mut self, id: &str) -> Option<&mut Self> {
+    pub fn find_mut(&mut self, id: &TerminalId) -> Option<&mut Self> {
         match self {
             Self::Pane(own) => (own == id).then_some(self),
             Self::Split { sides, .. } => sides.iter_mut().find_map(|side| side.find_mut(id)),
@@ -65,24 +66,32 @@ impl Node {
     }
 
     /// The tree without a pane, whose sibling takes its room.
-    pub fn without(self, id: &str) -> Option<Self> {
+    pub fn without(self, id: &TerminalId) -> Option<Self> {
         match self {
-            Self::Pane(own) => (own != id).then_some(Self::Pane(own)),
-            Self::Split { direction, ratio, sides } => match sides.map(|side| side.without(id)) {
-                [Some(first), Some(second)] => {
-                    Some(Self::Split { direction, ratio, sides: [first, second].into() })
-                }
+            Self::Pane(own) => (own != *id).then_some(Self::Pane(own)),
+            Self::Split {
+                direction,
+                ratio,
+                sides,
+            } => match sides.map(|side| side.without(id)) {
+                [Some(first), Some(second)] => Some(Self::Split {
+                    direction,
+                    ratio,
+                    sides: [first, second].into(),
+                }),
                 [first, second] => first.or(second),
             },
         }
     }
 
-    pub fn move_divider(&mut self, before: &str, to: f64) {
+    pub fn move_divider(&mut self, before: &TerminalId, to: f64) {
         if let Self::Split { ratio, sides, .. } = self {
             if sides[1].first_pane() == before && to.is_finite() {
                 *ratio = to.clamp(MIN_RATIO, 1.0 - MIN_RATIO);
             }
-            sides.iter_mut().for_each(|side| side.move_divider(before, to));
+            sides
+                .iter_mut()
+                .for_each(|side| side.move_divider(before, to));
         }
     }
 
@@ -95,9 +104,17 @@ impl Node {
     fn place_in(&self, area: Rect, placement: &mut Placement) {
         match *self {
             Self::Pane(ref id) => placement.panes.push((id.clone(), area)),
-            Self::Split { direction, ratio, ref sides } => {
-                let divider =
-                    Divider { before: sides[1].first_pane().into(), direction, ratio, area };
+            Self::Split {
+                direction,
+                ratio,
+                ref sides,
+            } => {
+                let divider = Divider {
+                    before: sides[1].first_pane().clone(),
+                    direction,
+                    ratio,
+                    area,
+                };
                 sides
                     .iter()
                     .zip(divider.sides())
@@ -111,15 +128,24 @@ impl Node {
 impl Divider {
     pub fn sides(&self) -> [Rect; 2] {
         let area = self.area;
-        let (width, height) = (area.width * self.ratio, area.height * self.ratio);
+        let width = area.width * self.ratio;
+        let height = area.height * self.ratio;
         match self.direction {
             Direction::Beside => [
                 Rect { width, ..area },
-                Rect { x: area.x + width, width: area.width - width, ..area },
+                Rect {
+                    x: area.x + width,
+                    width: area.width - width,
+                    ..area
+                },
             ],
             Direction::Below => [
                 Rect { height, ..area },
-                Rect { y: area.y + height, height: area.height - height, ..area },
+                Rect {
+                    y: area.y + height,
+                    height: area.height - height,
+                    ..area
+                },
             ],
         }
     }

@@ -7,7 +7,9 @@ pub fn shell_quoted(word: &str) -> String {
 
 /// How many lines a paste holds. A final line break starts no new one.
 pub fn pasted_lines(text: &str) -> usize {
-    text.replace("\r\n", "\n").split_terminator(['\r', '\n']).count()
+    text.replace("\r\n", "\n")
+        .split_terminator(['\r', '\n'])
+        .count()
 }
 
 /// Such as `45 s` or `3 min 20 s`.
@@ -30,11 +32,17 @@ mod tests {
 
     #[test]
     fn lines_are_counted_with_any_line_ending() {
-        assert_eq!(["a", "a\r\n", "a\r\nb", "a\rb\n"].map(pasted_lines), [1, 1, 2, 2]);
+        assert_eq!(
+            ["a", "a\r\n", "a\r\nb", "a\rb\n"].map(pasted_lines),
+            [1, 1, 2, 2]
+        );
     }
 
     #[test]
     fn durations_use_the_two_largest_units() {
-        assert_eq!([45_900, 200_000, 7_500_000].map(duration), ["45 s", "3 min 20 s", "2 h 5 min"]);
+        assert_eq!(
+            [45_900, 200_000, 7_500_000].map(duration),
+            ["45 s", "3 min 20 s", "2 h 5 min"]
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Files on their way to the workspace, and what became of them.
 
-use protocol::Inspection;
+use protocol::{Inspection, TerminalId};
 
 /// Waiting, or with an outcome that is still shown.
 pub const MOST_UPLOADS: usize = 200;
@@ -20,7 +20,7 @@ pub struct Upload {
     pub key: u32,
     /// It had failed, and been seen to, before more files were given.
     is_old_failure: bool,
-    pub terminal_id: String,
+    pub terminal_id: TerminalId,
     pub name: String,
     pub stage: Stage,
 }
@@ -39,15 +39,20 @@ pub struct Uploads {
 
 impl Uploads {
     /// Returns the files' keys, or `None` if they are too many.
-    pub fn add(&mut self, terminal_id: &str, names: Vec<String>) -> Option<Vec<u32>> {
+    pub fn add(&mut self, terminal_id: &TerminalId, names: Vec<String>) -> Option<Vec<u32>> {
         if self.all.len() + names.len() > MOST_UPLOADS {
             return None;
         }
-        for upload in self.all.iter_mut().filter(|upload| upload.terminal_id == terminal_id) {
+        for upload in self
+            .all
+            .iter_mut()
+            .filter(|upload| upload.terminal_id == *terminal_id)
+        {
             upload.is_old_failure = matches!(upload.stage, Stage::Failed(_));
         }
         let add = |name| {
-            let (key, terminal_id) = (self.count, terminal_id.into());
+            let key = self.count;
+            let terminal_id = terminal_id.clone();
             self.count += 1;
             self.all.push(Upload {
                 key,
@@ -95,17 +100,21 @@ mod tests {
     #[test]
     fn a_failure_outlasts_the_files_given_before_it_showed_but_not_a_later_try() {
         let mut uploads = Uploads::default();
-        let first = uploads.add("t", vec!["a".into(), "b".into()]).unwrap();
-        let meanwhile = uploads.add("t", vec!["c".into()]).unwrap();
+        let first = uploads
+            .add(&"t".into(), vec!["a".into(), "b".into()])
+            .unwrap();
+        let meanwhile = uploads.add(&"t".into(), vec!["c".into()]).unwrap();
         uploads.set_stage(first[0], Stage::Failed("no".into()));
         uploads.arrive(meanwhile[0], None);
         uploads.arrive(first[1], None);
         assert_eq!(uploads.all.len(), 1);
-        let second = uploads.add("t", vec!["a".into()]).unwrap();
+        let second = uploads.add(&"t".into(), vec!["a".into()]).unwrap();
         uploads.arrive(second[0], None);
         assert!(
             uploads.all.is_empty()
-                && uploads.add("t", vec![String::new(); MOST_UPLOADS + 1]).is_none()
+                && uploads
+                    .add(&"t".into(), vec![String::new(); MOST_UPLOADS + 1])
+                    .is_none()
         );
     }
 }

@@ -47,15 +47,31 @@ impl Snap {
     pub fn rect(self) -> Rect {
         match self {
             Self::Maximised => Rect::WHOLE,
-            Self::Left => Rect { width: 0.5, ..Rect::WHOLE },
-            Self::Right => Rect { x: 0.5, width: 0.5, ..Rect::WHOLE },
+            Self::Left => Rect {
+                width: 0.5,
+                ..Rect::WHOLE
+            },
+            Self::Right => Rect {
+                x: 0.5,
+                width: 0.5,
+                ..Rect::WHOLE
+            },
         }
     }
 }
 
 impl Window {
     pub fn new(presence: Presence, snap: Option<Snap>) -> Self {
-        Self { presence, snap, floating: Rect { x: 0.16, y: 0.1, width: 0.68, height: 0.76 } }
+        Self {
+            presence,
+            snap,
+            floating: Rect {
+                x: 0.16,
+                y: 0.1,
+                width: 0.68,
+                height: 0.76,
+            },
+        }
     }
 
     pub fn rect(&self) -> Rect {
@@ -64,9 +80,18 @@ impl Window {
 
     /// Floats the window, keeping the same part of its title bar under a pointer at `x`.
     pub fn unsnapped_at(self, x: f64) -> Self {
-        let (from, floating) = (self.rect(), self.floating);
+        let from = self.rect();
+        let floating = self.floating;
         let x = x - (x - from.x) / from.width * floating.width;
-        Self { snap: None, floating: Rect { x, y: from.y, ..floating }, ..self }
+        Self {
+            snap: None,
+            floating: Rect {
+                x,
+                y: from.y,
+                ..floating
+            },
+            ..self
+        }
     }
 
     /// Moved by a number of pixels, but never off the desktop.
@@ -74,7 +99,11 @@ impl Window {
         let rect = self.floating;
         let x = (rect.x + by.0 / desktop.0).min(1.0 - rect.width).max(0.0);
         let y = (rect.y + by.1 / desktop.1).min(1.0 - rect.height).max(0.0);
-        Self { snap: None, floating: Rect { x, y, ..rect }, ..self }
+        Self {
+            snap: None,
+            floating: Rect { x, y, ..rect },
+            ..self
+        }
     }
 
     /// Resized by moving edges. For each axis, -1 is the near edge, 1 the far one and 0 neither.
@@ -88,11 +117,30 @@ impl Window {
             }
         };
         let rect = self.rect();
-        let (x, width) =
-            axis(rect.x, rect.width, edges.0, by.0 / desktop.0, SMALLEST.0 / desktop.0);
-        let (y, height) =
-            axis(rect.y, rect.height, edges.1, by.1 / desktop.1, SMALLEST.1 / desktop.1);
-        Self { snap: None, floating: Rect { x, y, width, height }, ..self }
+        let (x, width) = axis(
+            rect.x,
+            rect.width,
+            edges.0,
+            by.0 / desktop.0,
+            SMALLEST.0 / desktop.0,
+        );
+        let (y, height) = axis(
+            rect.y,
+            rect.height,
+            edges.1,
+            by.1 / desktop.1,
+            SMALLEST.1 / desktop.1,
+        );
+        Self {
+            snap: None,
+            floating: Rect {
+                x,
+                y,
+                width,
+                height,
+            },
+            ..self
+        }
     }
 }
 
@@ -103,28 +151,59 @@ mod tests {
     const DESKTOP: Size = (1520.0, 1040.0);
 
     fn centred() -> Window {
-        let floating = Rect { x: 0.25, y: 0.25, width: 0.5, height: 0.5 };
-        Window { presence: Presence::Open, snap: None, floating }
+        let floating = Rect {
+            x: 0.25,
+            y: 0.25,
+            width: 0.5,
+            height: 0.5,
+        };
+        Window {
+            presence: Presence::Open,
+            snap: None,
+            floating,
+        }
     }
 
     #[test]
     fn a_window_cannot_leave_the_desktop() {
         let rect = centred().moved((9999.0, -9999.0), DESKTOP).rect();
-        assert_eq!(rect, Rect { x: 0.5, y: 0.0, ..centred().floating });
+        assert_eq!(
+            rect,
+            Rect {
+                x: 0.5,
+                y: 0.0,
+                ..centred().floating
+            }
+        );
     }
 
     #[test]
     fn resizing_keeps_the_opposite_edge_and_a_usable_size() {
         let rect = centred().resized((-1, 1), (9999.0, 9999.0), DESKTOP).rect();
-        assert_eq!(rect, Rect { x: 0.5, y: 0.25, width: 0.25, height: 0.75 });
+        assert_eq!(
+            rect,
+            Rect {
+                x: 0.5,
+                y: 0.25,
+                width: 0.25,
+                height: 0.75
+            }
+        );
     }
 
     #[test]
     fn a_maximised_window_comes_loose_under_the_pointer() {
-        let maximised = Window { snap: Some(Snap::Maximised), ..centred() };
+        let maximised = Window {
+            snap: Some(Snap::Maximised),
+            ..centred()
+        };
         assert_eq!(
             maximised.unsnapped_at(0.75).rect(),
-            Rect { x: 0.375, y: 0.0, ..centred().floating }
+            Rect {
+                x: 0.375,
+                y: 0.0,
+                ..centred().floating
+            }
         );
     }
 }

@@ -2,21 +2,38 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentMode, Status, TerminalInfo};
+use crate::{AgentMode, ChannelId, Status, TerminalId, TerminalInfo, TokenId};
 
 macro_rules! arguments {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         $item
     )*};
+}
+
+// To an agent an id is a plain string.
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for TerminalId {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        String::schema_name()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        String::json_schema(generator)
+    }
 }
 
 arguments! {
     pub struct NoArguments {}
 
     pub struct ReadTerminal {
-        pub terminal_id: String,
+        pub terminal_id: TerminalId,
         /// A sequence from an earlier result; 0 is the oldest output. Leave it out for the latest.
         pub after: Option<u64>,
         /// The most text to return: 16 KiB unless given, and 256 KiB at most.
@@ -24,11 +41,11 @@ arguments! {
     }
 
     pub struct ReadScreen {
-        pub terminal_id: String,
+        pub terminal_id: TerminalId,
     }
 
     pub struct SendInput {
-        pub terminal_id: String,
+        pub terminal_id: TerminalId,
         /// Typed as it is. It does not press Enter.
         pub text: Option<String>,
         /// Pressed after the text: Enter, Tab, Escape, Backspace, Delete, Insert, Space, Up, Down,
@@ -38,7 +55,7 @@ arguments! {
     }
 
     pub struct WaitTerminal {
-        pub terminal_id: String,
+        pub terminal_id: TerminalId,
         /// The sequence that send_terminal_input, or an earlier read or wait, returned.
         pub after: u64,
         /// A regular expression to look for in the text. ^ and $ match at each line.
@@ -61,12 +78,14 @@ arguments! {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Terminals {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ReachableTerminals {
     pub terminals: Vec<TerminalInfo>,
 }
 
 /// What an agent may know of a terminal even while it is paused.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Standing {
     pub status: Status,
     pub exit_code: Option<i32>,
@@ -74,6 +93,7 @@ pub struct Standing {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Text {
     pub output: String,
     /// Where the next read or wait carries on.
@@ -85,6 +105,7 @@ pub struct Text {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Read {
     #[serde(flatten)]
     pub text: Text,
@@ -94,12 +115,14 @@ pub struct Read {
 
 /// Counted from 0.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Cursor {
     pub row: usize,
     pub col: usize,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Display {
     pub lines: Vec<String>,
     pub cursor: Cursor,
@@ -108,6 +131,7 @@ pub struct Display {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ScreenRead {
     #[serde(flatten)]
     pub display: Display,
@@ -116,12 +140,14 @@ pub struct ScreenRead {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct InputSent {
     /// Of the output just before the input.
     pub sequence: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum WaitReason {
     CommandFinished,
@@ -133,6 +159,7 @@ pub enum WaitReason {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Waited {
     pub reason: WaitReason,
     /// A command is in the foreground. One that ended during a pause gave no mark, but shows here.
@@ -143,6 +170,7 @@ pub struct Waited {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum LaunchState {
     Pending,
@@ -153,17 +181,19 @@ pub enum LaunchState {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Launch {
     pub state: LaunchState,
-    pub terminal_id: Option<String>,
+    pub terminal_id: Option<TerminalId>,
     /// Why it failed.
     pub message: Option<String>,
 }
 
 /// A terminal, with its latest text, as a message to an agent carries it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Snapshot {
-    pub terminal_id: String,
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Attachment {
+    pub terminal_id: TerminalId,
     pub output: String,
     pub sequence: u64,
     #[serde(flatten)]
@@ -171,21 +201,24 @@ pub struct Snapshot {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Context {
     /// Most recently used first.
-    pub snapshots: Vec<Snapshot>,
+    pub snapshots: Vec<Attachment>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TokenInfo {
-    pub id: String,
+    pub id: TokenId,
     pub name: String,
-    pub channel_id: Option<String>,
+    pub channel_id: Option<ChannelId>,
     /// Seconds since the Unix epoch.
     pub expires_at: i64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct NewToken {
     /// Shown once: only its digest is kept.
     pub token: String,
@@ -194,6 +227,7 @@ pub struct NewToken {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Tokens {
     pub tokens: Vec<TokenInfo>,
 }

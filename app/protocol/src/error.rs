@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// What went wrong, for programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorCode {
     BadInput,
@@ -51,12 +52,16 @@ impl ErrorCode {
 
     /// An error with this code.
     pub fn with(self, message: impl Into<String>) -> ApiError {
-        ApiError { code: self, message: message.into() }
+        ApiError {
+            code: self,
+            message: message.into(),
+        }
     }
 }
 
 /// A refusal or failure, with a message that is fit to show to a person.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ApiError {
     pub code: ErrorCode,
     pub message: String,

@@ -1,34 +1,112 @@
 //! Messages on a page's event socket.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::chat::{ChatInfo, Update};
-use crate::{ChannelMessage, Team, TerminalList};
+use crate::{
+    ApiError, Channel, ChannelId, ChannelMessage, ChatId, LaunchId, LinkId, SignedInDevice, Team,
+    TerminalId, TerminalInfo, TerminalList, User, UserId,
+};
 
 /// Where a signed-in page opens its event socket.
 pub const EVENTS_PATH: &str = "/api/v1/events";
 
-/// What the server tells a page without being asked.
+/// What a page asks for on its event socket.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum PageRequest {
+    /// The chats to keep current, in place of any named before.
+    FollowChats {
+        chat_ids: Vec<ChatId>,
+    },
+    Ping,
+    #[serde(other)]
+    Unknown,
+}
+
+/// What the server tells a page without being asked.
+///
+/// The three lists come whole on connecting. After that they come whole again at each change, or
+/// with `?changes=1`, the events from `Terminal` to `ChatRemoved` say what changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum PageEvent {
-    /// The whole list, on connecting and after each change.
+    /// With `?changes=1`, the first event: which build of the page the server serves.
+    Build {
+        build: String,
+    },
     Terminals(TerminalList),
-    /// Also whole, on connecting and after each change.
     Team(Team),
+    /// The caller's private chats, most recently used first.
+    Chats {
+        chats: Vec<ChatInfo>,
+    },
+    /// One that is new to the list, or has changed.
+    Terminal {
+        terminal: TerminalInfo,
+    },
+    TerminalRemoved {
+        terminal_id: TerminalId,
+    },
+    LastUsed {
+        terminal_id: Option<TerminalId>,
+    },
+    /// Someone new or changed. They are in each channel for everyone unless disabled.
+    User {
+        user: User,
+    },
+    /// One that has come into view.
+    Channel {
+        channel: Channel,
+    },
+    ChannelChanged {
+        channel_id: ChannelId,
+        name: String,
+        can_manage: bool,
+        last_number: u32,
+        read_number: u32,
+    },
+    /// Of a restricted channel.
+    Member {
+        channel_id: ChannelId,
+        user_id: UserId,
+        is_member: bool,
+    },
+    ChannelRemoved {
+        channel_id: ChannelId,
+    },
+    Devices {
+        devices: Vec<SignedInDevice>,
+    },
+    Link {
+        link_id: LinkId,
+        is_live: bool,
+    },
+    /// A private chat that is new or has changed.
+    ChatListed {
+        chat: ChatInfo,
+    },
+    ChatRemoved {
+        chat_id: ChatId,
+    },
+    /// With `?changes=1`, for an administrator: the counts of running terminals that have changed.
+    TerminalCounts {
+        counts: BTreeMap<UserId, usize>,
+    },
     /// A page that misses one sees the gap in the numbers, and asks for it.
     Message(ChannelMessage),
     /// Terminals that an agent has asked for, for one desktop to claim.
     Launches {
-        launch_ids: Vec<String>,
-    },
-    /// The caller's private chats, whole.
-    Chats {
-        chats: Vec<ChatInfo>,
+        launch_ids: Vec<LaunchId>,
     },
     /// News of a chat that the page follows.
     Chat(Update),
     Pong,
+    Error(ApiError),
     #[serde(other)]
     Unknown,
 }

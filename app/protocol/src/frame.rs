@@ -45,7 +45,11 @@ impl<'a> Frame<'a> {
             4 => FrameKind::BackfillEnd,
             _ => return None,
         };
-        Some(Self { kind, sequence: u64::from_be_bytes(*sequence), bytes })
+        Some(Self {
+            kind,
+            sequence: u64::from_be_bytes(*sequence),
+            bytes,
+        })
     }
 }
 
@@ -57,7 +61,11 @@ mod tests {
     fn the_header_is_a_kind_and_a_big_endian_sequence() {
         let encoded = Frame::encode(FrameKind::SnapshotEnd, 258, &[b"a", b"b"]);
         assert_eq!(encoded, [2, 0, 0, 0, 0, 0, 0, 1, 2, b'a', b'b']);
-        let expected = Frame { kind: FrameKind::SnapshotEnd, sequence: 258, bytes: b"ab" };
+        let expected = Frame {
+            kind: FrameKind::SnapshotEnd,
+            sequence: 258,
+            bytes: b"ab",
+        };
         assert_eq!(Frame::decode(&encoded), Some(expected));
     }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A size that is always within the limits: one outside them is clamped, on the wire too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(from = "Requested")]
 pub struct GridSize {
     cols: u16,

@@ -36,9 +36,14 @@ impl Key {
             (Self::Character('\t'), 2) => "\x1b[Z".into(),
             (Self::Character('\r'), 2) => "\x1b[13;2u".into(),
             (Self::Character(character), _) => {
-                let character =
-                    if modifiers.shift { character.to_ascii_uppercase() } else { character };
-                modifiers.apply(character.encode_utf8(&mut [0; 4])).unwrap_or_default()
+                let character = if modifiers.shift {
+                    character.to_ascii_uppercase()
+                } else {
+                    character
+                };
+                modifiers
+                    .apply(character.encode_utf8(&mut [0; 4]))
+                    .unwrap_or_default()
             }
             (Self::Function(letter), 1) => format!("\x1bO{letter}"),
             (Self::Text(text), _) => modifiers.apply(text).unwrap_or_else(|| text.into()),
@@ -53,9 +58,11 @@ impl Key {
 
 /// A key by a name such as `Ctrl+C` or `page up`, in any letter case.
 pub fn named(name: &str) -> Option<(Key, Modifiers)> {
-    let (mut name, mut held) = (if name == " " { name } else { name.trim() }, Modifiers::default());
-    while let Some((modifier, rest)) =
-        name.split_once(['+', '-']).filter(|(_, rest)| !rest.is_empty())
+    let mut name = if name == " " { name } else { name.trim() };
+    let mut held = Modifiers::default();
+    while let Some((modifier, rest)) = name
+        .split_once(['+', '-'])
+        .filter(|(_, rest)| !rest.is_empty())
     {
         match modifier.trim().to_lowercase().as_str() {
             "ctrl" | "control" => held.ctrl = true,
@@ -65,10 +72,20 @@ pub fn named(name: &str) -> Option<(Key, Modifiers)> {
         }
         name = rest.trim();
     }
-    let key = match name.to_lowercase().replace([' ', '_'], "").trim_start_matches("arrow") {
+    let key = match name
+        .to_lowercase()
+        .replace([' ', '_'], "")
+        .trim_start_matches("arrow")
+    {
         // In `Alt+B` the capital is how the key is labelled, not Shift.
         _ if name.chars().count() == 1 => Key::Character(
-            if held.alt { name.to_ascii_lowercase() } else { name.into() }.parse().ok()?,
+            if held.alt {
+                name.to_ascii_lowercase()
+            } else {
+                name.into()
+            }
+            .parse()
+            .ok()?,
         ),
         "enter" | "return" => Key::Character('\r'),
         "tab" => Key::Character('\t'),
@@ -105,7 +122,13 @@ impl Modifiers {
             '?' => '\x7f',
             _ => typed,
         };
-        Some(self.alt.then_some('\x1b').into_iter().chain([character]).collect())
+        Some(
+            self.alt
+                .then_some('\x1b')
+                .into_iter()
+                .chain([character])
+                .collect(),
+        )
     }
 }
 
@@ -122,7 +145,11 @@ pub fn is_report(input: &[u8]) -> bool {
 mod tests {
     use super::*;
 
-    const CTRL: Modifiers = Modifiers { ctrl: true, alt: false, shift: false };
+    const CTRL: Modifiers = Modifiers {
+        ctrl: true,
+        alt: false,
+        shift: false,
+    };
 
     #[test]
     fn keys_are_named_in_any_case_with_any_modifiers() {
@@ -152,7 +179,10 @@ mod tests {
             "Q",
         ];
         assert_eq!(names.map(|name| bytes(name).unwrap()), expected);
-        assert_eq!(["", "F13", "Hyper+a", "Ctrl+", "Entre"].map(bytes), [const { None }; 5]);
+        assert_eq!(
+            ["", "F13", "Hyper+a", "Ctrl+", "Entre"].map(bytes),
+            [const { None }; 5]
+        );
     }
 
     #[test]
@@ -168,7 +198,15 @@ mod tests {
             ["d", "D", " ", "é"].map(|key| CTRL.apply(key).unwrap()),
             ["\x04", "\x04", "\0", "é"]
         );
-        assert_eq!(Modifiers { alt: true, ..Modifiers::default() }.apply(".").unwrap(), "\x1b.");
+        assert_eq!(
+            Modifiers {
+                alt: true,
+                ..Modifiers::default()
+            }
+            .apply(".")
+            .unwrap(),
+            "\x1b."
+        );
         assert_eq!(CTRL.apply("word"), None);
     }
 }

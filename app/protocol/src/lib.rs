@@ -6,6 +6,7 @@ mod error;
 mod events;
 mod frame;
 mod grid;
+mod ids;
 pub mod keys;
 pub mod limits;
 mod mention;
@@ -15,16 +16,21 @@ mod reactions;
 mod socket;
 mod team;
 mod terminal;
+#[cfg(test)]
+mod typescript;
 mod upload;
 mod voice;
 
 pub use error::{ApiError, ErrorCode};
-pub use events::{EVENTS_PATH, PageEvent};
+pub use events::{EVENTS_PATH, PageEvent, PageRequest};
 pub use frame::{Frame, FrameKind};
 pub use grid::GridSize;
+pub use ids::{
+    BootId, ChannelId, ChatId, DeviceId, LaunchId, LinkId, RowId, TerminalId, TokenId, UserId,
+};
 pub use mention::mentions_alshival;
 pub use palette::{Palette, Rgb, Theme};
-pub use people::{Role, Session, SignInLink, SignedInDevice, User};
+pub use people::{Role, SignInLink, SignedIn, SignedInDevice, User};
 pub use reactions::{Emoji, EmojiGroup, GIF_ORIGINS, Gif, GifPage, OfferedGif, Reaction};
 pub use socket::{
     ClientMessage, Participant, SOCKET_PATH, SUBPROTOCOL, ServerMessage, TICKET_SUBPROTOCOL_PREFIX,
@@ -32,12 +38,13 @@ pub use socket::{
 };
 pub use team::{Audience, Channel, ChannelMessage, MessagePage, Team};
 pub use terminal::{
-    Activity, AgentMode, FinishedCommand, Inspection, MatchCount, Program, Scope, Status,
-    TerminalInfo, TerminalList, TerminalText, Ticket,
+    Activity, AgentMode, EndedTerminals, FinishedCommand, Inspection, MatchCount, Program, Scope,
+    Status, TerminalCounts, TerminalInfo, TerminalList, TerminalText, Ticket,
 };
 pub use upload::{UPLOAD_PATH, Uploaded};
 pub use voice::{Relay, VoiceDevice, VoiceId, VoiceSignal};
 
 /// The reply of a call that has nothing to report.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Done {}

@@ -12,6 +12,8 @@ pub const SCROLLBACK_LINES: usize = 10_000;
 pub const TITLE_CHARS: usize = 80;
 /// Bytes in a chat message.
 pub const MESSAGE_BYTES: usize = 64 * 1024;
+/// Messages in one answer of `messages/list`.
+pub const MESSAGES_IN_PAGE: u32 = 50;
 /// Bytes in the body of a server function call.
 pub const BODY_BYTES: usize = 1024 * 1024;
 /// Bytes in an uploaded file.

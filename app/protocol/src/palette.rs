@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 pub type Rgb = u32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Theme {
     Light,

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{DeviceId, LinkId, UserId};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     Admin,
@@ -11,8 +14,9 @@ pub enum Role {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct User {
-    pub id: String,
+    pub id: UserId,
     pub name: String,
     pub role: Role,
     pub disabled: bool,
@@ -22,18 +26,22 @@ pub struct User {
 
 /// What a page is told about its own sign-in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Session {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SignedIn {
     pub user: User,
     /// False behind a proxy, which does the signing in and out.
     pub has_account: bool,
     /// Whether the server has a key for GIF search.
     pub has_gifs: bool,
+    /// Which build of the page this is.
+    pub build: String,
 }
 
 /// A signed-in browser.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SignedInDevice {
-    pub id: String,
+    pub id: DeviceId,
     /// What its person calls it, or else such as `Firefox on Android`.
     pub name: String,
     /// Seconds since the Unix epoch.
@@ -43,11 +51,12 @@ pub struct SignedInDevice {
 
 /// A one-use sign-in link.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SignInLink {
-    pub user_id: String,
+    pub user_id: UserId,
     pub link: String,
     /// Among the team's `link_ids` for as long as the link works.
-    pub link_id: String,
+    pub link_id: LinkId,
     /// The link as a QR code.
     pub qr_svg: String,
 }

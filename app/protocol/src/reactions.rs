@@ -3,10 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 /// The only places that a GIF is shown from.
-pub const GIF_ORIGINS: [&str; 3] =
-    ["https://static.klipy.com", "https://static1.klipy.com", "https://static2.klipy.com"];
+pub const GIF_ORIGINS: [&str; 3] = [
+    "https://static.klipy.com",
+    "https://static1.klipy.com",
+    "https://static2.klipy.com",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Gif {
     pub title: String,
     pub url: String,
@@ -16,6 +20,7 @@ pub struct Gif {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct OfferedGif {
     /// What a client sends to react with it.
     pub token: String,
@@ -24,12 +29,14 @@ pub struct OfferedGif {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GifPage {
     pub gifs: Vec<OfferedGif>,
     pub next_cursor: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Reaction {
     Emoji(String),
@@ -38,12 +45,14 @@ pub enum Reaction {
 
 /// One category of `emoji.json`, which the picker fetches.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct EmojiGroup {
     pub name: String,
     pub emoji: Vec<Emoji>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Emoji {
     pub name: String,
     /// The default form, then its five skin tones from light to dark if it has them.

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ApiError, GridSize, Reaction, Relay, Theme, VoiceDevice, VoiceId, VoiceSignal};
+use crate::{
+    ApiError, GridSize, Reaction, Relay, Theme, UserId, VoiceDevice, VoiceId, VoiceSignal,
+};
 
 pub const SOCKET_PATH: &str = "/api/v1/socket";
 pub const SUBPROTOCOL: &str = "terminal.v1";
@@ -22,6 +24,7 @@ pub mod close_code {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ClientMessage {
     Hello {
@@ -71,16 +74,13 @@ pub enum ClientMessage {
         to: VoiceId,
         signal: VoiceSignal,
     },
-    /// On a page's event socket: the chats to keep current, in place of any named before.
-    FollowChats {
-        chat_ids: Vec<String>,
-    },
     Ping,
     #[serde(other)]
     Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ServerMessage {
     Ready {
@@ -134,8 +134,9 @@ pub enum ServerMessage {
 
 /// A person connected to a Team Terminal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Participant {
-    pub user_id: String,
+    pub user_id: UserId,
     pub name: String,
     /// On all of their connections.
     pub watch_only: bool,
@@ -157,14 +158,23 @@ mod tests {
 
     #[test]
     fn unknown_types_and_fields_are_tolerated() {
-        assert_eq!(parse(r#"{"type":"dance","steps":3}"#), ClientMessage::Unknown);
+        assert_eq!(
+            parse(r#"{"type":"dance","steps":3}"#),
+            ClientMessage::Unknown
+        );
         assert_eq!(parse(r#"{"type":"ping","at":3}"#), ClientMessage::Ping);
     }
 
     #[test]
     fn ready_is_flat() {
-        let ready = ServerMessage::Ready { size: GridSize::default(), leader: true };
+        let ready = ServerMessage::Ready {
+            size: GridSize::default(),
+            leader: true,
+        };
         let json = serde_json::to_string(&ready).unwrap();
-        assert_eq!(json, r#"{"type":"ready","cols":80,"rows":24,"leader":true}"#);
+        assert_eq!(
+            json,
+            r#"{"type":"ready","cols":80,"rows":24,"leader":true}"#
+        );
     }
 }

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{SignedInDevice, User};
+use crate::{ChannelId, LinkId, SignedInDevice, User, UserId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Audience {
     /// Whoever is active.
@@ -13,12 +14,13 @@ pub enum Audience {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Channel {
-    pub id: String,
+    pub id: ChannelId,
     pub name: String,
     pub audience: Audience,
     /// The active people who can see it.
-    pub member_ids: Vec<String>,
+    pub member_ids: Vec<UserId>,
     pub can_manage: bool,
     /// The number of its newest message, and of the newest that the caller has read.
     pub last_number: u32,
@@ -32,11 +34,12 @@ impl Channel {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ChannelMessage {
-    pub channel_id: String,
+    pub channel_id: ChannelId,
     /// Counts a channel's messages from 1, without gaps.
     pub number: u32,
-    pub author_id: String,
+    pub author_id: UserId,
     /// Alshival wrote it, in answer to the author.
     #[serde(default)]
     pub from_agent: bool,
@@ -48,6 +51,7 @@ pub struct ChannelMessage {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct MessagePage {
     /// Oldest first.
     pub messages: Vec<ChannelMessage>,
@@ -55,6 +59,7 @@ pub struct MessagePage {
 
 /// The team, as one person may see it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Team {
     pub users: Vec<User>,
     pub channels: Vec<Channel>,
@@ -62,5 +67,5 @@ pub struct Team {
     pub devices: Vec<SignedInDevice>,
     /// The sign-in links that still work: the caller's own, and for an administrator everyone's.
     #[serde(default)]
-    pub link_ids: Vec<String>,
+    pub link_ids: Vec<LinkId>,
 }

@@ -1,8 +1,13 @@
 //! Terminals as the server functions describe them.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
+use crate::{BootId, ChannelId, TerminalId, UserId};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Scope {
     Personal,
@@ -10,6 +15,7 @@ pub enum Scope {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Running,
@@ -20,6 +26,7 @@ pub enum Status {
 
 /// How much of a terminal an agent may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum AgentMode {
     Shared,
@@ -27,8 +34,9 @@ pub enum AgentMode {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TerminalInfo {
-    pub id: String,
+    pub id: TerminalId,
     pub title: String,
     pub scope: Scope,
     pub status: Status,
@@ -38,18 +46,19 @@ pub struct TerminalInfo {
     pub agent_mode: AgentMode,
     /// A tool is at work in it, or just was.
     pub agent_active: bool,
-    pub channel_id: Option<String>,
-    pub creator_id: String,
+    pub channel_id: Option<ChannelId>,
+    pub creator_id: UserId,
     /// Whether the caller may rename it, end it and pause agents in it.
     pub can_manage: bool,
     /// The people connected to a Team Terminal.
-    pub participant_ids: Vec<String>,
+    pub participant_ids: Vec<UserId>,
     #[serde(flatten)]
     pub activity: Activity,
 }
 
 /// What a terminal's shell is doing, mostly from the marks that it prints.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Activity {
     /// A command is in the foreground.
     pub busy: bool,
@@ -61,6 +70,7 @@ pub struct Activity {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FinishedCommand {
     /// Counts this terminal's commands from 1.
     pub number: u32,
@@ -70,25 +80,28 @@ pub struct FinishedCommand {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TerminalList {
     /// Oldest first.
     pub terminals: Vec<TerminalInfo>,
     /// The one that the caller last created, focused or typed in, on any device.
-    pub last_used_id: Option<String>,
+    pub last_used_id: Option<TerminalId>,
     /// New at each server start.
-    pub boot_id: String,
+    pub boot_id: BootId,
     /// Whose list it is. Another of a browser's tabs may have signed in as someone else.
     #[serde(default)]
-    pub user_id: String,
+    pub user_id: UserId,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Ticket {
     pub ticket: String,
 }
 
 /// What is going on in a terminal, as far as the server can tell at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Inspection {
     /// What ending the terminal would end, beside its shell: one for each job.
     pub programs: Vec<Program>,
@@ -108,6 +121,7 @@ pub struct Inspection {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Program {
     pub name: String,
     pub foreground: bool,
@@ -116,11 +130,27 @@ pub struct Program {
 
 /// The scrollback and the main screen, with wrapped rows joined.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TerminalText {
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct MatchCount {
     pub count: u32,
+}
+
+/// How many running terminals each person has made. Those with none are left out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TerminalCounts {
+    pub counts: BTreeMap<UserId, usize>,
+}
+
+/// How many of a person's terminals were running, and have been ended.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct EndedTerminals {
+    pub ended: usize,
 }

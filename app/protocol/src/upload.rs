@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 pub const UPLOAD_PATH: &str = "/api/v1/upload";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Uploaded {
     /// Where the file is, as an absolute path.
     pub path: String,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 pub type VoiceId = u32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct VoiceDevice {
     pub id: VoiceId,
     pub name: String,
@@ -14,6 +15,7 @@ pub struct VoiceDevice {
 
 /// Credentials for the TURN relay, in the shape of WebRTC's `RTCIceServer`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Relay {
     pub urls: Vec<String>,
     pub username: String,
@@ -21,6 +23,7 @@ pub struct Relay {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum VoiceSignal {
     /// A session description.

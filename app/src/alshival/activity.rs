@@ -2,15 +2,16 @@
 
 use icondata_lu::{LuSquare, LuX};
 use leptos::prelude::*;
+use protocol::RowId;
 use protocol::chat::{Body, Phase};
 
 use super::Live;
-use crate::api::chats;
 use crate::ui::{Icon, IconButton, keep_focus};
+use api::alshival::chats;
 
 #[component]
 pub fn Activity(live: Live) -> impl IntoView {
-    let doing = Memo::new(move |_| match live.turn.read().phase {
+    let doing = Memo::new(move |_| match live.chat.turn.read().phase {
         Phase::Idle => None,
         Phase::Waiting => Some("Waiting for another chat to finish…"),
         Phase::Starting => Some("Alshival is starting…"),
@@ -19,8 +20,8 @@ pub fn Activity(live: Live) -> impl IntoView {
     });
     let stop = move |_| live.act(chats::stop);
     let is_stalled = Memo::new(move |_| live.is_stalled());
-    let queued = move |id: String| {
-        let text = match live.row(id.clone())?.get_untracked().body {
+    let queued = move |id: RowId| {
+        let text = match live.chat.row(id.clone())?.get_untracked().body {
             Body::User { text, .. } => view! { <span>{text}</span> }.into_any(),
             Body::Shell(run) => {
                 view! { <span>"The result of "<code>{run.command}</code></span> }.into_any()
@@ -39,7 +40,7 @@ pub fn Activity(live: Live) -> impl IntoView {
             <div class="turn-status">
                 <span class="spinner"></span>
                 <span role="status">{doing}</span>
-                <Show when=move || live.may_withdraw(live.turn.read().sender_id.as_ref())>
+                <Show when=move || live.may_withdraw(live.chat.turn.read().sender_id.as_ref())>
                     <button type="button" class="button" on:mousedown=keep_focus on:click=stop><Icon icon=LuSquare />"Stop"</button>
                 </Show>
             </div>

@@ -5,17 +5,24 @@ use leptos::prelude::*;
 use protocol::chat::{ChatInfo, Phase};
 
 use super::{Alshival, title};
-use crate::desktop::Desktop;
+use crate::context::PageContext;
 use crate::ui::Icon;
 
 #[component]
 pub fn ChatList() -> impl IntoView {
-    let (feed, app) = (expect_context::<Desktop>().feed, expect_context::<Alshival>());
+    let feed = expect_context::<PageContext>().feed;
+    let app = expect_context::<Alshival>();
     let item = move |initial: ChatInfo| {
         let id = StoredValue::new(initial.id);
         let is_own = move |chat: &ChatInfo| chat.id == *id.read_value();
         let chat = Memo::new(move |_| feed.chats.read().iter().find(|chat| is_own(chat)).cloned());
-        let is_shown = move || app.chat.read().as_ref().is_some_and(is_own).then_some("true");
+        let is_shown = move || {
+            app.chat
+                .read()
+                .as_ref()
+                .is_some_and(is_own)
+                .then_some("true")
+        };
         let mark = move || match chat.get()?.phase {
             Phase::Idle => None,
             Phase::Asking => Some(

@@ -3,23 +3,35 @@
 use leptos::prelude::*;
 use model::drafts::Outgoing;
 use model::shell_mode::{self, Typed};
-use protocol::ErrorCode;
+use protocol::{ChatId, ErrorCode};
 
 use super::{Alshival, GoingAlong};
-use crate::api::{CallError, chats};
-use crate::desktop::{App, Desktop};
+use crate::context::MessageBox;
+use crate::context::{App, PageContext};
 use crate::net::insist;
-use crate::ui::MessageBox;
+use api::CallError;
+use api::alshival::chats;
 
 const BARE: &str = "Type a command after the !, such as !git status";
 const SHELL_MODE: &str = "Runs in the workspace, with no input. Alshival gets the result.";
 
 #[component]
 pub fn Composer() -> impl IntoView {
-    let (Desktop { feed, windows, drafts, .. }, app) =
-        (expect_context(), expect_context::<Alshival>());
+    let PageContext {
+        feed,
+        windows,
+        drafts,
+        ..
+    } = expect_context();
+    let app = expect_context::<Alshival>();
     let refusal = RwSignal::new(None::<String>);
-    let id = Memo::new(move |_| app.chat.get().map(|chat| chat.id).unwrap_or_default());
+    // Drafts are kept by a conversation's id as text, which is empty for a new chat.
+    let id = Memo::new(move |_| {
+        app.chat
+            .get()
+            .map(|chat| chat.id.to_string())
+            .unwrap_or_default()
+    });
     let is_command =
         Memo::new(move |_| shell_mode::read(drafts.read().text(&id.read())) != Typed::Message);
     Effect::new(move || {
@@ -29,11 +41,16 @@ pub fn Composer() -> impl IntoView {
 
     // Messages sent in quick succession share the one new chat.
     let new_chat = async move |request_id: &str| {
-        let is_listed = |id: &String| feed.chats.read_untracked().iter().any(|chat| chat.id == *id);
+        let is_listed = |id: &ChatId| {
+            feed.chats
+                .read_untracked()
+                .iter()
+                .any(|chat| chat.id == *id)
+        };
         if let Some(id) = app.new_id.try_get_value().flatten().filter(is_listed) {
             return Ok(id);
         }
-        app.chosen_id.try_set(Some(String::new()));
+        app.chosen_id.try_set(Some(ChatId::default()));
         let chat = insist(request_id, chats::create).await?;
         app.new_id.try_set_value(Some(chat.id.clone()));
         if !is_listed(&chat.id) {
@@ -48,7 +65,11 @@ pub fn Composer() -> impl IntoView {
             Typed::Message => None,
         };
         let is_new = id.is_empty();
-        let id = if is_new { new_chat(&request_id).await? } else { id };
+        let id = if is_new {
+            new_chat(&request_id).await?
+        } else {
+            id.into()
+        };
         match command {
             Some(command) => {
                 insist(&request_id, |request_id| {
@@ -57,15 +78,20 @@ pub fn Composer() -> impl IntoView {
                 .await?
             }
             None => {
-                insist(&request_id, |request_id| chats::send(id.clone(), text.clone(), request_id))
-                    .await?
+                insist(&request_id, |request_id| {
+                    chats::send(id.clone(), text.clone(), request_id)
+                })
+                .await?
             }
         };
         app.sent.notify();
-        let is_still_new =
-            app.chosen_id.try_get_untracked().flatten().is_some_and(|chosen| chosen.is_empty());
+        let is_still_new = app
+            .chosen_id
+            .try_get_untracked()
+            .flatten()
+            .is_some_and(|chosen| chosen == ChatId::default());
         if is_new && is_still_new && app.new_id.get_value().as_ref() == Some(&id) {
-            drafts.write().rename("", &id);
+            drafts.write().rename("", id.as_str());
             app.chosen_id.set(Some(id));
         }
         Ok(())
@@ -76,7 +102,11 @@ pub fn Composer() -> impl IntoView {
         sent
     };
     let wants_focus = Memo::new(move |_| windows.front() == Some(App::Alshival));
-    let hint = move || refusal.get().or_else(|| is_command.get().then(|| SHELL_MODE.into()));
+    let hint = move || {
+        refusal
+            .get()
+            .or_else(|| is_command.get().then(|| SHELL_MODE.into()))
+    };
     view! {
         <div class="composer" class:is-command=is_command on:input=move |_| refusal.set(None)>
             <MessageBox label="Message Alshival" placeholder="Ask, or ! for a command" id wants_focus send />

@@ -3,21 +3,25 @@
 use icondata_lu::LuBot;
 use leptos::html;
 use leptos::prelude::*;
+use protocol::ChatId;
 
 use super::{Activity, Alshival, Live, RowView};
-use crate::api::chats;
 use crate::ui::Icon;
 use crate::ui::task::spawn_owned;
+use api::alshival::chats;
 
 #[component]
-pub fn Conversation(id: String) -> impl IntoView {
-    let (live, scroller) = (Live::follow(id), NodeRef::<html::Div>::new());
-    let is_empty = move || live.is_loaded.get() && live.shown.read().is_empty();
+pub fn Conversation(id: ChatId) -> impl IntoView {
+    let live = Live::follow(id);
+    let scroller = NodeRef::<html::Div>::new();
+    let is_empty = move || live.chat.is_loaded.get() && live.shown.read().is_empty();
     let sent = expect_context::<Alshival>().sent;
     // The scroller is reversed, so 0 is its end.
     Effect::new(move || {
         sent.track();
-        scroller.get().inspect(|scroller| scroller.set_scroll_top(0));
+        scroller
+            .get()
+            .inspect(|scroller| scroller.set_scroll_top(0));
     });
     view! {
         <Show when=is_empty><Welcome /></Show>

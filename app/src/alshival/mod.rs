@@ -3,6 +3,7 @@
 mod activity;
 mod chat_list;
 mod composer;
+mod connect;
 mod conversation;
 mod going_along;
 mod live;
@@ -12,15 +13,17 @@ use icondata_lu::{LuMenu, LuSquarePen, LuTrash2};
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use protocol::ChatId;
 use protocol::chat::ChatInfo;
 
-use crate::api::chats;
-use crate::desktop::{App, Desktop, TitleBar, stored};
+use crate::context::{App, PageContext, TitleBar, stored};
 use crate::ui::{IconButton, Question, Sheet};
 pub use activity::Activity;
+use api::alshival::chats;
 use chat_list::ChatList;
+pub use connect::ConnectAgent;
 pub use going_along::GoingAlong;
-pub use live::{Followed, Live};
+pub use live::Live;
 pub use rows::RowView;
 
 /// Below this many pixels of width, the chats move to a drawer.
@@ -30,18 +33,18 @@ const NARROW: f64 = 680.0;
 #[derive(Clone, Copy)]
 struct Alshival {
     /// `None` until one is first chosen. A chat that is not in the list is a new one.
-    chosen_id: RwSignal<Option<String>>,
+    chosen_id: RwSignal<Option<ChatId>>,
     /// `None` for a new chat, which the server gets with its first message.
     chat: Memo<Option<ChatInfo>>,
     /// The id that the new chat was then given.
-    new_id: StoredValue<Option<String>>,
+    new_id: StoredValue<Option<ChatId>>,
     shows_drawer: RwSignal<bool>,
     /// Notified when this page has sent something.
     sent: Trigger,
 }
 
 impl Alshival {
-    fn choose(self, id: String) {
+    fn choose(self, id: ChatId) {
         self.new_id.set_value(None);
         self.chosen_id.set(Some(id));
         self.shows_drawer.set(false);
@@ -49,13 +52,21 @@ impl Alshival {
 }
 
 fn title(chat: Option<ChatInfo>) -> String {
-    chat.and_then(|chat| chat.title).unwrap_or_else(|| "New chat".into())
+    chat.and_then(|chat| chat.title)
+        .unwrap_or_else(|| "New chat".into())
 }
 
 #[component]
 pub fn AlshivalApp() -> impl IntoView {
-    let Desktop { feed, device, toasts, questions, session, .. } = expect_context();
-    let chosen_id = stored::<Option<String>>(&format!("chat.{}", session.read_value().user.id));
+    let PageContext {
+        feed,
+        device,
+        toasts,
+        questions,
+        signed_in,
+        ..
+    } = expect_context();
+    let chosen_id = stored::<Option<ChatId>>(&format!("chat.{}", signed_in.read_value().user.id));
     let chat = Memo::new(move |_| {
         let chosen = chosen_id.read();
         feed.chats
@@ -109,7 +120,7 @@ pub fn AlshivalApp() -> impl IntoView {
                 <h2 class="channel-heading"><span>{move || title(chat.get())}</span></h2>
                 <span class="spacer"></span>
                 <Show when=move || shown_id.read().is_some()><IconButton icon=LuTrash2 label="Delete chat" on:click=delete /></Show>
-                <IconButton icon=LuSquarePen label="New chat" labelled=true on:click=move |_| app.choose(String::new()) />
+                <IconButton icon=LuSquarePen label="New chat" labelled=true on:click=move |_| app.choose(ChatId::default()) />
             </TitleBar>
             <div class="chat-body">
                 <Show when=move || !is_narrow.get()><div class="chat-sidebar"><ChatList /></div></Show>

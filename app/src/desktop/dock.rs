@@ -5,39 +5,45 @@ use leptos::prelude::*;
 use model::window::Presence;
 use protocol::Channel;
 use protocol::chat::Phase;
-use wasm_bindgen::JsCast;
 
 use super::settings::Settings;
-use super::{App, Desktop};
-use crate::agent::ConnectAgent;
-use crate::chat::Unread;
+use crate::alshival::ConnectAgent;
+use crate::channels::Unread;
+use crate::context::{App, PageContext};
 use crate::people::{Devices, People};
-use crate::terminal::OpenMicrophone;
+use crate::rooms::OpenMicrophone;
 use crate::ui::{Icon, Sheet};
-
-fn button_id(app: App) -> String {
-    format!("dock-{app:?}")
-}
-
-/// Gives the keyboard somewhere to be when an app's window goes away.
-pub fn focus(app: App) {
-    let button = document().get_element_by_id(&button_id(app));
-    let _ = button.map(|button| button.unchecked_into::<web_sys::HtmlElement>().focus());
-}
 
 #[component]
 pub fn Dock() -> impl IntoView {
-    let Desktop { windows, feed, shows_people, .. } = expect_context();
-    let [shows_settings, shows_devices, shows_agents] = [(); 3].map(|()| RwSignal::new(false));
-    let unread =
-        Signal::derive(move || feed.team.read().channels.iter().map(Channel::unread).sum::<u32>());
-    let is_asking =
-        Memo::new(move |_| feed.chats.read().iter().any(|chat| chat.phase == Phase::Asking));
+    let PageContext {
+        windows,
+        feed,
+        shows_people,
+        ..
+    } = expect_context();
+    let shows_settings = RwSignal::new(false);
+    let shows_devices = RwSignal::new(false);
+    let shows_agents = RwSignal::new(false);
+    let unread = Signal::derive(move || {
+        feed.team
+            .read()
+            .channels
+            .iter()
+            .map(Channel::unread)
+            .sum::<u32>()
+    });
+    let is_asking = Memo::new(move |_| {
+        feed.chats
+            .read()
+            .iter()
+            .any(|chat| chat.phase == Phase::Asking)
+    });
     let launcher = move |app: App| {
         view! {
             <button
                 type="button"
-                id=button_id(app)
+                id=app.dock_button_id()
                 class="dock-item"
                 class:is-running=move || windows.get(app).presence != Presence::Closed
                 aria-current=move || (windows.front() == Some(app)).then_some("true")

@@ -5,18 +5,21 @@ use protocol::Theme;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Notification, NotificationPermission};
 
-use super::Desktop;
-use crate::terminal::TextSizeControls;
+use crate::context::PageContext;
+use crate::terminals::TextSizeControls;
 use crate::ui::task::Tasks;
 
-const THEMES: [(&str, Option<Theme>); 3] =
-    [("System", None), ("Light", Some(Theme::Light)), ("Dark", Some(Theme::Dark))];
+const THEMES: [(&str, Option<Theme>); 3] = [
+    ("System", None),
+    ("Light", Some(Theme::Light)),
+    ("Dark", Some(Theme::Dark)),
+];
 
 #[component]
 pub fn Settings(shows_devices: RwSignal<bool>, shows_agents: RwSignal<bool>) -> impl IntoView {
-    let desktop = expect_context::<Desktop>();
-    let (preferences, has_account) =
-        (desktop.preferences, desktop.session.read_value().has_account);
+    let page = expect_context::<PageContext>();
+    let preferences = page.preferences;
+    let has_account = page.signed_in.read_value().has_account;
     let theme = move |(name, theme): (&'static str, _)| {
         view! {
             <label>
@@ -46,12 +49,12 @@ pub fn Settings(shows_devices: RwSignal<bool>, shows_agents: RwSignal<bool>) -> 
             />
         </label>
         <Notifications />
-        <form class="setting" method="post" action="/sign-out" on:submit=move |_| desktop.drafts.set(Default::default())>
-            <span>"Signed in as " <strong>{move || desktop.me().name}</strong></span>
+        <form class="setting" method="post" action="/sign-out" on:submit=move |_| page.drafts.set(Default::default())>
+            <span>"Signed in as " <strong>{move || page.me().name}</strong></span>
             {has_account.then(|| view! { <button class="button">"Sign out"</button> })}
         </form>
         <div class="actions is-spread">
-            <button type="button" class="button" on:click=move |_| desktop.shows_people.set(true)>"People"</button>
+            <button type="button" class="button" on:click=move |_| page.shows_people.set(true)>"People"</button>
             {has_account.then(|| view! {
                 <button type="button" class="button" on:click=move |_| shows_devices.set(true)>"Your devices"</button>
             })}
@@ -62,7 +65,8 @@ pub fn Settings(shows_devices: RwSignal<bool>, shows_agents: RwSignal<bool>) -> 
 
 #[component]
 fn Notifications() -> impl IntoView {
-    let (preferences, tasks) = (expect_context::<Desktop>().preferences, Tasks::new());
+    let preferences = expect_context::<PageContext>().preferences;
+    let tasks = Tasks::new();
     let is_blocked = RwSignal::new(false);
     let change = move |event| {
         let is_wanted = event_target_checked(&event);
@@ -88,7 +92,9 @@ fn Notifications() -> impl IntoView {
 
 async fn may_notify() -> bool {
     // This throws where the API is missing, as in a tab on iOS.
-    let Ok(request) = Notification::request_permission() else { return false };
+    let Ok(request) = Notification::request_permission() else {
+        return false;
+    };
     let _ = JsFuture::from(request).await;
     Notification::permission() == NotificationPermission::Granted
 }

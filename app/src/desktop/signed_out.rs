@@ -2,12 +2,15 @@
 
 use leptos::prelude::*;
 
-use super::Desktop;
-use super::feed::Refusal;
+use crate::context::{PageContext, Refusal};
 
 #[component]
 pub fn SignedOut() -> impl IntoView {
-    let (title, detail, action) = match expect_context::<Desktop>().feed.refusal.get_untracked()? {
+    let (title, detail, action) = match expect_context::<PageContext>()
+        .feed
+        .refusal
+        .get_untracked()?
+    {
         Refusal::SignedOut(reason) => ("You no longer have access", reason, "Sign in again"),
         Refusal::SomeoneElse => (
             "Someone else is signed in",

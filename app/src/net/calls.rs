@@ -6,25 +6,33 @@ use futures::future::{Either, select};
 use leptos::prelude::*;
 use protocol::ErrorCode;
 
-use crate::api::CallError;
 use crate::ui::task::sleep;
+use api::CallError;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const WAITS_BETWEEN_TRIES: [Duration; 2] = [Duration::from_millis(300), Duration::from_secs(1)];
 
 pub fn new_request_id() -> String {
-    format!("{:x}{:x}", js_sys::Math::random().to_bits(), js_sys::Math::random().to_bits())
+    format!(
+        "{:x}{:x}",
+        js_sys::Math::random().to_bits(),
+        js_sys::Math::random().to_bits()
+    )
 }
 
 fn is_unanswered<T>(result: &Result<T, CallError>) -> bool {
-    result.as_ref().is_err_and(|error| error.0.code == ErrorCode::Unreachable)
+    result
+        .as_ref()
+        .is_err_and(|error| error.0.code == ErrorCode::Unreachable)
 }
 
 /// Gives up on a call that has stalled.
 pub async fn promptly<T>(call: impl Future<Output = Result<T, CallError>>) -> Result<T, CallError> {
     match select(Box::pin(call), Box::pin(sleep(PATIENCE))).await {
         Either::Left((result, _)) => result,
-        Either::Right(_) => Err(ErrorCode::Unreachable.with("The server did not answer.").into()),
+        Either::Right(_) => Err(ErrorCode::Unreachable
+            .with("The server did not answer.")
+            .into()),
     }
 }
 
@@ -56,7 +64,10 @@ pub struct Creation {
 
 impl Creation {
     pub fn new() -> Self {
-        Self { is_underway: RwSignal::new(false), unanswered: StoredValue::new(None) }
+        Self {
+            is_underway: RwSignal::new(false),
+            unanswered: StoredValue::new(None),
+        }
     }
 
     /// `wish` tells one thing to create from another. `None` while an earlier press is under way.
@@ -68,13 +79,20 @@ impl Creation {
     where
         Call: Future<Output = Result<T, CallError>>,
     {
-        if self.is_underway.try_update(|is_underway| std::mem::replace(is_underway, true))? {
+        if self
+            .is_underway
+            .try_update(|is_underway| std::mem::replace(is_underway, true))?
+        {
             return None;
         }
-        let earlier = self.unanswered.get_value().filter(|(earlier, _)| *earlier == wish);
+        let earlier = self
+            .unanswered
+            .get_value()
+            .filter(|(earlier, _)| *earlier == wish);
         let request_id = earlier.map_or_else(new_request_id, |(_, request_id)| request_id);
         let result = insist(&request_id, call).await;
-        self.unanswered.try_set_value(is_unanswered(&result).then_some((wish, request_id)));
+        self.unanswered
+            .try_set_value(is_unanswered(&result).then_some((wish, request_id)));
         self.is_underway.try_set(false);
         Some(result)
     }

@@ -10,7 +10,7 @@ use model::connection::{Nudge, Response, Retries, State};
 use protocol::ClientMessage;
 use protocol::limits::HANDSHAKE;
 
-use super::Link;
+use super::link::{Link, Request};
 use crate::ui::task::{now, sleep, spawn_owned};
 
 /// What follows the end of an attempt.
@@ -20,29 +20,42 @@ pub enum Outcome {
     Stop,
 }
 
-#[derive(Clone, Copy)]
-pub struct Connection {
+pub struct Connection<Sent = ClientMessage> {
     pub state: RwSignal<State>,
-    link: StoredValue<Option<Rc<Link>>, LocalStorage>,
+    link: StoredValue<Option<Rc<Link<Sent>>>, LocalStorage>,
 }
 
-impl Connection {
+impl<Sent> Clone for Connection<Sent> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Sent> Copy for Connection<Sent> {}
+
+impl<Sent: Request> Connection<Sent> {
     pub fn new() -> Self {
-        Self { state: RwSignal::new(State::Connecting), link: StoredValue::new_local(None) }
+        Self {
+            state: RwSignal::new(State::Connecting),
+            link: StoredValue::new_local(None),
+        }
     }
 
     /// The socket, once its handshake is done.
-    pub fn link(self) -> Option<Rc<Link>> {
-        self.link.try_get_value().flatten().filter(|link| link.is_open())
+    pub fn link(self) -> Option<Rc<Link<Sent>>> {
+        self.link
+            .try_get_value()
+            .flatten()
+            .filter(|link| link.is_open())
     }
 
     /// Dropped while disconnected.
-    pub fn send(self, message: &ClientMessage) {
+    pub fn send(self, message: &Sent) {
         self.link().iter().for_each(|link| link.send(message));
     }
 
     /// An attempt calls this when its handshake is done.
-    pub fn establish(self, link: &Rc<Link>) {
+    pub fn establish(self, link: &Rc<Link<Sent>>) {
         self.link.set_value(Some(link.clone()));
         self.state.set(State::Connected);
     }
@@ -69,8 +82,10 @@ impl Connection {
                     return self.state.set(State::Stopped);
                 }
                 self.state.set(State::Reconnecting);
-                let delay = retries
-                    .after_attempt(was_connected.then(|| now() - started), js_sys::Math::random());
+                let delay = retries.after_attempt(
+                    was_connected.then(|| now() - started),
+                    js_sys::Math::random(),
+                );
                 if !was_woken {
                     select_biased! {
                         _ = wakes.next() => retries = Retries::default(),

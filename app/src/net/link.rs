@@ -1,6 +1,7 @@
 //! One WebSocket, with the heartbeat that browsers do not expose.
 
 use std::cell::{Cell, RefCell};
+use std::marker::PhantomData;
 use std::time::Duration;
 
 use futures::StreamExt;
@@ -9,8 +10,9 @@ use futures::lock::Mutex;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use model::liveness::{Liveness, Verdict};
-use protocol::ClientMessage;
 use protocol::limits::FRAME_BYTES;
+use protocol::{ClientMessage, PageRequest};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{BinaryType, CloseEvent, Event, MessageEvent, WebSocket};
@@ -29,8 +31,22 @@ pub enum Received<Message> {
     Closed(u16),
 }
 
+/// What one kind of socket carries to the server.
+pub trait Request: Serialize + 'static {
+    const PING: Self;
+}
+
+impl Request for ClientMessage {
+    const PING: Self = Self::Ping;
+}
+
+impl Request for PageRequest {
+    const PING: Self = Self::Ping;
+}
+
 /// Closes when it is dropped.
-pub struct Link {
+pub struct Link<Sent = ClientMessage> {
+    sent: PhantomData<Sent>,
     socket: WebSocket,
     /// `None` is a tick. Each event is taken in the task that brought it, so this stays short.
     events: Mutex<UnboundedReceiver<Option<Event>>>,
@@ -40,10 +56,13 @@ pub struct Link {
     _listener: Closure<dyn Fn(Event)>,
 }
 
-impl Link {
+impl<Sent: Request> Link<Sent> {
     pub fn open(path: &str, subprotocols: &[&str]) -> Result<Self, JsValue> {
         let url = window().location().origin()?.replacen("http", "ws", 1) + path;
-        let subprotocols: Array = subprotocols.iter().map(|name| JsValue::from_str(name)).collect();
+        let subprotocols: Array = subprotocols
+            .iter()
+            .map(|name| JsValue::from_str(name))
+            .collect();
         let socket = WebSocket::new_with_str_sequence(&url, &subprotocols)?;
         socket.set_binary_type(BinaryType::Arraybuffer);
 
@@ -54,6 +73,7 @@ impl Link {
         set_listener(&socket, Some(listener.as_ref().unchecked_ref()));
         let liveness = Liveness::new(now()).into();
         Ok(Self {
+            sent: PhantomData,
             socket,
             events: events.into(),
             liveness,
@@ -100,14 +120,16 @@ impl Link {
         self.socket.ready_state() == WebSocket::OPEN
     }
 
-    pub fn send(&self, message: &ClientMessage) {
+    pub fn send(&self, message: &Sent) {
         if let (true, Ok(json)) = (self.is_open(), serde_json::to_string(message)) {
             let _ = self.socket.send_with_str(&json);
         }
     }
 
     pub fn send_input(&self, bytes: &[u8]) {
-        bytes.chunks(FRAME_BYTES).for_each(|frame| _ = self.socket.send_with_u8_array(frame));
+        bytes
+            .chunks(FRAME_BYTES)
+            .for_each(|frame| _ = self.socket.send_with_u8_array(frame));
         self.liveness.borrow_mut().sent_input(bytes.len());
         self.check();
     }
@@ -128,7 +150,7 @@ impl Link {
         }
         let verdict = self.liveness.borrow_mut().check(now());
         if verdict == Verdict::SendPing {
-            self.send(&ClientMessage::Ping);
+            self.send(&Sent::PING);
         }
         verdict
     }
@@ -147,7 +169,7 @@ fn set_listener(socket: &WebSocket, listener: Option<&js_sys::Function>) {
     socket.set_onclose(listener);
 }
 
-impl Drop for Link {
+impl<Sent> Drop for Link<Sent> {
     fn drop(&mut self) {
         self.ticker.clear();
         set_listener(&self.socket, None);

@@ -1,7 +1,7 @@
 //! What loads the desktop, and what shows until it has.
 
 use leptos::prelude::*;
-use protocol::Session;
+use protocol::SignedIn;
 
 use super::Frame;
 
@@ -19,8 +19,10 @@ const FONT: &str = "files/jetbrains-mono-latin-wght-normal.woff2";
 pub fn Scripts(frame: Frame) -> impl IntoView {
     let Frame { assets, nonce } = frame;
     let url = |file: &str| format!("{assets}/{file}");
-    let imports: serde_json::Map<_, _> =
-        MODULES.iter().map(|(name, file)| (name.to_string(), url(file).into())).collect();
+    let imports: serde_json::Map<_, _> = MODULES
+        .iter()
+        .map(|(name, file)| (name.to_string(), url(file).into()))
+        .collect();
     let import_map = serde_json::json!({ "imports": imports }).to_string();
     let start = format!(
         "import('{}').then(frontend => frontend.default({{ module_or_path: '{}' }})).catch(error => {{\
@@ -28,7 +30,10 @@ pub fn Scripts(frame: Frame) -> impl IntoView {
         url("frontend.js"),
         url("frontend.wasm"),
     );
-    let preloads = MODULES.map(|(_, file)| file).into_iter().chain(["frontend.js"]);
+    let preloads = MODULES
+        .map(|(_, file)| file)
+        .into_iter()
+        .chain(["frontend.js"]);
     view! {
         <script type="importmap" nonce=nonce.clone() inner_html=import_map></script>
         <link rel="preload" href=url("frontend.wasm") r#as="fetch" crossorigin="" />
@@ -39,9 +44,9 @@ pub fn Scripts(frame: Frame) -> impl IntoView {
 }
 
 #[component]
-pub fn Loading(session: Session) -> impl IntoView {
+pub fn Loading(signed_in: SignedIn) -> impl IntoView {
     view! {
-        <main id="loading" class="splash" data-session=serde_json::to_string(&session).ok()>
+        <main id="loading" class="splash" data-session=serde_json::to_string(&signed_in).ok()>
             <div class="splash-card">
                 <div class="logo"></div>
                 <p class="while-loading" role="status">"Starting Neural Terminal…"</p>

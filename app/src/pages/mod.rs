@@ -4,12 +4,12 @@ mod desktop;
 mod sign_in;
 
 use leptos::prelude::*;
-use protocol::Session;
+use protocol::SignedIn;
 
 pub use sign_in::Offer;
 
 pub enum Page {
-    Desktop(Session),
+    Desktop(SignedIn),
     SignIn(Offer),
     LinkRefused {
         signed_in_as: Option<String>,
@@ -42,7 +42,7 @@ fn Document(page: Page, frame: Frame) -> impl IntoView {
     let scripts = matches!(page, Page::Desktop(_)).then(|| view! { <desktop::Scripts frame /> });
     let icon = format!("{assets}/icon.svg");
     let body = match page {
-        Page::Desktop(session) => view! { <desktop::Loading session /> }.into_any(),
+        Page::Desktop(signed_in) => view! { <desktop::Loading signed_in /> }.into_any(),
         Page::SignIn(offer) => view! { <sign_in::Welcome offer nonce /> }.into_any(),
         Page::LinkRefused { signed_in_as, token } => view! { <sign_in::LinkRefused signed_in_as token nonce /> }.into_any(),
         Page::Disabled => view! { <sign_in::Disabled /> }.into_any(),

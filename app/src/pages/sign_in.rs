@@ -18,12 +18,21 @@ pub struct Offer {
 
 #[component]
 pub fn Welcome(offer: Offer, nonce: String) -> impl IntoView {
-    let Offer { name, token, request_id, replaces, submits_itself } = offer;
+    let Offer {
+        name,
+        token,
+        request_id,
+        replaces,
+        submits_itself,
+    } = offer;
     let remember = format!(
         "try {{ localStorage.setItem('{SIGN_IN_KEY}', document.forms[0].request_id.value) }} catch {{}}"
     );
-    let script =
-        if submits_itself { format!("{remember} document.forms[0].submit()") } else { remember };
+    let script = if submits_itself {
+        format!("{remember} document.forms[0].submit()")
+    } else {
+        remember
+    };
     let form = move |button: AnyView| form(token, request_id, button, script, nonce);
     if let Some(current) = replaces {
         let switch = view! { <button class="button">{format!("Sign in as {name}")}</button> };

@@ -6,17 +6,23 @@ use leptos::task::spawn_local;
 use protocol::SignedInDevice;
 
 use super::link::{LinkCard, shown_link};
-use crate::api::people;
-use crate::desktop::Desktop;
+use crate::context::PageContext;
 use crate::net::Creation;
 use crate::ui::time::moment;
 use crate::ui::{Icon, IconButton, Question};
+use api::people;
 
 #[component]
 pub fn Devices() -> impl IntoView {
-    let Desktop { feed, toasts, questions, .. } = expect_context();
+    let PageContext {
+        feed,
+        toasts,
+        questions,
+        ..
+    } = expect_context();
     let devices = Memo::new(move |_| feed.team.read().devices.clone());
-    let (link, creation) = (shown_link(), Creation::new());
+    let link = shown_link();
+    let creation = Creation::new();
     let add = move |_| {
         spawn_local(async move {
             if let Some(made) = creation.run(String::new(), people::link_device).await {

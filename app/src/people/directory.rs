@@ -1,23 +1,27 @@
 //! Everyone in the workspace, and what an administrator can do about them.
 
-use icondata_lu::{LuEllipsis, LuLink, LuPencil, LuShield, LuShieldOff, LuUserCheck, LuUserX};
+use icondata_lu::{
+    LuEllipsis, LuLink, LuPencil, LuPower, LuShield, LuShieldOff, LuUserCheck, LuUserX,
+};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::limits::TITLE_CHARS;
 use protocol::{Role, SignInLink, User};
 
 use super::link::{LinkCard, shown_link};
-use crate::api::people;
-use crate::desktop::Desktop;
+use crate::context::PageContext;
 use crate::net::Creation;
 use crate::ui::{Avatar, Menu, MenuItem, Question};
+use api::{people, terminals};
 
 #[component]
 pub fn People() -> impl IntoView {
-    let desktop = expect_context::<Desktop>();
-    let is_admin = Memo::new(move |_| desktop.me().role == Role::Admin);
-    let has_account = desktop.session.read_value().has_account;
-    let (name, link, creation) = (RwSignal::new(String::new()), shown_link(), Creation::new());
+    let page = expect_context::<PageContext>();
+    let is_admin = Memo::new(move |_| page.me().role == Role::Admin);
+    let has_account = page.signed_in.read_value().has_account;
+    let name = RwSignal::new(String::new());
+    let link = shown_link();
+    let creation = Creation::new();
     let invite = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
         let invitee = name.get();
@@ -27,7 +31,7 @@ pub fn People() -> impl IntoView {
                     people::invite(invitee.clone(), None, request_id)
                 })
                 .await;
-            if let Some(invitation) = invited.and_then(|invited| desktop.toasts.report(invited)) {
+            if let Some(invitation) = invited.and_then(|invited| page.toasts.report(invited)) {
                 name.try_set(String::new());
                 link.try_set(Some(invitation));
             }
@@ -36,7 +40,7 @@ pub fn People() -> impl IntoView {
     let card = move |link: SignInLink| {
         let note = format!(
             "Send this to {}. It works once, within 7 days.",
-            desktop.feed.name(&link.user_id)
+            page.feed.name(&link.user_id)
         );
         view! { <LinkCard link note /> }
     };
@@ -50,10 +54,18 @@ pub fn People() -> impl IntoView {
         {(!has_account).then(|| view! { <p class="hint">"People appear here when they first sign in through the proxy."</p> })}
         {move || link.get().map(card)}
         <ul class="rows">
-            <For each=move || desktop.feed.team.get().users key=|user| user.id.clone() let:initial>
+            <For each=move || page.feed.team.get().users key=|user| user.id.clone() let:initial>
                 <Person initial is_admin link />
             </For>
         </ul>
+    }
+}
+
+fn counted(terminals: usize) -> String {
+    if terminals == 1 {
+        "1 terminal".into()
+    } else {
+        format!("{terminals} terminals")
     }
 }
 
@@ -63,15 +75,38 @@ fn Person(
     is_admin: Memo<bool>,
     link: RwSignal<Option<SignInLink>>,
 ) -> impl IntoView {
-    let desktop = expect_context::<Desktop>();
-    let (toasts, questions) = (desktop.toasts, desktop.questions);
-    let is_me = initial.id == desktop.session.read_value().user.id;
-    let user =
-        Memo::new(move |_| desktop.feed.user(&initial.id).unwrap_or_else(|| initial.clone()));
+    let page = expect_context::<PageContext>();
+    let toasts = page.toasts;
+    let questions = page.questions;
+    let is_me = initial.id == page.signed_in.read_value().user.id;
+    let user = Memo::new(move |_| {
+        page.feed
+            .user(&initial.id)
+            .unwrap_or_else(|| initial.clone())
+    });
     let name = Signal::derive(move || user.get().name);
+    let terminal_count = Memo::new(move |_| {
+        let count = page
+            .feed
+            .terminal_counts
+            .read()
+            .get(&user.read().id)
+            .copied();
+        count.filter(|count| is_admin.get() && *count > 0)
+    });
     let standing = move || {
-        let User { role, disabled, invited, .. } = user.get();
-        let role = if role == Role::Admin { "Administrator" } else { "Member" };
+        let count = terminal_count.get().map(counted);
+        let User {
+            role,
+            disabled,
+            invited,
+            ..
+        } = user.get();
+        let role = if role == Role::Admin {
+            "Administrator"
+        } else {
+            "Member"
+        };
         let notes = [
             (true, role),
             (is_me, "You"),
@@ -82,6 +117,7 @@ fn Person(
             .iter()
             .filter(|(applies, _)| *applies)
             .map(|(_, note)| *note)
+            .chain(count.as_deref())
             .collect::<Vec<_>>()
             .join(" · ")
     };
@@ -121,9 +157,29 @@ fn Person(
             }
         });
     };
-    let (creation, has_account) = (Creation::new(), desktop.session.read_value().has_account);
+    let end_terminals = move |_| {
+        let User { id, name, .. } = user.get();
+        let question = Question {
+            title: format!("End {name}'s terminals?"),
+            detail: "Everything running in them stops, in their Team Terminals too. You are not shown what that is.".into(),
+            action: "End terminals",
+            is_destructive: true,
+            ..Question::default()
+        };
+        spawn_local(async move {
+            if questions.confirm(question).await
+                && let Some(outcome) = toasts.report(terminals::end_all_of(id).await)
+            {
+                toasts.tell(format!("Ended {}.", counted(outcome.ended)));
+            }
+        });
+    };
+    let creation = Creation::new();
+    let has_account = page.signed_in.read_value().has_account;
     let new_link = move |_| {
-        let User { id, name, invited, .. } = user.get();
+        let User {
+            id, name, invited, ..
+        } = user.get();
         let question = Question {
             title: format!("Make a sign-in link for {name}?"),
             detail: "They are signed out of every device, and their agent tokens are revoked. Their shells keep running.".into(),
@@ -154,17 +210,33 @@ fn Person(
         });
     };
     let admin_items = move || {
-        let User { role, disabled, invited, .. } = user.get();
+        let User {
+            role,
+            disabled,
+            invited,
+            ..
+        } = user.get();
         let (role_icon, role_label, other_role) = match role {
             Role::Admin => (LuShieldOff, "Make member", Role::Member),
             Role::Member => (LuShield, "Make administrator", Role::Admin),
         };
-        let (icon, label) = if disabled { (LuUserCheck, "Enable") } else { (LuUserX, "Disable") };
-        let link_label = if invited { "New invitation link" } else { "New sign-in link" };
+        let (icon, label) = if disabled {
+            (LuUserCheck, "Enable")
+        } else {
+            (LuUserX, "Disable")
+        };
+        let link_label = if invited {
+            "New invitation link"
+        } else {
+            "New sign-in link"
+        };
         view! {
             {(has_account && !disabled && !is_me).then(|| view! { <MenuItem icon=LuLink label=link_label on:click=new_link /> })}
             <MenuItem icon=role_icon label=role_label on:click=move |_| set_role(other_role) />
             <MenuItem icon label on:click=move |_| set_disabled(!disabled) />
+            <Show when=move || disabled && terminal_count.get().is_some()>
+                <MenuItem icon=LuPower label="End their terminals" on:click=end_terminals />
+            </Show>
         }
     };
     view! {

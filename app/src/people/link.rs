@@ -1,16 +1,17 @@
 //! A sign-in link, to scan or to copy.
 
 use leptos::prelude::*;
-use protocol::SignInLink;
+use protocol::{LinkId, SignInLink};
 
-use crate::desktop::Desktop;
+use crate::context::PageContext;
 use crate::ui::clipboard;
 
 /// The link on show, which goes once it has been spent or voided.
 pub fn shown_link() -> RwSignal<Option<SignInLink>> {
-    let (feed, link) = (expect_context::<Desktop>().feed, RwSignal::new(None::<SignInLink>));
+    let feed = expect_context::<PageContext>().feed;
+    let link = RwSignal::new(None::<SignInLink>);
     // A reply can come before the list that has its link.
-    Effect::new(move |listed_before: Option<Option<String>>| {
+    Effect::new(move |listed_before: Option<Option<LinkId>>| {
         let id = link.read().as_ref()?.link_id.clone();
         let is_listed = feed.team.read().link_ids.contains(&id);
         if !is_listed && listed_before.flatten().as_ref() == Some(&id) {
@@ -23,10 +24,11 @@ pub fn shown_link() -> RwSignal<Option<SignInLink>> {
 
 #[component]
 pub fn LinkCard(link: SignInLink, #[prop(into)] note: String) -> impl IntoView {
-    let toasts = expect_context::<Desktop>().toasts;
+    let toasts = expect_context::<PageContext>().toasts;
     let SignInLink { link, qr_svg, .. } = link;
-    let is_local =
-        ["127.0.0.1", "localhost", "[::1]"].iter().any(|host| link.contains(&format!("//{host}")));
+    let is_local = ["127.0.0.1", "localhost", "[::1]"]
+        .iter()
+        .any(|host| link.contains(&format!("//{host}")));
     let copied = link.clone();
     view! {
         <div class="link-card">

@@ -33,9 +33,13 @@ pub fn copy(text: String, done: &'static str, toasts: Toasts) {
 fn copy_by_command(text: String) -> bool {
     let listener = window_event_listener(ev::copy, move |event| {
         event.prevent_default();
-        let _ = event.clipboard_data().map(|data| data.set_data("text/plain", &text));
+        let _ = event
+            .clipboard_data()
+            .map(|data| data.set_data("text/plain", &text));
     });
-    let is_copied = document().unchecked_into::<HtmlDocument>().exec_command("copy");
+    let is_copied = document()
+        .unchecked_into::<HtmlDocument>()
+        .exec_command("copy");
     listener.remove();
     is_copied == Ok(true)
 }

@@ -17,7 +17,11 @@ pub fn Dialog(
     let dialog = NodeRef::<html::Dialog>::new();
     Effect::new(move || _ = dialog.get().map(|dialog| dialog.show_modal()));
     on_cleanup(move || {
-        dialog.try_get_untracked().flatten().iter().for_each(|dialog| dialog.close())
+        dialog
+            .try_get_untracked()
+            .flatten()
+            .iter()
+            .for_each(|dialog| dialog.close())
     });
     // A selection that is dragged out of the dialog also ends in a click on the backdrop.
     let pressed_outside = StoredValue::new(false);

@@ -32,9 +32,15 @@ impl<T: Clone + Send + Sync + 'static> Drag<T> {
 
     pub fn begin(self, event: &PointerEvent, subject: T) {
         if let (0, Some(target)) = (event.button(), event.current_target()) {
-            let _ = target.unchecked_into::<Element>().set_pointer_capture(event.pointer_id());
+            let _ = target
+                .unchecked_into::<Element>()
+                .set_pointer_capture(event.pointer_id());
             let start = (event.client_x().into(), event.client_y().into());
-            self.0.set_value(Some(Press { start, subject, has_moved: false }));
+            self.0.set_value(Some(Press {
+                start,
+                subject,
+                has_moved: false,
+            }));
         }
     }
 
@@ -56,5 +62,7 @@ impl<T: Clone + Send + Sync + 'static> Drag<T> {
 }
 
 pub fn carries_files(event: &web_sys::DragEvent) -> bool {
-    event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+    event
+        .data_transfer()
+        .is_some_and(|data| data.types().includes(&"Files".into(), 0))
 }

@@ -5,7 +5,9 @@ use wasm_bindgen::prelude::*;
 
 /// A JavaScript object with the same contents.
 pub fn object(value: serde_json::Value) -> Object {
-    js_sys::JSON::parse(&value.to_string()).unwrap_or_default().unchecked_into()
+    js_sys::JSON::parse(&value.to_string())
+        .unwrap_or_default()
+        .unchecked_into()
 }
 
 /// `undefined` if any step of the path is missing.

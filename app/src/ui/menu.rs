@@ -11,15 +11,22 @@ use super::{Dialog, Icon, IconButton, arrow};
 pub fn Menu(icon: IconData, label: &'static str, children: ChildrenFn) -> impl IntoView {
     let position = RwSignal::new(None::<String>);
     let open = move |event: MouseEvent| {
-        let button = event.current_target().and_then(|target| target.dyn_into::<Element>().ok());
+        let button = event
+            .current_target()
+            .and_then(|target| target.dyn_into::<Element>().ok());
         position.set(button.map(|button| position_by(&button)));
     };
     // Before the item acts, so that the focus is back on the button before an item opens another dialog.
     let close = move |event: MouseEvent| {
-        let dialog = event_target::<Element>(&event).closest("dialog").ok().flatten();
-        dialog
-            .into_iter()
-            .for_each(|dialog| dialog.unchecked_into::<web_sys::HtmlDialogElement>().close());
+        let dialog = event_target::<Element>(&event)
+            .closest("dialog")
+            .ok()
+            .flatten();
+        dialog.into_iter().for_each(|dialog| {
+            dialog
+                .unchecked_into::<web_sys::HtmlDialogElement>()
+                .close()
+        });
     };
     let children = StoredValue::new(children);
     view! {
@@ -43,8 +50,12 @@ pub fn MenuItem(icon: IconData, label: &'static str) -> impl IntoView {
 /// Opens towards the middle of the page, where there is room.
 pub fn position_by(button: &Element) -> String {
     let button = button.get_bounding_client_rect();
-    let [width, height] = [window().inner_width(), window().inner_height()]
-        .map(|length| length.ok().and_then(|length| length.as_f64()).unwrap_or_default());
+    let [width, height] = [window().inner_width(), window().inner_height()].map(|length| {
+        length
+            .ok()
+            .and_then(|length| length.as_f64())
+            .unwrap_or_default()
+    });
     let across = match button.left() < width / 2.0 {
         true => format!("--left:{}px", button.left()),
         false => format!("--right:{}px", width - button.right()),
@@ -59,9 +70,9 @@ fn move_focus(event: KeyboardEvent) {
     let item = event_target::<Element>(&event);
     let next = match (arrow(&event), item.parent_element()) {
         (Some((0, 1)), Some(menu)) => item.next_element_sibling().or(menu.first_element_child()),
-        (Some((0, -1)), Some(menu)) => {
-            item.previous_element_sibling().or(menu.last_element_child())
-        }
+        (Some((0, -1)), Some(menu)) => item
+            .previous_element_sibling()
+            .or(menu.last_element_child()),
         _ => return,
     };
     event.prevent_default();

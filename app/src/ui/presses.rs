@@ -14,7 +14,12 @@ const CONTROLS: &str = "button, a, label, summary, dialog";
 const REPEATING: &str = "[data-repeats]";
 
 fn around(event: &Event, selector: &str) -> Option<Element> {
-    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+    event
+        .target()?
+        .dyn_into::<Element>()
+        .ok()?
+        .closest(selector)
+        .ok()?
 }
 
 fn swallow(event: &Event) {
@@ -24,7 +29,8 @@ fn swallow(event: &Event) {
 
 pub fn ignore_second_presses() {
     let presses = StoredValue::new_local(Presses::default());
-    let (is_touch, verdict) = (StoredValue::new(false), StoredValue::new(Verdict::Act));
+    let is_touch = StoredValue::new(false);
+    let verdict = StoredValue::new(Verdict::Act);
     let first = UseEventListenerOptions::default().capture(true);
 
     let note_pointer =

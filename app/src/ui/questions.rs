@@ -28,7 +28,10 @@ pub struct Questions {
 
 impl Questions {
     pub fn new() -> Self {
-        Self { current: RwSignal::new(None), answer: StoredValue::new(None) }
+        Self {
+            current: RwSignal::new(None),
+            answer: StoredValue::new(None),
+        }
     }
 
     /// The field's text, or `None` if the person declined.
@@ -52,19 +55,32 @@ impl Questions {
 
     pub fn view(self) -> impl IntoView {
         move || {
-            self.current.get().map(|question| view! { <QuestionDialog question questions=self /> })
+            self.current
+                .get()
+                .map(|question| view! { <QuestionDialog question questions=self /> })
         }
     }
 }
 
 #[component]
 fn QuestionDialog(question: Question, questions: Questions) -> impl IntoView {
-    let Question { title, detail, quote, field, action, is_destructive } = question;
+    let Question {
+        title,
+        detail,
+        quote,
+        field,
+        action,
+        is_destructive,
+    } = question;
     let input = NodeRef::<html::Input>::new();
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
-        questions
-            .settle(Some(input.get_untracked().map(|input| input.value()).unwrap_or_default()));
+        questions.settle(Some(
+            input
+                .get_untracked()
+                .map(|input| input.value())
+                .unwrap_or_default(),
+        ));
     };
     let has_field = field.is_some();
     let field = field.map(|(label, value)| {

@@ -10,12 +10,21 @@ use leptos::task::spawn_local;
 
 /// Milliseconds on a clock that never goes back.
 pub fn now() -> f64 {
-    window().performance().map_or(0.0, |performance| performance.now())
+    window()
+        .performance()
+        .map_or(0.0, |performance| performance.now())
 }
 
 pub async fn sleep(duration: Duration) {
     let (done, wait) = oneshot::channel();
     set_timeout(move || _ = done.send(()), duration);
+    let _ = wait.await;
+}
+
+/// Returns once the page has been laid out with the changes made so far, and before it is drawn.
+pub async fn next_frame() {
+    let (done, wait) = oneshot::channel();
+    request_animation_frame(move || _ = done.send(()));
     let _ = wait.await;
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-use crate::api::CallError;
+use api::CallError;
 
 const SHOWN_FOR: Duration = Duration::from_secs(3);
 const PROBLEM_SHOWN_FOR: Duration = Duration::from_secs(8);
@@ -25,7 +25,10 @@ pub struct Toasts {
 
 impl Toasts {
     pub fn new() -> Self {
-        Self { shown: RwSignal::default(), count: StoredValue::new(0) }
+        Self {
+            shown: RwSignal::default(),
+            count: StoredValue::new(0),
+        }
     }
 
     pub fn tell(self, text: impl Into<String>) {
@@ -52,11 +55,25 @@ impl Toasts {
         let id = self.count.get_value();
         self.shown.update(|shown| {
             shown.retain(|toast| toast.text != text);
-            shown.push(Toast { id, text, is_problem });
+            shown.push(Toast {
+                id,
+                text,
+                is_problem,
+            });
             shown.drain(..shown.len().saturating_sub(MOST_AT_ONCE));
         });
-        let remove = move || self.shown.update(|shown| shown.retain(|toast| toast.id != id));
-        set_timeout(remove, if is_problem { PROBLEM_SHOWN_FOR } else { SHOWN_FOR });
+        let remove = move || {
+            self.shown
+                .update(|shown| shown.retain(|toast| toast.id != id))
+        };
+        set_timeout(
+            remove,
+            if is_problem {
+                PROBLEM_SHOWN_FOR
+            } else {
+                SHOWN_FOR
+            },
+        );
     }
 
     pub fn view(self) -> impl IntoView {
@@ -64,8 +81,9 @@ impl Toasts {
         let layer = NodeRef::<leptos::html::Div>::new();
         Effect::new(move || {
             self.shown.track();
-            let _ =
-                layer.get().map(|layer| layer.hide_popover().and_then(|()| layer.show_popover()));
+            let _ = layer
+                .get()
+                .map(|layer| layer.hide_popover().and_then(|()| layer.show_popover()));
         });
         view! {
             <div class="toasts" popover="manual" aria-live="polite" node_ref=layer>

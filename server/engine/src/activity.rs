@@ -32,13 +32,15 @@ impl Tracker {
             Event::Bell => self.activity.bells = self.activity.bells.wrapping_add(1),
             Event::Folder(path) => self.activity.cwd = Some(path),
             Event::CommandStarted(line) => {
-                (self.started, self.is_at_prompt) = (Some(now), false);
+                self.started = Some(now);
+                self.is_at_prompt = false;
                 self.activity.command = line.map(|line| label(&line));
             }
             Event::CommandFinished(exit_code) => self.finish(exit_code, now),
             // A prompt with no end mark before it: `exec zsh`, or a shell inside the shell.
             Event::Prompt => {
-                (self.prompts, self.is_at_prompt) = (self.prompts + 1, true);
+                self.prompts = self.prompts + 1;
+                self.is_at_prompt = true;
                 self.abandon_command();
             }
             Event::Reply(_) | Event::TooCostlyToReplay => return false,
@@ -48,12 +50,20 @@ impl Tracker {
     }
 
     pub fn abandon_command(&mut self) {
-        (self.started, self.activity.command, self.activity.busy) = (None, None, false);
+        self.started = None;
+        self.activity.command = None;
+        self.activity.busy = false;
     }
 
     fn finish(&mut self, exit_code: Option<i32>, now: Instant) {
-        let Some(started) = self.started.take() else { return };
-        let previous = self.activity.last_command.as_ref().map_or(0, |last| last.number);
+        let Some(started) = self.started.take() else {
+            return;
+        };
+        let previous = self
+            .activity
+            .last_command
+            .as_ref()
+            .map_or(0, |last| last.number);
         self.activity.last_command = Some(FinishedCommand {
             number: previous.wrapping_add(1),
             command: self.activity.command.take(),
@@ -64,7 +74,11 @@ impl Tracker {
 }
 
 fn label(line: &str) -> String {
-    line.trim().chars().take(COMMAND_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
+    line.trim()
+        .chars()
+        .take(COMMAND_CHARS)
+        .map(|c| if c.is_control() { ' ' } else { c })
+        .collect()
 }
 
 #[cfg(test)]
@@ -75,17 +89,28 @@ mod tests {
 
     #[test]
     fn a_command_is_busy_until_its_end_mark() {
-        let (mut tracker, start) = (Tracker::default(), Instant::now());
+        let mut tracker = Tracker::default();
+        let start = Instant::now();
         tracker.observe(Event::CommandStarted(Some("make\nall".into())), start);
         assert!(tracker.activity().busy);
 
-        tracker.observe(Event::CommandFinished(Some(2)), start + Duration::from_secs(3));
+        tracker.observe(
+            Event::CommandFinished(Some(2)),
+            start + Duration::from_secs(3),
+        );
         let command = Some("make all".into());
-        let finished =
-            FinishedCommand { number: 1, command, exit_code: Some(2), duration_ms: 3000 };
+        let finished = FinishedCommand {
+            number: 1,
+            command,
+            exit_code: Some(2),
+            duration_ms: 3000,
+        };
         assert_eq!(
             *tracker.activity(),
-            Activity { last_command: Some(finished), ..Activity::default() }
+            Activity {
+                last_command: Some(finished),
+                ..Activity::default()
+            }
         );
     }
 

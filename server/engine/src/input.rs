@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use memchr::memmem::rfind;
 use protocol::limits::{FRAME_BYTES, INPUT_AGE, QUEUED_INPUT_BYTES};
+use protocol::{ApiError, ErrorCode};
 
 pub const INTERRUPT: &[u8] = b"\x03";
 pub const PASTE_START: &[u8] = b"\x1b[200~";
@@ -38,6 +39,21 @@ pub enum InputError {
     LineTooLong,
 }
 
+impl From<InputError> for ApiError {
+    fn from(error: InputError) -> Self {
+        let code = match error {
+            InputError::QueueFull => ErrorCode::OverLimit,
+            InputError::LineTooLong => ErrorCode::TooLarge,
+            InputError::Exited
+            | InputError::NotStarted
+            | InputError::Paused
+            | InputError::SecretPrompt
+            | InputError::UnfinishedLine => ErrorCode::WrongState,
+        };
+        code.with(error.to_string())
+    }
+}
+
 /// Follows a byte stream to know whether it is inside a bracketed paste.
 #[derive(Clone, Default)]
 struct PasteTracker {
@@ -49,7 +65,8 @@ struct PasteTracker {
 impl PasteTracker {
     fn follow(&mut self, bytes: &[u8]) {
         let window = [&self.tail, bytes].concat();
-        let (start, end) = (rfind(&window, PASTE_START), rfind(&window, PASTE_END));
+        let start = rfind(&window, PASTE_START);
+        let end = rfind(&window, PASTE_END);
         if start != end {
             self.is_open = start > end;
         }
@@ -69,7 +86,11 @@ impl Sender {
     pub fn refusal(&self, now: Instant) -> Option<InputError> {
         let (at, error) = self.last_refused?;
         // Only a full frame leaves this one, and on a slow link the next takes seconds.
-        let gap = if error == InputError::LineTooLong { INPUT_AGE } else { PASTE_GAP };
+        let gap = if error == InputError::LineTooLong {
+            INPUT_AGE
+        } else {
+            PASTE_GAP
+        };
         (now - at < gap).then_some(error)
     }
 }
@@ -103,7 +124,9 @@ impl InputQueue {
         now: Instant,
     ) -> Result<(), InputError> {
         if bytes == INTERRUPT {
-            (self.typed, self.replies, self.from_agent) = Default::default();
+            self.typed = Default::default();
+            self.replies = Default::default();
+            self.from_agent = Default::default();
             self.accepted = self.written.clone();
             self.close_paste();
         } else if let Some(error) = from.refusal(now) {
@@ -134,7 +157,9 @@ impl InputQueue {
     }
 
     pub fn push_from_agent(&mut self, bytes: &[u8]) -> Result<(), InputError> {
-        self.has_room_for(bytes).then(|| self.from_agent.extend(bytes)).ok_or(InputError::QueueFull)
+        self.has_room_for(bytes)
+            .then(|| self.from_agent.extend(bytes))
+            .ok_or(InputError::QueueFull)
     }
 
     pub fn drop_agent_input(&mut self) {
@@ -161,7 +186,9 @@ impl InputQueue {
         while !self.is_empty() {
             let is_typed = self.replies.is_empty() && !self.typed.is_empty();
             let queues = [&mut self.replies, &mut self.typed, &mut self.from_agent];
-            let Some(queue) = queues.into_iter().find(|queue| !queue.is_empty()) else { break };
+            let Some(queue) = queues.into_iter().find(|queue| !queue.is_empty()) else {
+                break;
+            };
             let front = queue.as_slices().0;
             let count = write(front);
             if count == 0 {
@@ -193,7 +220,9 @@ mod tests {
     }
 
     fn push(queue: &mut InputQueue, bytes: &[u8]) {
-        queue.push(bytes, &mut Sender::default(), Instant::now()).unwrap();
+        queue
+            .push(bytes, &mut Sender::default(), Instant::now())
+            .unwrap();
     }
 
     #[test]
@@ -224,14 +253,24 @@ mod tests {
 
     #[test]
     fn the_rest_of_an_overflowing_paste_is_refused_even_once_there_is_room() {
-        let (mut queue, mut sender, now) =
-            (InputQueue::default(), Sender::default(), Instant::now());
+        let mut queue = InputQueue::default();
+        let mut sender = Sender::default();
+        let now = Instant::now();
         push(&mut queue, PASTE_START);
-        push(&mut queue, &vec![b'x'; QUEUED_INPUT_BYTES - PASTE_START.len()]);
-        assert_eq!(queue.push(b"more", &mut sender, now), Err(InputError::QueueFull));
+        push(
+            &mut queue,
+            &vec![b'x'; QUEUED_INPUT_BYTES - PASTE_START.len()],
+        );
+        assert_eq!(
+            queue.push(b"more", &mut sender, now),
+            Err(InputError::QueueFull)
+        );
         assert!(take(&mut queue, usize::MAX).ends_with(b"x\x1b[201~"));
 
-        assert_eq!(queue.push(b"the rest", &mut sender, now), Err(InputError::QueueFull));
+        assert_eq!(
+            queue.push(b"the rest", &mut sender, now),
+            Err(InputError::QueueFull)
+        );
         assert_eq!(queue.push(b"a key", &mut sender, now + PASTE_GAP), Ok(()));
         assert_eq!(take(&mut queue, 99), b"a key");
     }

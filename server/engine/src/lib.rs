@@ -1,25 +1,36 @@
 //! Terminals that outlive their viewers: a PTY, its output log and screen, the people watching,
 //! and their input. It knows nothing of HTTP or accounts.
+//!
+//! [`Host`], [`Terminal`], [`Viewer`] and [`Job`] are its whole interface. Each call is one request
+//! and one answer in plain data, and what changes by itself is pushed as a [`Summary`].
 
 mod activity;
 mod agent;
 mod delivery;
-mod echo;
+mod host;
 mod input;
 mod inspect;
 mod log;
+mod off_thread;
 mod open_line;
 mod output;
 mod process;
 mod pump;
 mod seats;
+mod shared;
+mod state;
+mod supervisor;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod viewer;
 
-pub use agent::Watch;
+pub use agent::Until;
 pub use delivery::Outgoing;
+pub use host::Host;
 pub use input::InputError;
-pub use process::{Command, Job, Processes, SpawnError};
+pub use process::{Command, Job, Session, SpawnError};
 pub use seats::{Hello, TooManyViewers};
-pub use terminal::{Summary, Terminal};
+pub use state::Summary;
+pub use terminal::Terminal;
 pub use viewer::Viewer;

@@ -24,7 +24,8 @@ impl Log {
     pub fn append(&mut self, bytes: &[u8]) {
         self.end += bytes.len() as u64;
         let bytes = &bytes[bytes.len().saturating_sub(LOG_BYTES)..];
-        self.bytes.drain(..(self.bytes.len() + bytes.len()).saturating_sub(LOG_BYTES));
+        self.bytes
+            .drain(..(self.bytes.len() + bytes.len()).saturating_sub(LOG_BYTES));
         // Left to itself, doubling could overshoot the limit by almost as much again.
         let capacity = (self.bytes.len() + bytes.len()).next_power_of_two();
         self.bytes.reserve_exact(capacity - self.bytes.len());
@@ -49,7 +50,9 @@ mod tests {
 
     #[test]
     fn it_keeps_the_newest_bytes_within_its_limit() {
-        let all: Vec<u8> = (0..3 * LOG_BYTES).map(|index| (index % 251) as u8).collect();
+        let all: Vec<u8> = (0..3 * LOG_BYTES)
+            .map(|index| (index % 251) as u8)
+            .collect();
         let mut log = Log::default();
         all.chunks(70_001).for_each(|chunk| log.append(chunk));
 

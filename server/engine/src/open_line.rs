@@ -16,7 +16,8 @@ impl OpenLine {
         input: &[u8],
         is_canonical: impl FnOnce() -> bool,
     ) -> Result<(), InputError> {
-        let (mut length, mut longest) = (self.0, 0);
+        let mut length = self.0;
+        let mut longest = 0;
         for byte in input {
             length = match byte {
                 // Enter, Ctrl+C, Ctrl+D, Ctrl+U and Ctrl+Z.
@@ -43,7 +44,10 @@ mod tests {
     #[test]
     fn a_full_line_takes_only_what_ends_or_shortens_it() {
         let mut line = OpenLine::default();
-        assert_eq!(line.add(&[b'x'; 4096], || true), Err(InputError::LineTooLong));
+        assert_eq!(
+            line.add(&[b'x'; 4096], || true),
+            Err(InputError::LineTooLong)
+        );
         assert_eq!(line.add(&[b'x'; 4095], || true), Ok(()));
         assert_eq!(line.add(b"y", || true), Err(InputError::LineTooLong));
         assert_eq!(line.add(b"\x7fy\rmore", || true), Ok(()));

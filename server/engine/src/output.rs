@@ -30,8 +30,15 @@ pub struct Output {
 
 impl Output {
     pub fn new(size: GridSize) -> Self {
-        let (log, screen) = (Log::default(), Screen::new(size));
-        Self { log, screen, changes: VecDeque::new(), change_count: 0, exit_code: None }
+        let log = Log::default();
+        let screen = Screen::new(size);
+        Self {
+            log,
+            screen,
+            changes: VecDeque::new(),
+            change_count: 0,
+            exit_code: None,
+        }
     }
 
     /// Takes as much as is sure to be quick, and returns how many bytes that was.
@@ -66,6 +73,13 @@ impl Output {
         self.record(Change::Break);
     }
 
+    /// Replaces the screen with one that shows only `message`.
+    pub fn start_over(&mut self, message: &[u8]) {
+        self.screen = Screen::new(self.screen.size());
+        self.screen.feed(message).for_each(drop);
+        self.record(Change::Break);
+    }
+
     fn record(&mut self, change: Change) {
         if self.changes.len() == REMEMBERED_CHANGES {
             self.changes.pop_front();
@@ -81,14 +95,19 @@ impl Output {
     /// Whether the log can carry on an emulator that stopped at `after`.
     pub fn can_resume(&self, after: u64) -> bool {
         (self.log.start()..=self.log.end()).contains(&after)
-            && self.changes.back().is_none_or(|(sequence, _)| *sequence < after)
+            && self
+                .changes
+                .back()
+                .is_none_or(|(sequence, _)| *sequence < after)
     }
 
     /// Whether the log and its resizes can carry on a viewer that has seen `seen` changes.
     pub fn can_continue(&self, cursor: u64, seen: u64) -> bool {
         cursor >= self.log.start()
             && self.change_count - seen <= self.changes.len() as u64
-            && self.unseen(seen).all(|(_, change)| matches!(change, Change::Resize(_)))
+            && self
+                .unseen(seen)
+                .all(|(_, change)| matches!(change, Change::Resize(_)))
     }
 
     /// The first resize after the `seen` changes, and the sequence at which it applies.
@@ -100,6 +119,10 @@ impl Output {
     }
 
     fn unseen(&self, seen: u64) -> impl Iterator<Item = &(u64, Change)> {
-        self.changes.range(self.changes.len().saturating_sub((self.change_count - seen) as usize)..)
+        self.changes.range(
+            self.changes
+                .len()
+                .saturating_sub((self.change_count - seen) as usize)..,
+        )
     }
 }

@@ -54,10 +54,21 @@ impl Seats {
         let is_same_client =
             |seat: &Seat| hello.client.is_some() && seat.hello.client == hello.client;
         let earlier = self.seats.iter().position(is_same_client);
-        let owed = self.owed_scrollback.iter().position(|client| *client == hello.client);
-        let lacks_scrollback = owed.and_then(|index| self.owed_scrollback.remove(index)).is_some()
+        let owed = self
+            .owed_scrollback
+            .iter()
+            .position(|client| *client == hello.client);
+        let lacks_scrollback = owed
+            .and_then(|index| self.owed_scrollback.remove(index))
+            .is_some()
             || earlier.is_some_and(|index| self.seats[index].lacks_scrollback);
-        let seat = Seat { id, hello, wake, wants_output: false, lacks_scrollback };
+        let seat = Seat {
+            id,
+            hello,
+            wake,
+            wants_output: false,
+            lacks_scrollback,
+        };
         match earlier {
             Some(index) => {
                 let replaced = std::mem::replace(&mut self.seats[index], seat);
@@ -98,7 +109,10 @@ impl Seats {
     }
 
     pub fn leader(&self) -> Option<&Hello> {
-        self.seats.iter().find(|seat| self.is_leader(seat.id)).map(|seat| &seat.hello)
+        self.seats
+            .iter()
+            .find(|seat| self.is_leader(seat.id))
+            .map(|seat| &seat.hello)
     }
 
     pub fn wake_all(&self) {
@@ -119,13 +133,21 @@ mod tests {
     use super::*;
 
     fn join(seats: &mut Seats, client: Option<&str>) -> Result<SeatId, TooManyViewers> {
-        seats.join(Hello { client: client.map(Into::into), ..Hello::default() }, Arc::default())
+        seats.join(
+            Hello {
+                client: client.map(Into::into),
+                ..Hello::default()
+            },
+            Arc::default(),
+        )
     }
 
     #[test]
     fn leadership_passes_to_the_oldest_remaining() {
         let mut seats = Seats::default();
-        let [first, second, third] = [(); 3].map(|()| join(&mut seats, None).unwrap());
+        let first = join(&mut seats, None).unwrap();
+        let second = join(&mut seats, None).unwrap();
+        let third = join(&mut seats, None).unwrap();
         assert!(seats.is_leader(first));
         seats.lead(third);
         seats.leave(first);

@@ -6,19 +6,20 @@ use std::time::Instant;
 use parking_lot::Mutex;
 use protocol::keys::is_focus_report;
 use protocol::{GridSize, ServerMessage, Theme};
+use tokio::runtime::Handle;
 use tokio::sync::Notify;
 
 use crate::delivery::{Delivery, Outgoing, Wait};
 use crate::input::{INTERRUPT, InputError, Sender};
-use crate::seats::{Hello, SeatId, Seats, TooManyViewers};
-use crate::terminal::Terminal;
+use crate::seats::{Hello, SeatId, TooManyViewers};
+use crate::shared::{Guard, Shared, fit_to_leader};
+use crate::state::State;
 
 /// Holds a seat until it is dropped. Sending and receiving may run side by side.
 pub struct Viewer {
-    terminal: Arc<Terminal>,
-    seat: SeatId,
+    seat: HeldSeat,
     wake: Arc<Notify>,
-    /// Locked before the terminal's state.
+    /// Locked after the terminal's state, and never across an await.
     own: Mutex<Own>,
 }
 
@@ -26,61 +27,112 @@ struct Own {
     delivery: Delivery,
     sender: Sender,
     ready: Option<ServerMessage>,
+    wishes: Wishes,
     /// What the client was last told.
     is_leader: bool,
     /// Whether an ack could change what is sent next. The ack of an echo cannot.
     awaits_ack: bool,
 }
 
+/// What the client has asked for since the terminal was last locked. Of many resizes in a row,
+/// only the last is carried out.
+#[derive(Default, PartialEq)]
+struct Wishes {
+    size: Option<GridSize>,
+    theme: Option<Theme>,
+    leads: bool,
+}
+
+struct HeldSeat {
+    shared: Shared,
+    id: SeatId,
+}
+
 impl Viewer {
-    pub fn attach(terminal: Arc<Terminal>, hello: Hello) -> Result<Self, TooManyViewers> {
-        let (wake, Hello { after, takes_backfill, .. }) = (Arc::<Notify>::default(), hello.clone());
-        let mut state = terminal.state.lock();
-        let seat = terminal.update_seats(&mut state, |seats| seats.join(hello, wake.clone()))?;
-        let (size, leader) = (state.output.screen.size(), state.seats.is_leader(seat));
-        let lacks_scrollback = state.seats.get(seat).is_some_and(|seat| seat.lacks_scrollback);
+    pub(crate) async fn attach(shared: Shared, hello: Hello) -> Result<Self, TooManyViewers> {
+        let wake = Arc::<Notify>::default();
+        let Hello {
+            after,
+            takes_backfill,
+            ..
+        } = hello;
+        let mut state = shared.lock().await;
+        let id = state.seats.join(hello, wake.clone())?;
+        let seat = HeldSeat { shared, id };
+        state.seats.wake_all();
+        let mut state = fit_to_leader(state).await;
+        let size = state.output.screen.size();
+        let leader = state.seats.is_leader(id);
+        let lacks_scrollback = state
+            .seats
+            .get(id)
+            .is_some_and(|seat| seat.lacks_scrollback);
+        let after = after.filter(|_| !lacks_scrollback);
         let own = Mutex::new(Own {
-            delivery: Delivery::new(
-                &state.output,
-                after.filter(|_| !lacks_scrollback),
-                takes_backfill,
-            ),
+            delivery: Delivery::new(&state.output, after, takes_backfill),
             sender: Sender::default(),
             ready: Some(ServerMessage::Ready { size, leader }),
+            wishes: Wishes::default(),
             is_leader: leader,
             awaits_ack: true,
         });
-        drop(state);
-        Ok(Self { terminal, seat, wake, own })
+        Ok(Self { seat, wake, own })
     }
 
     /// Waits for the next thing to send, starting with `ready`. `None` means that a newer
     /// connection has replaced this one. Cancelling loses nothing.
     pub async fn next(&self) -> Option<Outgoing> {
+        if let Some(ready) = self.own.lock().ready.take() {
+            return Some(Outgoing::Message(ready));
+        }
         loop {
-            match self.poll()? {
+            let next = self.poll(&mut *self.lock().await)?;
+            match next {
                 Ok(outgoing) => return Some(outgoing),
                 Err(Wait { until: None, .. }) => self.wake.notified().await,
-                Err(Wait { until: Some(deadline), .. }) => {
-                    let _ = tokio::time::timeout_at(deadline.into(), self.wake.notified()).await;
+                Err(Wait {
+                    until: Some(deadline),
+                    ..
+                }) => {
+                    let left = deadline.saturating_duration_since(Instant::now());
+                    let _ = tokio::time::timeout(left, self.wake.notified()).await;
                 }
             }
         }
     }
 
-    fn poll(&self) -> Option<Result<Outgoing, Wait>> {
-        let mut own = self.own.lock();
-        if let Some(ready) = own.ready.take() {
-            return Some(Ok(Outgoing::Message(ready)));
+    /// Locks the terminal, with this viewer's wishes carried out.
+    async fn lock(&self) -> Guard {
+        let mut state = self.seat.shared.lock().await;
+        let wishes = std::mem::take(&mut self.own.lock().wishes);
+        if wishes != Wishes::default() {
+            if let Some(seat) = state.seats.get(self.seat.id) {
+                seat.hello.size = wishes.size.unwrap_or(seat.hello.size);
+                seat.hello.theme = wishes.theme.unwrap_or(seat.hello.theme);
+            }
+            if wishes.leads {
+                state.seats.lead(self.seat.id);
+            }
+            state.seats.wake_all();
         }
-        let state = &mut *self.terminal.state.lock();
-        let leader = state.seats.is_leader(self.seat);
-        let seat = state.seats.get(self.seat)?;
+        fit_to_leader(state).await
+    }
+
+    fn poll(&self, state: &mut State) -> Option<Result<Outgoing, Wait>> {
+        let mut own = self.own.lock();
+        let leader = state.seats.is_leader(self.seat.id);
+        let seat = state.seats.get(self.seat.id)?;
         if std::mem::replace(&mut own.is_leader, leader) != leader {
             return Some(Ok(Outgoing::Message(ServerMessage::Leader { leader })));
         }
         let next = own.delivery.next(&state.output, Instant::now());
-        seat.wants_output = matches!(next, Err(Wait { for_output: true, .. }));
+        seat.wants_output = matches!(
+            next,
+            Err(Wait {
+                for_output: true,
+                ..
+            })
+        );
         seat.lacks_scrollback = own.delivery.is_short_of_scrollback()
             || seat.lacks_scrollback && !own.delivery.is_idle();
         own.awaits_ack = !seat.wants_output || seat.lacks_scrollback;
@@ -97,51 +149,63 @@ impl Viewer {
         is_valid
     }
 
-    pub fn input(&self, bytes: &[u8]) -> Result<(), InputError> {
-        let mut own = self.own.lock();
-        if is_focus_report(bytes) && !self.terminal.state.lock().seats.is_leader(self.seat) {
+    /// Types at the program, after any resize that was asked for before.
+    pub async fn input(&self, bytes: &[u8]) -> Result<(), InputError> {
+        let mut state = self.lock().await;
+        if is_focus_report(bytes) && !state.seats.is_leader(self.seat.id) {
             return Ok(());
         }
+        let mut own = self.own.lock();
         own.delivery.expect_echo(bytes == INTERRUPT);
-        self.terminal.take_input(bytes, &mut own.sender)
+        state.take_input(bytes, &mut own.sender)
     }
 
     /// Records the size of this viewer's window. The PTY takes it while this viewer leads.
     pub fn resize(&self, size: GridSize) {
-        self.update_hello(|hello| hello.size = size);
+        self.wish(|wishes| wishes.size = Some(size));
     }
 
+    /// Programs are told of the leader's theme.
     pub fn set_theme(&self, theme: Theme) {
-        self.update_hello(|hello| hello.theme = theme);
+        self.wish(|wishes| wishes.theme = Some(theme));
     }
 
+    /// Takes the layout over.
     pub fn lead(&self) {
-        self.update_seats(|seats| seats.lead(self.seat));
+        self.wish(|wishes| wishes.leads = true);
+    }
+
+    /// Waits until what was asked of the size, the theme and the lead has been done.
+    pub async fn settle(&self) {
+        drop(self.lock().await);
     }
 
     /// Clears the screen and the scrollback, for every viewer.
-    pub fn clear(&self) {
-        let mut state = self.terminal.state.lock();
+    pub async fn clear(&self) {
+        let mut state = self.lock().await;
         state.output.clear();
         state.agent.change_screen(screen::Screen::clear);
         state.seats.wake_all();
     }
 
-    fn update_hello(&self, update: impl FnOnce(&mut Hello)) {
-        self.update_seats(|seats| {
-            if let Some(seat) = seats.get(self.seat) {
-                update(&mut seat.hello);
-            }
-        });
-    }
-
-    fn update_seats(&self, update: impl FnOnce(&mut Seats)) {
-        self.terminal.update_seats(&mut self.terminal.state.lock(), update);
+    fn wish(&self, change: impl FnOnce(&mut Wishes)) {
+        change(&mut self.own.lock().wishes);
+        self.wake.notify_one();
     }
 }
 
-impl Drop for Viewer {
+impl Drop for HeldSeat {
     fn drop(&mut self) {
-        self.update_seats(|seats| seats.leave(self.seat));
+        let shared = self.shared.clone();
+        let id = self.id;
+        let leave = async move {
+            let mut state = shared.lock().await;
+            state.seats.leave(id);
+            state.seats.wake_all();
+            fit_to_leader(state).await;
+        };
+        if let Ok(runtime) = Handle::try_current() {
+            runtime.spawn(leave);
+        }
     }
 }

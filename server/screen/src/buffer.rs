@@ -29,7 +29,13 @@ impl SavedCursor {
 impl Default for SavedCursor {
     fn default() -> Self {
         let charsets = Charsets::default();
-        Self { x: 0, line: 0, style: Style::PLAIN, charsets, modes: Modes::WRAP }
+        Self {
+            x: 0,
+            line: 0,
+            style: Style::PLAIN,
+            charsets,
+            modes: Modes::WRAP,
+        }
     }
 }
 
@@ -73,7 +79,10 @@ impl Buffer {
             top: self.top,
             bottom: self.bottom,
             tabs: self.tabs.clone(),
-            saved: SavedCursor { line: self.saved_row(), ..self.saved.clone() },
+            saved: SavedCursor {
+                line: self.saved_row(),
+                ..self.saved.clone()
+            },
             ..Self::new(self.cols, self.rows.len(), scrollback)
         }
     }
@@ -92,7 +101,10 @@ impl Buffer {
     }
 
     pub fn saved_row(&self) -> usize {
-        self.saved.line.saturating_sub(self.scrollback_lines()).min(self.last_row())
+        self.saved
+            .line
+            .saturating_sub(self.scrollback_lines())
+            .min(self.last_row())
     }
 
     pub fn cursor_is_in_region(&self) -> bool {
@@ -100,7 +112,8 @@ impl Buffer {
     }
 
     pub fn reset_region(&mut self) {
-        (self.top, self.bottom) = (0, self.last_row());
+        self.top = 0;
+        self.bottom = self.last_row();
     }
 
     /// Moves the cursor down a row. At the bottom of the region it scrolls instead.
@@ -136,7 +149,10 @@ impl Buffer {
     pub fn unwrap_line(&mut self, line: usize) {
         let wrapped = match line.checked_sub(self.scrollback_lines()) {
             Some(y) => self.rows.get_mut(y).map(|row| &mut row.wrapped),
-            None => self.scrollback.as_mut().and_then(|scrollback| scrollback.wrapped_mut(line)),
+            None => self
+                .scrollback
+                .as_mut()
+                .and_then(|scrollback| scrollback.wrapped_mut(line)),
         };
         if let Some(wrapped) = wrapped {
             *wrapped = false;
@@ -153,12 +169,16 @@ impl Buffer {
     pub fn cursor_rows(&self) -> Range<usize> {
         let height = self.rows.len();
         let first = (0..=self.y).rfind(|y| !self.rows[*y].wrapped).unwrap_or(0);
-        first..(self.y + 1..height).find(|y| !self.rows[*y].wrapped).unwrap_or(height)
+        first
+            ..(self.y + 1..height)
+                .find(|y| !self.rows[*y].wrapped)
+                .unwrap_or(height)
     }
 
     /// Leaves only the cursor's line, at the top.
     pub fn keep_only_cursor_line(&mut self) {
-        let (height, Range { start: first, end }) = (self.rows.len(), self.cursor_rows());
+        let height = self.rows.len();
+        let Range { start: first, end } = self.cursor_rows();
         self.rows.truncate(end);
         self.rows.drain(..first);
         self.rows.resize(height, Row::default());

@@ -23,8 +23,12 @@ pub struct LinkCounter(Arc<()>);
 
 impl LinkCounter {
     fn new_link(&self, target: Vec<u8>) -> Option<Arc<Link>> {
-        (Arc::strong_count(&self.0) <= LIVE_LINKS)
-            .then(|| Arc::new(Link { target: target.into(), _counted: self.clone() }))
+        (Arc::strong_count(&self.0) <= LIVE_LINKS).then(|| {
+            Arc::new(Link {
+                target: target.into(),
+                _counted: self.clone(),
+            })
+        })
     }
 }
 
@@ -49,7 +53,12 @@ impl Cell {
     pub const BLANK: Self = Self::erased(Color::DEFAULT);
 
     pub const fn erased(background: Color) -> Self {
-        Self { character: '\0', width: 1, style: Style::erased_with(background), rare: None }
+        Self {
+            character: '\0',
+            width: 1,
+            style: Style::erased_with(background),
+            rare: None,
+        }
     }
 
     pub fn has_text(&self) -> bool {
@@ -87,7 +96,9 @@ impl Cell {
 
     pub fn add_mark(&mut self, mark: char) {
         if self.marks().len() < MARK_BYTES {
-            Arc::make_mut(self.rare.get_or_insert_default()).marks.push(mark);
+            Arc::make_mut(self.rare.get_or_insert_default())
+                .marks
+                .push(mark);
         }
     }
 }
@@ -102,11 +113,17 @@ pub struct Pen {
 impl Pen {
     #[inline]
     pub fn cell(&self, character: char, width: u8) -> Cell {
-        Cell { character, width, style: self.style, rare: self.rare.clone() }
+        Cell {
+            character,
+            width,
+            style: self.style,
+            rare: self.rare.clone(),
+        }
     }
 
     pub fn append_ascii(&self, text: &[u8], cells: &mut Vec<Cell>) {
-        let (characters, style) = (text.iter().map(|byte| char::from(*byte)), self.style);
+        let characters = text.iter().map(|byte| char::from(*byte));
+        let style = self.style;
         // Apart, the usual case compiles to plain stores.
         match self.rare {
             None => cells.extend(characters.map(|character| Cell {
@@ -130,7 +147,12 @@ impl Pen {
 
     pub fn open_link(&mut self, target: Vec<u8>, counter: &LinkCounter) {
         let link = counter.new_link(target);
-        self.rare = link.map(|link| Arc::new(Rare { marks: String::new(), link: Some(link) }));
+        self.rare = link.map(|link| {
+            Arc::new(Rare {
+                marks: String::new(),
+                link: Some(link),
+            })
+        });
     }
 
     pub fn close_link(&mut self) {

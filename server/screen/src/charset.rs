@@ -35,7 +35,11 @@ pub struct Charsets {
 
 impl Default for Charsets {
     fn default() -> Self {
-        Self { names: [ASCII; 4], slots_in_use: 0, active_slot: 0 }
+        Self {
+            names: [ASCII; 4],
+            slots_in_use: 0,
+            active_slot: 0,
+        }
     }
 }
 
@@ -53,7 +57,10 @@ impl Charsets {
 
     /// The same slots in use, all holding ASCII.
     pub fn as_ascii(&self) -> Self {
-        Self { slots_in_use: self.slots_in_use, ..Self::default() }
+        Self {
+            slots_in_use: self.slots_in_use,
+            ..Self::default()
+        }
     }
 
     pub fn restore(&mut self, saved: &Self) {

@@ -24,7 +24,9 @@ impl Slot {
             Self::Background => "11".into(),
             Self::Cursor => "12".into(),
         };
-        let [_, red, green, blue] = color.to_be_bytes().map(|channel| u16::from(channel) * 0x101);
+        let [_, red, green, blue] = color
+            .to_be_bytes()
+            .map(|channel| u16::from(channel) * 0x101);
         format!("\x1b]{selector};rgb:{red:04x}/{green:04x}/{blue:04x}{terminator}")
     }
 }
@@ -39,7 +41,10 @@ pub struct Colors {
 impl Colors {
     pub fn get(&self, slot: Slot) -> Rgb {
         let palette = self.theme.palette();
-        let changed = self.changes.as_ref().and_then(|changes| changes.get(&slot).copied());
+        let changed = self
+            .changes
+            .as_ref()
+            .and_then(|changes| changes.get(&slot).copied());
         changed.unwrap_or_else(|| match slot {
             Slot::Indexed(index) => palette.indexed(index),
             Slot::Foreground => palette.foreground,

@@ -41,7 +41,9 @@ impl Decoder {
         let mut chunks = bytes.utf8_chunks().peekable();
         while let Some(chunk) = chunks.next() {
             self.feed_text(emulator, chunk.valid());
-            let Err(error) = str::from_utf8(chunk.invalid()) else { continue };
+            let Err(error) = str::from_utf8(chunk.invalid()) else {
+                continue;
+            };
             if chunks.peek().is_none() && error.error_len().is_none() {
                 self.partial_character = chunk.invalid().to_vec();
             } else {
@@ -130,12 +132,15 @@ impl Decoder {
         }
         let kept = self.partial_sequence.len();
         let room = OSC_BYTES.saturating_sub(kept);
-        self.partial_sequence.extend(bytes.iter().filter(|byte| **byte >= b' ').take(room));
+        self.partial_sequence
+            .extend(bytes.iter().filter(|byte| **byte >= b' ').take(room));
         self.sequence_is_edited |= self.partial_sequence.len() != kept + bytes.len();
     }
 }
 
 /// Whether a private marker or a parameter comes too late, which has the sequence ignored.
 fn is_malformed(header: &[u8]) -> bool {
-    header.windows(2).any(|pair| matches!(pair, [_, b'<'..=b'?'] | [b' '..=b'/', b'0'..=b';']))
+    header
+        .windows(2)
+        .any(|pair| matches!(pair, [_, b'<'..=b'?'] | [b' '..=b'/', b'0'..=b';']))
 }

@@ -69,12 +69,18 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(size: GridSize) -> Self {
-        Self { decoder: Decoder::default(), emulator: Emulator::new(size) }
+        Self {
+            decoder: Decoder::default(),
+            emulator: Emulator::new(size),
+        }
     }
 
     /// An empty screen with this one's cursor and modes, on which later output lands as it does here.
     pub fn blank_copy(&self) -> Self {
-        Self { decoder: Decoder::default(), emulator: self.emulator.blank_copy() }
+        Self {
+            decoder: Decoder::default(),
+            emulator: self.emulator.blank_copy(),
+        }
     }
 
     /// Applies output, which may be cut anywhere.
@@ -86,7 +92,11 @@ impl Screen {
 
     /// Applies as much of the output as is sure to be quick. Returns how many bytes that was.
     pub fn feed_some(&mut self, bytes: &[u8]) -> (usize, impl Iterator<Item = Event> + '_) {
-        let whole_characters = if self.decoder.is_inside_character() { &[] } else { bytes };
+        let whole_characters = if self.decoder.is_inside_character() {
+            &[]
+        } else {
+            bytes
+        };
         let lines = SimpleLines::find(&self.emulator, whole_characters);
         let length = match lines.bytes() {
             0 if bytes.len() <= STEP_BYTES => bytes.len(),
@@ -132,7 +142,9 @@ impl Screen {
     }
 
     pub fn has_application_cursor(&self) -> bool {
-        self.emulator.modes.contains(modes::Modes::APPLICATION_CURSOR)
+        self.emulator
+            .modes
+            .contains(modes::Modes::APPLICATION_CURSOR)
     }
 
     pub fn has_bracketed_paste(&self) -> bool {
@@ -161,6 +173,11 @@ impl Screen {
 
     /// The text of each row of the screen, without trailing blanks.
     pub fn lines(&self) -> Vec<String> {
-        self.emulator.active.rows.iter().map(row::Row::text).collect()
+        self.emulator
+            .active
+            .rows
+            .iter()
+            .map(row::Row::text)
+            .collect()
     }
 }

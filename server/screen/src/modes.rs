@@ -42,7 +42,10 @@ impl Modes {
     pub const INITIAL: Self = Self::WRAP.union(Self::CURSOR_VISIBLE);
 
     pub fn private(number: u16) -> Option<Self> {
-        PRIVATE.iter().find(|(known, _)| *known == number).map(|(_, mode)| *mode)
+        PRIVATE
+            .iter()
+            .find(|(known, _)| *known == number)
+            .map(|(_, mode)| *mode)
     }
 
     pub fn ansi(number: u16) -> Option<Self> {

@@ -23,7 +23,12 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     pub fn new(out: &'a mut Vec<u8>) -> Self {
-        Self { out, style: Style::PLAIN, link: None, link_bytes_left: LINK_BYTES_PER_ROW }
+        Self {
+            out,
+            style: Style::PLAIN,
+            link: None,
+            link_bytes_left: LINK_BYTES_PER_ROW,
+        }
     }
 
     pub fn raw(&mut self, text: &str) {
@@ -101,7 +106,8 @@ impl<'a> Painter<'a> {
             .iter()
             .take_while(|cell| cell.is_plain_ascii() & (cell.style.bits() == style))
             .count();
-        self.out.extend(cells[..length].iter().map(|cell| cell.character as u8));
+        self.out
+            .extend(cells[..length].iter().map(|cell| cell.character as u8));
         length
     }
 
@@ -138,13 +144,19 @@ impl<'a> Painter<'a> {
         self.style = style;
         self.raw("\x1b[");
         style.write_sgr_parameters(self.out);
-        self.raw(if style.is_protected() { "m\x1b[1\"q" } else { "m" });
+        self.raw(if style.is_protected() {
+            "m\x1b[1\"q"
+        } else {
+            "m"
+        });
     }
 
     fn set_link(&mut self, link: Option<&Arc<Link>>) {
         self.link = link.cloned();
         let target = link.map(|link| &*link.target);
-        let target = target.filter(|target| target.len() <= self.link_bytes_left).unwrap_or(b";");
+        let target = target
+            .filter(|target| target.len() <= self.link_bytes_left)
+            .unwrap_or(b";");
         self.link_bytes_left = self.link_bytes_left.saturating_sub(target.len());
         self.raw("\x1b]8;");
         self.out.extend_from_slice(target);
@@ -160,10 +172,15 @@ impl<'a> Painter<'a> {
     /// Remnants are empty cells with a full style, which erasing cannot make. Each is made the way
     /// it first was, by overwriting half of a wide character, using a neighbour not yet painted.
     fn remnants(&mut self, row: &Row, cols: usize) {
-        let first_other = (0..cols - 1).find(|x| !is_remnant(row.get(*x))).unwrap_or(cols - 1);
+        let first_other = (0..cols - 1)
+            .find(|x| !is_remnant(row.get(*x)))
+            .unwrap_or(cols - 1);
         let from_left = (0..first_other).map(|x| (x, x + 1));
         let from_right = (first_other + 1..cols).rev().map(|x| (x, x - 1));
-        for (x, neighbour) in from_left.chain(from_right).filter(|(x, _)| is_remnant(row.get(*x))) {
+        for (x, neighbour) in from_left
+            .chain(from_right)
+            .filter(|(x, _)| is_remnant(row.get(*x)))
+        {
             self.pen_of(row.get(x));
             self.move_to_column(x.min(neighbour));
             self.raw(WIDE_SPACE);

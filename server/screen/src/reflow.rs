@@ -20,7 +20,10 @@ impl Buffer {
             match self.scrollback.take() {
                 Some(scrollback) => self.rewrap(scrollback, cols),
                 // Full-screen programs repaint.
-                None => self.rows.iter_mut().for_each(|row| row.truncate(cols, &Cell::BLANK)),
+                None => self
+                    .rows
+                    .iter_mut()
+                    .for_each(|row| row.truncate(cols, &Cell::BLANK)),
             }
         }
         self.cols = cols;
@@ -35,7 +38,12 @@ impl Buffer {
         let mut unpacker = Unpacker::new(self.cols);
         while self.rows.len() < height {
             let at_bottom = self.y == self.last_row();
-            match self.scrollback.as_mut().filter(|_| at_bottom).and_then(Scrollback::pop_newest) {
+            match self
+                .scrollback
+                .as_mut()
+                .filter(|_| at_bottom)
+                .and_then(Scrollback::pop_newest)
+            {
                 Some(packed) => {
                     self.rows.push_front(unpacker.unpack(&packed));
                     self.y += 1;
@@ -52,29 +60,42 @@ impl Buffer {
             }
         }
         self.y -= excess;
-        self.saved.line = self.saved.line.saturating_sub(expected_lines - self.scrollback_lines());
+        self.saved.line = self
+            .saved
+            .line
+            .saturating_sub(expected_lines - self.scrollback_lines());
     }
 
     fn rewrap(&mut self, scrollback: Scrollback, cols: usize) {
-        let (height, mut above) = (self.rows.len(), scrollback.len());
+        let height = self.rows.len();
+        let mut above = scrollback.len();
         let mut all = scrollback.into_rows();
         let mut scratch = Vec::new();
-        all.extend(self.rows.drain(..).map(|row| PackedRow::new(&row, self.cols, &mut scratch)));
+        all.extend(
+            self.rows
+                .drain(..)
+                .map(|row| PackedRow::new(&row, self.cols, &mut scratch)),
+        );
         let cursor = above + self.y..=SCROLLBACK_LINES + self.y;
         let mut all = rewrap_lines(all, cursor, self.cols, cols);
 
-        let (added, removed) =
-            (all.len().saturating_sub(above + height), (above + height).saturating_sub(all.len()));
+        let added = all.len().saturating_sub(above + height);
+        let removed = (above + height).saturating_sub(all.len());
         // The cursor moves with its line until the scrollback can take up the difference.
         let room_below = if above == 0 { height - 1 - self.y } else { 0 };
         self.y = (self.y + added.min(room_below)).saturating_sub(removed.saturating_sub(above));
         above = (above + added.saturating_sub(room_below)).saturating_sub(removed);
 
         let mut unpacker = Unpacker::new(cols);
-        self.rows = all.split_off(above).iter().map(|packed| unpacker.unpack(packed)).collect();
+        self.rows = all
+            .split_off(above)
+            .iter()
+            .map(|packed| unpacker.unpack(packed))
+            .collect();
         self.rows.resize(height, Row::default());
         let scrollback = self.scrollback.insert(Scrollback::default());
-        all.into_iter().for_each(|packed| scrollback.push_packed(packed));
+        all.into_iter()
+            .for_each(|packed| scrollback.push_packed(packed));
         self.saved.line = (self.saved.line + added).saturating_sub(removed);
         if added > 0 {
             self.saved.line = self.saved.line.min(scrollback.len() + height - 1);
@@ -100,61 +121,108 @@ fn rewrap_lines(
             continue;
         }
         let span = rows.iter().rposition(|row| !row.wrapped).unwrap_or(0)..rows.len();
-        let mut line: Vec<_> = rows.drain(span.clone()).map(|row| unpacker.unpack(&row)).collect();
-        if span.contains(&cursor) || span.len() == 1 && line[0].text_width() <= to {
-            line.iter_mut().for_each(|row| row.truncate(to, &Cell::BLANK));
+        let line = &rows[span.clone()];
+        let fits = span.len() == 1 && unpacker.unpack(&line[0]).text_width() <= to;
+        if span.contains(&cursor) || fits {
+            rewrapped.extend(line.iter().rev().map(|packed| {
+                let mut row = unpacker.unpack(packed);
+                row.truncate(to, &Cell::BLANK);
+                PackedRow::new(&row, to, &mut scratch)
+            }));
         } else {
-            line = rewrap_line(line, from, to);
+            let line = rewrap_line(line, &mut unpacker, from, to);
             cursor = lowest_cursor.min(cursor + line.len().saturating_sub(span.len()));
+            rewrapped.extend(line.into_iter().rev());
         }
-        rewrapped.extend(line.iter().rev().map(|row| PackedRow::new(row, to, &mut scratch)));
+        rows.truncate(span.start);
     }
     rewrapped.reverse();
     rewrapped
 }
 
-fn rewrap_line(line: Vec<Row>, from: usize, to: usize) -> Vec<Row> {
-    let (last, starts_wrapped) = (line.len() - 1, line[0].wrapped);
-    let old_end = line[last].clone();
-    let mut line = split(join(line, from), to, starts_wrapped);
+/// One line can fill the scrollback, so only a row or two of it are ever cells at once.
+fn rewrap_line(
+    line: &[PackedRow],
+    unpacker: &mut Unpacker,
+    from: usize,
+    to: usize,
+) -> Vec<PackedRow> {
+    let mut wrapper = Wrapper::new(to, line[0].wrapped);
+    let mut row = unpacker.unpack(&line[0]);
+    for (index, packed) in line.iter().enumerate().skip(1) {
+        let next = unpacker.unpack(packed);
+        let last = row.get(from - 1);
+        // The gap left by a wide character that did not fit is not part of the text.
+        let has_gap = !last.has_text() && last.width == 1 && next.get(0).width == 2;
+        row.cells
+            .resize(if has_gap { from - 1 } else { from }, Cell::BLANK);
+        let full_rows_to_come = line.len() - 1 - index;
+        wrapper.is_keeping = to > from || full_rows_to_come * (from - 1) / to < MOST_REWRAPPED;
+        std::mem::replace(&mut row, next)
+            .cells
+            .into_iter()
+            .for_each(|cell| wrapper.push(cell));
+    }
+    (0..row.text_width()).for_each(|column| wrapper.push(row.get(column).clone()));
+    if to < from && wrapper.finished + 1 == line.len() {
+        // Narrowing moves text in place, so the last row keeps its background after a gap.
+        for column in wrapper.row.cells.len() + 1..to.min(row.cells.len()) {
+            wrapper.row.set(column, row.get(column).clone());
+        }
+    }
+    wrapper.finish_row();
     if to > from {
         // Rows that hold no text are dropped from the end.
-        line.truncate(line.iter().rposition(|row| row.text_width() > 0).unwrap_or(0) + 1);
-    } else if let Some([end]) = line.get_mut(last..) {
-        // Narrowing moves text in place, so the last row keeps its background after a gap.
-        for column in end.cells.len() + 1..to.min(old_end.cells.len()) {
-            end.set(column, old_end.get(column).clone());
-        }
+        wrapper.kept.truncate(wrapper.kept_up_to_text.max(1));
     }
-    line
+    wrapper.kept
 }
 
-fn join(line: Vec<Row>, cols: usize) -> Vec<Cell> {
-    let mut cells = Vec::new();
-    let mut rows = line.into_iter().peekable();
-    while let Some(mut row) = rows.next() {
-        let last = row.get(cols - 1);
-        let length = match rows.peek() {
-            None => row.text_width(),
-            // The gap left by a wide character that did not fit is not part of the text.
-            Some(next) if !last.has_text() && last.width == 1 && next.get(0).width == 2 => cols - 1,
-            Some(_) => cols,
-        };
-        row.cells.resize(length, Cell::BLANK);
-        cells.append(&mut row.cells);
-    }
-    cells
+/// Gathers a line's cells into rows of a new width.
+struct Wrapper {
+    cols: usize,
+    row: Row,
+    /// False while so much is still to come that these rows would leave the scrollback at once.
+    is_keeping: bool,
+    finished: usize,
+    kept: Vec<PackedRow>,
+    kept_up_to_text: usize,
+    scratch: Vec<u8>,
 }
 
-fn split(cells: Vec<Cell>, cols: usize, starts_wrapped: bool) -> Vec<Row> {
-    let mut rows = Vec::new();
-    let mut row = Row { cells: Vec::new(), wrapped: starts_wrapped };
-    for cell in cells {
-        if row.cells.len() + usize::from(cell.width.max(1)) > cols {
-            rows.push(std::mem::replace(&mut row, Row { cells: Vec::new(), wrapped: true }));
+impl Wrapper {
+    fn new(cols: usize, starts_wrapped: bool) -> Self {
+        Self {
+            cols,
+            row: Row {
+                cells: Vec::new(),
+                wrapped: starts_wrapped,
+            },
+            is_keeping: true,
+            finished: 0,
+            kept: Vec::new(),
+            kept_up_to_text: 0,
+            scratch: Vec::new(),
         }
-        row.cells.push(cell);
     }
-    rows.push(row);
-    rows
+
+    fn push(&mut self, cell: Cell) {
+        if self.row.cells.len() + usize::from(cell.width.max(1)) > self.cols {
+            self.finish_row();
+        }
+        self.row.cells.push(cell);
+    }
+
+    fn finish_row(&mut self) {
+        self.finished += 1;
+        if self.is_keeping {
+            self.kept
+                .push(PackedRow::new(&self.row, self.cols, &mut self.scratch));
+            if self.row.text_width() > 0 {
+                self.kept_up_to_text = self.kept.len();
+            }
+        }
+        self.row.cells.clear();
+        self.row.wrapped = true;
+    }
 }

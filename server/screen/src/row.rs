@@ -54,7 +54,10 @@ impl Row {
 
     pub fn text_before(&self, column: usize) -> String {
         let mut text = String::new();
-        for cell in (0..column).map(|x| self.get(x)).filter(|cell| !cell.is_right_half()) {
+        for cell in (0..column)
+            .map(|x| self.get(x))
+            .filter(|cell| !cell.is_right_half())
+        {
             text.push(if cell.has_text() { cell.character } else { ' ' });
             text.push_str(cell.marks());
         }
@@ -97,7 +100,10 @@ impl Row {
         self.break_wide_before(column, fill);
         self.drop_right_half(column, fill);
         self.extend_to(column);
-        self.cells.splice(column..column, repeat_n(fill.clone(), count.min(cols - column)));
+        self.cells.splice(
+            column..column,
+            repeat_n(fill.clone(), count.min(cols - column)),
+        );
         self.truncate(cols, fill);
     }
 

@@ -24,7 +24,10 @@ fn between_escapes(parser: &mut Parser, emulator: &mut Emulator, mut bytes: &[u8
     }
     while let Some(first) = bytes.first() {
         let length_of = |is_in: fn(&u8) -> bool| {
-            bytes.iter().position(|byte| !is_in(byte)).unwrap_or(bytes.len())
+            bytes
+                .iter()
+                .position(|byte| !is_in(byte))
+                .unwrap_or(bytes.len())
         };
         let length = match first {
             b' '..0x7f => {

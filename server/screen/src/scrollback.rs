@@ -26,7 +26,11 @@ impl PackedRow {
     pub fn new(row: &Row, cols: usize, scratch: &mut Vec<u8>) -> Self {
         scratch.clear();
         Painter::new(scratch).row(row, cols);
-        Self { bytes: scratch[..].into(), width: row.cells.len() as u16, wrapped: row.wrapped }
+        Self {
+            bytes: scratch[..].into(),
+            width: row.cells.len() as u16,
+            wrapped: row.wrapped,
+        }
     }
 }
 
@@ -39,13 +43,19 @@ pub struct Unpacker {
 impl Unpacker {
     pub fn new(cols: usize) -> Self {
         let size = GridSize::clamped(cols as i64, 0);
-        Self { parser: Parser::default(), emulator: Emulator::new(size) }
+        Self {
+            parser: Parser::default(),
+            emulator: Emulator::new(size),
+        }
     }
 
     pub fn unpack(&mut self, packed: &PackedRow) -> Row {
         runs::advance(&mut self.parser, &mut self.emulator, b"\x1b[H");
         runs::advance(&mut self.parser, &mut self.emulator, &packed.bytes);
-        Row { wrapped: packed.wrapped, ..std::mem::take(&mut self.emulator.active.rows[0]) }
+        Row {
+            wrapped: packed.wrapped,
+            ..std::mem::take(&mut self.emulator.active.rows[0])
+        }
     }
 }
 
@@ -75,7 +85,9 @@ impl Scrollback {
     }
 
     pub fn pop_newest(&mut self) -> Option<PackedRow> {
-        self.rows.pop_back().inspect(|newest| self.bytes -= newest.bytes.len())
+        self.rows
+            .pop_back()
+            .inspect(|newest| self.bytes -= newest.bytes.len())
     }
 
     pub fn wrapped_mut(&mut self, line: usize) -> Option<&mut bool> {
@@ -89,7 +101,10 @@ impl Scrollback {
     /// The newest rows that fit in `budget` bytes with their line ends, oldest first.
     pub fn newest(&self, mut budget: usize) -> impl ExactSizeIterator<Item = &PackedRow> {
         let fits = |row: &&PackedRow| {
-            budget.checked_sub(row.bytes.len() + 2).map(|left| budget = left).is_some()
+            budget
+                .checked_sub(row.bytes.len() + 2)
+                .map(|left| budget = left)
+                .is_some()
         };
         let count = self.rows.iter().rev().take_while(fits).count();
         self.rows.range(self.rows.len() - count..)

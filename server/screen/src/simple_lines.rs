@@ -18,7 +18,8 @@ pub struct SimpleLines<'a>(Vec<(&'a [u8], usize)>);
 impl<'a> SimpleLines<'a> {
     /// None, unless the cursor is at the start of an empty last row that scrolls into the scrollback.
     pub fn find(emulator: &Emulator, mut bytes: &'a [u8]) -> Self {
-        let (buffer, mut lines) = (&emulator.active, Vec::new());
+        let buffer = &emulator.active;
+        let mut lines = Vec::new();
         let row = &buffer.rows[buffer.y];
         let is_ready = (buffer.x, buffer.y) == (0, buffer.last_row())
             && (buffer.top, buffer.bottom) == (0, buffer.last_row())
@@ -37,14 +38,18 @@ impl<'a> SimpleLines<'a> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(|(line, _)| line.len() + LINE_END.len()).sum()
+        self.0
+            .iter()
+            .map(|(line, _)| line.len() + LINE_END.len())
+            .sum()
     }
 
     /// Scrolls past all but the last screenful, and leaves the cursor at the top of a blank screen
     /// for that. Returns how many bytes are dealt with.
     pub fn scroll_past(mut self, emulator: &mut Emulator) -> usize {
         let buffer = &mut emulator.active;
-        self.0.truncate(self.0.len().saturating_sub(buffer.last_row()));
+        self.0
+            .truncate(self.0.len().saturating_sub(buffer.last_row()));
         let Some(scrollback) = buffer.scrollback.as_mut().filter(|_| !self.0.is_empty()) else {
             return 0;
         };
@@ -68,15 +73,19 @@ fn first_line(bytes: &[u8], cols: usize) -> Option<(&[u8], usize)> {
     let end = memchr::memchr(b'\r', &bytes[..bytes.len().min(cols * BYTES_PER_COLUMN)])?;
     let line = &bytes[..end];
     // Without an early exit, this compiles to vector instructions.
-    let is_ascii =
-        line.iter().fold(true, |all, byte| all & (matches!(byte, b' '..=b'~') | (*byte == ESC)));
+    let is_ascii = line.iter().fold(true, |all, byte| {
+        all & (matches!(byte, b' '..=b'~') | (*byte == ESC))
+    });
     if !is_ascii || !bytes[end..].starts_with(LINE_END) {
         return None;
     }
-    let (mut width, mut leaves_pen_plain) = (line.len(), true);
+    let mut width = line.len();
+    let mut leaves_pen_plain = true;
     for escape in memchr::memchr_iter(ESC, line) {
         let rest = line[escape + 1..].strip_prefix(b"[")?;
-        let length = rest.iter().position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?;
+        let length = rest
+            .iter()
+            .position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?;
         (rest[length] == b'm').then_some(())?;
         leaves_pen_plain = matches!(&rest[..length], b"" | b"0" | b"00");
         width -= length + b"\x1b[m".len();

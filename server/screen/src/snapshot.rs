@@ -44,12 +44,20 @@ pub fn take(emulator: &Emulator, unfinished: Unfinished, scrollback_bytes: usize
     if !unfinished.verbatim {
         bytes.extend_from_slice(&unfinished.bytes);
     }
-    let rewind = if unfinished.verbatim { unfinished.bytes.len() } else { 0 };
+    let rewind = if unfinished.verbatim {
+        unfinished.bytes.len()
+    } else {
+        0
+    };
     let is_complete = [&emulator.active, &emulator.inactive]
         .iter()
         .flat_map(|buffer| &buffer.scrollback)
         .all(|scrollback| scrollback.newest(scrollback_bytes).len() == scrollback.len());
-    Snapshot { bytes, rewind, is_complete }
+    Snapshot {
+        bytes,
+        rewind,
+        is_complete,
+    }
 }
 
 /// The soft reset forgets which character set slots the other screen's saved cursor used.
@@ -60,12 +68,22 @@ fn switch_screen(painter: &mut Painter<'_>, to_alternate: bool) {
 
 fn buffer(painter: &mut Painter<'_>, buffer: &Buffer, scrollback_bytes: usize) {
     let mut scratch = Vec::new();
-    let screen: Vec<_> =
-        buffer.rows.iter().map(|row| PackedRow::new(row, buffer.cols, &mut scratch)).collect();
-    let above = buffer.scrollback.iter().flat_map(|scrollback| scrollback.newest(scrollback_bytes));
+    let screen: Vec<_> = buffer
+        .rows
+        .iter()
+        .map(|row| PackedRow::new(row, buffer.cols, &mut scratch))
+        .collect();
+    let above = buffer
+        .scrollback
+        .iter()
+        .flat_map(|scrollback| scrollback.newest(scrollback_bytes));
     rows(painter, &above.chain(&screen).collect::<Vec<_>>(), buffer);
 
-    if !buffer.tabs.before(buffer.cols).eq(Tabs::new(buffer.cols).before(buffer.cols)) {
+    if !buffer
+        .tabs
+        .before(buffer.cols)
+        .eq(Tabs::new(buffer.cols).before(buffer.cols))
+    {
         painter.raw("\x1b[3g");
         for column in buffer.tabs.before(buffer.cols) {
             painter.move_to_column(column);
@@ -76,10 +94,13 @@ fn buffer(painter: &mut Painter<'_>, buffer: &Buffer, scrollback_bytes: usize) {
 }
 
 fn rows(painter: &mut Painter<'_>, rows: &[&PackedRow], buffer: &Buffer) {
-    let (cols, height) = (buffer.cols, buffer.rows.len());
+    let cols = buffer.cols;
+    let height = buffer.rows.len();
     // A cursor saved on a line that is now scrollback is saved while that line is the top row.
     let lines_since_save = buffer.scrollback_lines().saturating_sub(buffer.saved.line);
-    let save_at = (rows.len() - 1).saturating_sub(lines_since_save).max(height - 1);
+    let save_at = (rows.len() - 1)
+        .saturating_sub(lines_since_save)
+        .max(height - 1);
     // Only wrapping marks a row as wrapped. This wraps spaces out of a row that is still blank,
     // erases them and comes back, so it works whatever the two rows will hold.
     let mark_next_as_wrapped = format!("\x1b[{cols}G  \r\x1b[X\x1b[A\x1b[{cols}X");
@@ -113,7 +134,11 @@ fn saved_cursor(painter: &mut Painter<'_>, buffer: &Buffer) {
     let saved = &buffer.saved;
     private_mode(painter, 6, saved.modes.contains(Modes::ORIGIN));
     private_mode(painter, 7, saved.modes.contains(Modes::WRAP));
-    painter.csi(format_args!("{};{}H", buffer.saved_row() + 1, buffer.cols.min(saved.x + 1)));
+    painter.csi(format_args!(
+        "{};{}H",
+        buffer.saved_row() + 1,
+        buffer.cols.min(saved.x + 1)
+    ));
     painter.set_style(saved.style);
     saved.charsets.write_sequences(painter.out);
     painter.raw("\x1b7\x1b[?6l\x1b[?7h");
@@ -128,7 +153,10 @@ fn settings(painter: &mut Painter<'_>, emulator: &Emulator) {
     }
     emulator.colors.write_sequences(painter.out);
     painter.csi(format_args!("{} q", emulator.cursor_shape));
-    for mode in [emulator.mouse_tracking, emulator.mouse_encoding].into_iter().flatten() {
+    for mode in [emulator.mouse_tracking, emulator.mouse_encoding]
+        .into_iter()
+        .flatten()
+    {
         private_mode(painter, mode, true);
     }
     if emulator.modes.contains(Modes::NEWLINE) {
@@ -142,15 +170,25 @@ fn settings(painter: &mut Painter<'_>, emulator: &Emulator) {
 /// Two parts of the state come only from printing: a pending wrap, and the character that a
 /// combining mark or REP would act on. For those, the cell before the cursor is printed again.
 fn cursor(painter: &mut Painter<'_>, emulator: &Emulator) {
-    let Buffer { cols, x, y, top, .. } = emulator.active;
+    let Buffer {
+        cols, x, y, top, ..
+    } = emulator.active;
     let row = &emulator.active.rows[y];
-    let line = if emulator.modes.contains(Modes::ORIGIN) { y.saturating_sub(top) } else { y };
+    let line = if emulator.modes.contains(Modes::ORIGIN) {
+        y.saturating_sub(top)
+    } else {
+        y
+    };
     let move_to = |painter: &mut Painter<'_>, column: usize| {
         painter.csi(format_args!("{};{}H", line + 1, column + 1));
     };
     let is_pending = x == cols;
     let last_printed = emulator.last_printed();
-    let start = x.saturating_sub(if row.get(x.saturating_sub(1)).is_right_half() { 2 } else { 1 });
+    let start = x.saturating_sub(if row.get(x.saturating_sub(1)).is_right_half() {
+        2
+    } else {
+        1
+    });
     let previous = row.get(start);
 
     if is_pending && start > 0 && row.get(start - 1).width == 2 && previous.has_text() {

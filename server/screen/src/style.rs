@@ -16,7 +16,12 @@ impl Color {
     const WITHDRAWN: u8 = 4;
 
     fn new(kind: u8, [red, green, blue_or_index]: [u16; 3]) -> Self {
-        Self(u32::from_be_bytes([kind, red as u8, green as u8, blue_or_index as u8]))
+        Self(u32::from_be_bytes([
+            kind,
+            red as u8,
+            green as u8,
+            blue_or_index as u8,
+        ]))
     }
 
     fn ansi(index: u16) -> Self {
@@ -28,8 +33,12 @@ impl Color {
         let mut colon_parts = parts[1..].iter().copied();
         let has_colons = parts.len() > 1;
         let mut next = || {
-            if has_colons { colon_parts.next() } else { rest.next().map(|parts| parts[0]) }
-                .unwrap_or(0)
+            if has_colons {
+                colon_parts.next()
+            } else {
+                rest.next().map(|parts| parts[0])
+            }
+            .unwrap_or(0)
         };
         match next() {
             5 => Some(Self::new(Self::INDEXED, [0, 0, next()])),
@@ -138,9 +147,17 @@ impl Style {
 
     /// xterm.js saves whether text is underlined, but not the line's shape or colour.
     pub fn restore(&mut self, saved: Self) {
-        let underline =
-            if saved.underline > 0 && self.underline > 0 { *self } else { saved }.underline;
-        *self = Self { underline, underline_color: self.underline_color, ..saved };
+        let underline = if saved.underline > 0 && self.underline > 0 {
+            *self
+        } else {
+            saved
+        }
+        .underline;
+        *self = Self {
+            underline,
+            underline_color: self.underline_color,
+            ..saved
+        };
     }
 
     pub fn apply_sgr(&mut self, params: &Params) {
@@ -182,7 +199,9 @@ impl Style {
     pub fn write_sgr_parameters(&self, out: &mut Vec<u8>) {
         out.push(b'0');
         if !self.attributes.is_empty() {
-            let set = CODES.iter().filter(|(attribute, ..)| self.attributes.contains(*attribute));
+            let set = CODES
+                .iter()
+                .filter(|(attribute, ..)| self.attributes.contains(*attribute));
             set.for_each(|(_, code, _)| push_parameter(*code, out));
         }
         match self.underline {

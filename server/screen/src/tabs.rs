@@ -10,7 +10,9 @@ pub struct Tabs(Box<[bool; GridSize::MAX_COLS as usize + 1]>);
 
 impl Tabs {
     pub fn new(cols: usize) -> Self {
-        Self(Box::new(std::array::from_fn(|column| column < cols && column % INTERVAL == 0)))
+        Self(Box::new(std::array::from_fn(|column| {
+            column < cols && column % INTERVAL == 0
+        })))
     }
 
     pub fn set(&mut self, column: usize, is_stop: bool) {
@@ -26,7 +28,9 @@ impl Tabs {
     }
 
     pub fn next(&self, column: usize, cols: usize) -> usize {
-        (column + 1..cols).find(|column| self.0[*column]).unwrap_or(cols - 1)
+        (column + 1..cols)
+            .find(|column| self.0[*column])
+            .unwrap_or(cols - 1)
     }
 
     pub fn previous(&self, column: usize) -> usize {
@@ -36,6 +40,8 @@ impl Tabs {
     /// Continues at the usual interval from the last stop to the new right edge.
     pub fn extend_to(&mut self, cols: usize) {
         let last = self.previous(cols + 1);
-        (last..cols).step_by(INTERVAL).for_each(|column| self.set(column, true));
+        (last..cols)
+            .step_by(INTERVAL)
+            .for_each(|column| self.set(column, true));
     }
 }

@@ -33,7 +33,12 @@ impl Lines {
             (false, _) => self.has_row = true,
         }
         self.text.push_str(&row.text());
-        self.blanks = row.cells.iter().rev().take_while(|cell| cell.character == ' ').count();
+        self.blanks = row
+            .cells
+            .iter()
+            .rev()
+            .take_while(|cell| cell.character == ' ')
+            .count();
     }
 }
 
@@ -49,7 +54,10 @@ impl Transcript {
 
     /// For output that carries on from `origin`'s cursor and modes.
     pub fn continuing(origin: &Screen, size: GridSize) -> Self {
-        let mut transcript = Self { screen: origin.blank_copy(), ..Self::new(size) };
+        let mut transcript = Self {
+            screen: origin.blank_copy(),
+            ..Self::new(size)
+        };
         transcript.screen.resize(size);
         transcript.lead = (transcript.text().len(), transcript.screen.emulator.active.x);
         transcript
@@ -59,9 +67,15 @@ impl Transcript {
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<Event> {
         let events = self.screen.feed(bytes).collect();
         let emulator = &mut self.screen.emulator;
-        let scrollback =
-            emulator.active.scrollback.as_mut().or(emulator.inactive.scrollback.as_mut());
-        for packed in scrollback.map(std::mem::take).map(Scrollback::into_rows).unwrap_or_default()
+        let scrollback = emulator
+            .active
+            .scrollback
+            .as_mut()
+            .or(emulator.inactive.scrollback.as_mut());
+        for packed in scrollback
+            .map(std::mem::take)
+            .map(Scrollback::into_rows)
+            .unwrap_or_default()
         {
             self.scrolled_off.push(&self.unpacker.unpack(&packed));
         }
@@ -75,7 +89,13 @@ impl Transcript {
         let main = emulator.is_alternate().then_some(&emulator.inactive);
         let mut text = self.text_with(main.into_iter().chain([&emulator.active]));
         for (blank, most) in [(b'\n', self.lead.0), (b' ', self.lead.1)] {
-            text.drain(..text.bytes().take(most).take_while(|byte| *byte == blank).count());
+            text.drain(
+                ..text
+                    .bytes()
+                    .take(most)
+                    .take_while(|byte| *byte == blank)
+                    .count(),
+            );
         }
         text
     }
@@ -93,8 +113,12 @@ impl Transcript {
     fn text_with<'a>(&self, buffers: impl IntoIterator<Item = &'a Buffer>) -> String {
         let mut lines = self.scrolled_off.clone();
         for buffer in buffers {
-            let last =
-                buffer.rows.iter().rposition(|row| row.text_width() > 0).unwrap_or(0).max(buffer.y);
+            let last = buffer
+                .rows
+                .iter()
+                .rposition(|row| row.text_width() > 0)
+                .unwrap_or(0)
+                .max(buffer.y);
             buffer.rows.range(..=last).for_each(|row| lines.push(row));
         }
         lines.text

@@ -6,7 +6,9 @@ pub fn width(character: char) -> u8 {
     let code = u32::from(character);
     let is_in = |ranges: &[(u32, u32)]| {
         let candidate = ranges.partition_point(|(_, last)| *last < code);
-        ranges.get(candidate).is_some_and(|(first, _)| *first <= code)
+        ranges
+            .get(candidate)
+            .is_some_and(|(first, _)| *first <= code)
     };
     match code {
         ..0x300 => 1,

@@ -51,7 +51,9 @@ fn one_long_link_on_endless_lines() {
 #[test]
 fn huge_repeat_counts() {
     let repeats = ["b", "@", "P", "L", "M", "S", "T", "I", "Z", "X", " @", "'}"];
-    let output = repeats.map(|action| format!("x\x1b[4294967295{action}")).concat();
+    let output = repeats
+        .map(|action| format!("x\x1b[4294967295{action}"))
+        .concat();
     let screen = screen_after("", &output, 30 * output.len());
     assert!(snapshot_size(&screen) < (SCROLLBACK_LINES + 24) * 128);
 }
@@ -60,7 +62,11 @@ fn huge_repeat_counts() {
 fn a_budget_keeps_the_newest_scrollback() {
     let size = GridSize::clamped(80, 24);
     let mut screen = Screen::new(size);
-    (0..1000).for_each(|line| screen.feed(format!("line {line}\r\n").as_bytes()).for_each(drop));
+    (0..1000).for_each(|line| {
+        screen
+            .feed(format!("line {line}\r\n").as_bytes())
+            .for_each(drop)
+    });
     let snapshot = screen.snapshot(100);
     assert!(!snapshot.is_complete && screen.snapshot(usize::MAX).is_complete);
 
@@ -69,4 +75,16 @@ fn a_budget_keeps_the_newest_scrollback() {
     assert_eq!(restored.lines(), screen.lines());
     restored.resize(GridSize::clamped(80, 200));
     assert_eq!(restored.lines()[0], "line 967");
+}
+
+#[test]
+fn a_line_that_fills_the_scrollback_narrows_to_its_end() {
+    let mut screen = Screen::new(GridSize::clamped(500, 24));
+    let line = "0123456789".repeat(500_000) + "x\r\n";
+    screen.feed(line.as_bytes()).for_each(drop);
+
+    screen.resize(GridSize::clamped(2, 24));
+
+    assert_eq!(screen.lines()[18..], ["23", "45", "67", "89", "x", ""]);
+    assert!(snapshot_size(&screen) < 50 * SCROLLBACK_LINES);
 }

@@ -20,7 +20,12 @@ enum Step {
 fn config() -> ProptestConfig {
     let config = ProptestConfig::default();
     let cases = config.cases.max(1500);
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..config }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..config
+    }
 }
 
 fn size() -> impl Strategy<Value = GridSize> {
@@ -34,7 +39,11 @@ fn one_of(words: &'static str) -> impl Strategy<Value = String> {
 }
 
 fn text() -> impl Strategy<Value = String> {
-    let characters = select("abq 漢漢😀\u{301}\u{200d}\r\n\n\x08\t".chars().collect::<Vec<_>>());
+    let characters = select(
+        "abq 漢漢😀\u{301}\u{200d}\r\n\n\x08\t"
+            .chars()
+            .collect::<Vec<_>>(),
+    );
     let count = || select(&["", "1", "2", "3", "5", "600"][..]);
     let action = one_of("@ A B C D E F G H I J K L M P S T X Z a b b d e g r r '} '~");
     prop_oneof![
@@ -79,7 +88,10 @@ struct Terminal {
 
 impl Terminal {
     fn after(size: GridSize, steps: &[Step], chunk: usize) -> Self {
-        let mut terminal = Self { screen: Screen::new(size), output: Vec::new() };
+        let mut terminal = Self {
+            screen: Screen::new(size),
+            output: Vec::new(),
+        };
         steps.iter().for_each(|step| terminal.apply(step, chunk));
         terminal
     }
@@ -92,13 +104,19 @@ impl Terminal {
             Step::Clear => return self.screen.clear(),
         };
         self.output.extend_from_slice(bytes);
-        bytes.chunks(chunk).for_each(|bytes| self.screen.feed(bytes).for_each(drop));
+        bytes
+            .chunks(chunk)
+            .for_each(|bytes| self.screen.feed(bytes).for_each(drop));
     }
 
     /// What a new viewer is sent: a snapshot, then the output since its cut.
     fn for_new_viewer(&self, scrollback_bytes: usize) -> Vec<u8> {
         let snapshot = self.screen.snapshot(scrollback_bytes);
-        [&snapshot.bytes, &self.output[self.output.len() - snapshot.rewind..]].concat()
+        [
+            &snapshot.bytes,
+            &self.output[self.output.len() - snapshot.rewind..],
+        ]
+        .concat()
     }
 
     fn state(&self) -> String {
@@ -117,7 +135,11 @@ fn leave_out_known_differences(steps: &mut Vec<Step>) {
         _ => matches!(step, Step::Resize(_)),
     };
     steps.retain(|step| !is(step, "\x1b[!p"));
-    if steps.iter().skip_while(|step| !is_wide(step)).any(moves_cells) {
+    if steps
+        .iter()
+        .skip_while(|step| !is_wide(step))
+        .any(moves_cells)
+    {
         steps.retain(|step| !is(step, "\x1b[?7l"));
     }
 }
@@ -155,7 +177,8 @@ proptest! {
     ) {
         leave_out_known_differences(&mut before);
         let text = lines.concat();
-        let [mut plain, mut quick] = [(); 2].map(|()| Terminal::after(size, &before, WHOLE));
+        let mut plain = Terminal::after(size, &before, WHOLE);
+        let mut quick = Terminal::after(size, &before, WHOLE);
         plain.apply(&Step::Text(text.clone()), WHOLE);
         let mut rest = text.as_bytes();
         quick.output.extend(rest);

@@ -10,15 +10,22 @@ fn screen() -> Screen {
 /// Also checks that the events are the same when the output comes a byte at a time.
 fn events(output: &str) -> Vec<Event> {
     let whole: Vec<_> = screen().feed(output.as_bytes()).collect();
-    let (mut screen, mut piecemeal) = (screen(), Vec::new());
-    output.bytes().for_each(|byte| piecemeal.extend(screen.feed(&[byte])));
+    let mut screen = screen();
+    let mut piecemeal = Vec::new();
+    output
+        .bytes()
+        .for_each(|byte| piecemeal.extend(screen.feed(&[byte])));
     assert_eq!(whole, piecemeal, "{output:?}");
     whole
 }
 
 fn assert_replies(cases: &[(&str, &str)]) {
     for (output, reply) in cases {
-        assert_eq!(events(output), [Event::Reply(reply.as_bytes().into())], "{output:?}");
+        assert_eq!(
+            events(output),
+            [Event::Reply(reply.as_bytes().into())],
+            "{output:?}"
+        );
     }
 }
 
@@ -65,7 +72,10 @@ fn modes() {
 #[test]
 fn settings() {
     assert_replies(&[
-        ("\x1b[1;4:3;38;2;1;2;3m\x1bP$qm\x1b\\", "\x1bP1$r0;1;4:3;38;2;1;2;3m\x1b\\"),
+        (
+            "\x1b[1;4:3;38;2;1;2;3m\x1bP$qm\x1b\\",
+            "\x1bP1$r0;1;4:3;38;2;1;2;3m\x1b\\",
+        ),
         ("\x1b[2;4r\x1bP$qr\x1b\\", "\x1bP1$r2;4r\x1b\\"),
         ("\x1b[4 q\x1bP$q q\x1b\\", "\x1bP1$r4 q\x1b\\"),
         ("\x1b[1\"q\x1bP$q\"q\x1b\\", "\x1bP1$r1\"q\x1b\\"),
@@ -77,28 +87,52 @@ fn settings() {
 #[test]
 fn colours_that_the_program_set() {
     assert_replies(&[
-        ("\x1b]4;1;#102030\x07\x1b]4;1;?\x07", "\x1b]4;1;rgb:1010/2020/3030\x07"),
-        ("\x1b]4;196;#000\x07\x1b]104\x07\x1b]4;196;?\x07", "\x1b]4;196;rgb:ffff/0000/0000\x07"),
-        ("\x1b]10;rgb:f/8/0\x07\x1b]10;?\x1b\\", "\x1b]10;rgb:ffff/8888/0000\x1b\\"),
-        ("\x1b]11;#010203;#040506\x07\x1b]12;?\x07", "\x1b]12;rgb:0404/0505/0606\x07"),
+        (
+            "\x1b]4;1;#102030\x07\x1b]4;1;?\x07",
+            "\x1b]4;1;rgb:1010/2020/3030\x07",
+        ),
+        (
+            "\x1b]4;196;#000\x07\x1b]104\x07\x1b]4;196;?\x07",
+            "\x1b]4;196;rgb:ffff/0000/0000\x07",
+        ),
+        (
+            "\x1b]10;rgb:f/8/0\x07\x1b]10;?\x1b\\",
+            "\x1b]10;rgb:ffff/8888/0000\x1b\\",
+        ),
+        (
+            "\x1b]11;#010203;#040506\x07\x1b]12;?\x07",
+            "\x1b]12;rgb:0404/0505/0606\x07",
+        ),
     ]);
 }
 
 #[test]
 fn colours_of_the_theme() {
-    for (theme, scheme) in [(Theme::Dark, "\x1b[?997;1n"), (Theme::Light, "\x1b[?997;2n")] {
+    for (theme, scheme) in [
+        (Theme::Dark, "\x1b[?997;1n"),
+        (Theme::Light, "\x1b[?997;2n"),
+    ] {
         let mut screen = screen();
         screen.set_theme(theme);
         let [_, r, g, b] = theme.palette().background.to_be_bytes();
         let background = format!("\x1b]11;rgb:{r:02x}{r:02x}/{g:02x}{g:02x}/{b:02x}{b:02x}\x07");
         let replies: Vec<_> = screen.feed(b"\x1bc\x1b]11;?\x07\x1b[?996n").collect();
-        assert_eq!(replies, [Event::Reply(background.into()), Event::Reply(scheme.into())]);
+        assert_eq!(
+            replies,
+            [Event::Reply(background.into()), Event::Reply(scheme.into())]
+        );
     }
 }
 
 #[test]
 fn unknown_and_cancelled_queries_get_no_reply() {
-    for output in ["\x1b[1c", "\x1b[21t", "\x1b]52;c;?\x07", "\x1b]11;?\x18", "\x1bP$qm\x1a"] {
+    for output in [
+        "\x1b[1c",
+        "\x1b[21t",
+        "\x1b]52;c;?\x07",
+        "\x1b]11;?\x18",
+        "\x1bP$qm\x1a",
+    ] {
         assert_eq!(events(output), [], "{output:?}");
     }
 }

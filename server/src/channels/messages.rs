@@ -1,107 +1,168 @@
 //! Sending, paging and reading messages.
 
-use std::time::Instant;
+use std::sync::Arc;
 
-use app::api::Caller;
+use api::Caller;
+use protocol::{ApiError, ChannelId, ChannelMessage, ErrorCode, MessagePage};
+use rusqlite::Connection;
+use tokio::time::Instant;
 
-use protocol::{ApiError, ChannelMessage, ErrorCode, MessagePage};
-
-use super::Channels;
-use crate::access::Right;
+use super::{Channels, typed_text};
+use crate::access::{self, Right};
+use crate::news::Topic;
 use crate::store::messages::{self, MessageRow, NewMessage};
 use crate::store::now;
-use crate::{chat_text, markdown, requests, text};
+use crate::{markdown, requests, text};
 
-fn shown(channel_id: &str, row: MessageRow) -> ChannelMessage {
-    let MessageRow { number, author_id, from_agent, text, sent_at } = row;
-    ChannelMessage {
-        channel_id: channel_id.into(),
+fn shown(channel_id: &ChannelId, row: MessageRow, html: String) -> ChannelMessage {
+    let MessageRow {
         number,
         author_id,
         from_agent,
-        html: if from_agent { markdown::to_html(&text) } else { chat_text::to_html(&text) },
+        text,
+        sent_at,
+    } = row;
+    ChannelMessage {
+        channel_id: channel_id.clone(),
+        number,
+        author_id,
+        from_agent,
+        html,
         text,
         sent_at,
     }
 }
 
+async fn html(text: &str, from_agent: bool) -> String {
+    if from_agent {
+        markdown::render(text.into()).await
+    } else {
+        typed_text::to_html(text)
+    }
+}
+
 impl Channels {
-    pub(super) async fn send_message(
+    fn check_member(&self, caller: &Caller, id: &ChannelId) -> Result<(), ApiError> {
+        access::require_channel(&self.roster.directory(), &caller.user_id, id, Right::Join)
+            .map(drop)
+    }
+
+    /// A person's message.
+    pub async fn send(
         &self,
         caller: &Caller,
-        channel_id: String,
+        channel_id: ChannelId,
         text: &str,
         request_id: Option<&str>,
     ) -> Result<ChannelMessage, ApiError> {
-        self.find(caller, &channel_id, Right::Join)?;
-        let (text, author_id) = (text::message(text)?, caller.user_id.clone());
+        self.check_member(caller, &channel_id)?;
+        let text = text::message(text)?;
+        let author_id = caller.user_id.clone();
         if !self.sending.lock().allows(&author_id, Instant::now()) {
             return Err(
                 ErrorCode::OverLimit.with("You are sending messages too quickly. Wait a moment.")
             );
         }
-        let request_key =
-            request_id.map(|id| requests::new_id(caller, "message", Some(id))).transpose()?;
-        self.post(NewMessage { channel_id, author_id, text, from_agent: false, request_key }).await
+        let request_key = request_id
+            .map(|id| requests::new_id(caller, "message", Some(id)))
+            .transpose()?;
+        self.post(NewMessage {
+            channel_id,
+            author_id,
+            text,
+            from_agent: false,
+            request_key,
+        })
+        .await
     }
 
     /// Adds a person's message, or Alshival's answer to them.
     pub async fn post(&self, new: NewMessage) -> Result<ChannelMessage, ApiError> {
-        let (positions, sent) = (self.positions.clone(), self.sent.clone());
-        let send = move |db: &mut rusqlite::Connection| {
+        let html = html(&new.text, new.from_agent).await;
+        let roster = self.roster.clone();
+        let news = self.news.clone();
+        let positions = self.positions.clone();
+        let post = move |db: &mut Connection| {
+            let NewMessage {
+                channel_id,
+                author_id,
+                from_agent,
+                ..
+            } = &new;
+            let directory = roster.directory();
+            if !from_agent {
+                access::require_channel(&directory, author_id, channel_id, Right::Join)?;
+            }
             if let Some(first) = messages::first_of(db, &new)? {
-                return Ok(shown(&new.channel_id, first));
+                let html = typed_text::to_html(&first.text);
+                return Ok(shown(channel_id, first, html));
             }
             let transaction = db.transaction()?;
-            let message = shown(&new.channel_id, messages::add(&transaction, &new, now())?);
-            let NewMessage { channel_id, author_id, from_agent, .. } = new;
+            let message = shown(channel_id, messages::add(&transaction, &new, now())?, html);
             if !from_agent {
-                messages::mark_read(&transaction, &channel_id, &author_id, message.number)?;
+                messages::mark_read(&transaction, channel_id, author_id, message.number)?;
             }
             transaction.commit()?;
-            // Under the store's lock, so that pages get messages in order.
-            let _ = sent.send(message.clone());
-            positions.send_modify(|positions| {
-                positions.last.insert(channel_id.clone(), message.number);
-                if !from_agent {
-                    positions.read.insert((channel_id, author_id), message.number);
-                }
-            });
+            // Still under the store's lock, so that pages get messages in order.
+            let is_member = |id: &_| access::to_channel(&directory, id, channel_id).is_some();
+            news.deliver(is_member, Arc::new(message.clone()));
+            let mut positions = positions.lock();
+            positions.last.insert(channel_id.clone(), message.number);
+            if !from_agent {
+                positions
+                    .read
+                    .insert((channel_id.clone(), author_id.clone()), message.number);
+            }
+            drop(positions);
+            news.tell_each(is_member, Topic::Position(channel_id.clone()));
             Ok(message)
         };
-        self.people.store.call(send).await
+        self.store.write(post).await
     }
 
     pub(super) async fn page(
         &self,
         caller: &Caller,
-        channel_id: String,
+        channel_id: ChannelId,
         before: Option<u32>,
     ) -> Result<MessagePage, ApiError> {
-        self.find(caller, &channel_id, Right::Join)?;
-        let page = move |db: &mut rusqlite::Connection| {
-            let rows = messages::page(db, &channel_id, before.unwrap_or(u32::MAX))?;
-            Ok(MessagePage {
-                messages: rows.into_iter().map(|row| shown(&channel_id, row)).collect(),
-            })
+        self.check_member(caller, &channel_id)?;
+        let id = channel_id.clone();
+        let before = before.unwrap_or(u32::MAX);
+        let mut page = MessagePage {
+            messages: Vec::new(),
         };
-        self.people.store.call(page).await
+        for row in self
+            .store
+            .read(move |db| Ok(messages::page(db, &id, before)?))
+            .await?
+        {
+            let html = html(&row.text, row.from_agent).await;
+            page.messages.push(shown(&channel_id, row, html));
+        }
+        Ok(page)
     }
 
     pub(super) async fn read_up_to(
         &self,
         caller: &Caller,
-        channel_id: String,
+        channel_id: ChannelId,
         number: u32,
     ) -> Result<(), ApiError> {
-        let number = number.min(self.find(caller, &channel_id, Right::Join)?.last_number);
-        let (positions, user_id) = (self.positions.clone(), caller.user_id.clone());
-        let mark = move |db: &mut rusqlite::Connection| {
-            let number = messages::mark_read(db, &channel_id, &user_id, number)?;
+        self.check_member(caller, &channel_id)?;
+        let news = self.news.clone();
+        let positions = self.positions.clone();
+        let user_id = caller.user_id.clone();
+        let mark = move |db: &mut Connection| {
+            let last = positions.lock().last.get(&channel_id).copied().unwrap_or(0);
+            let number = messages::mark_read(db, &channel_id, &user_id, number.min(last))?;
             positions
-                .send_modify(|positions| _ = positions.read.insert((channel_id, user_id), number));
+                .lock()
+                .read
+                .insert((channel_id.clone(), user_id.clone()), number);
+            news.tell(&user_id, Topic::Position(channel_id));
             Ok(())
         };
-        self.people.store.call(mark).await
+        self.store.write(mark).await
     }
 }

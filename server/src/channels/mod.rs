@@ -1,114 +1,147 @@
 //! Team Chat: channels, their members and their messages.
 
 mod messages;
+mod typed_text;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use app::api::Caller;
-use app::api::channels::ChannelService;
+use api::Caller;
+use api::channels::ChannelService;
 use parking_lot::Mutex;
-use protocol::{ApiError, Audience, Channel, ChannelMessage, ErrorCode, MessagePage, Team};
-use tokio::sync::{broadcast, watch};
+use protocol::{ApiError, Audience, Channel, ChannelId, ErrorCode, MessagePage, Team, UserId};
 
 use crate::access::{self, Right};
-use crate::people::{Directory, People};
+use crate::directory::{Directory, Roster};
+use crate::news::News;
 use crate::rate_limit::RateLimit;
 use crate::store::channels::{self, ChannelRow};
 use crate::store::messages::Positions;
+use crate::store::{self, Store};
 use crate::{requests, text};
 
 const MAX_CHANNELS: usize = 500;
 /// Messages that a person may send at once, and then how often.
 const BURST: u32 = 30;
 const SEND_INTERVAL: Duration = Duration::from_secs(1);
-/// A page that is further behind than this fetches what it missed.
-const UNDELIVERED_MESSAGES: usize = 32;
+const LAST_MEMBER: &str =
+    "The last member cannot leave: nobody could see or end the channel's terminals.";
 
 pub struct Channels {
-    people: Arc<People>,
-    pub positions: watch::Sender<Positions>,
-    pub sent: broadcast::Sender<ChannelMessage>,
-    sending: Mutex<RateLimit>,
+    roster: Roster,
+    store: Store,
+    news: News,
+    positions: Arc<Mutex<Positions>>,
+    sending: Mutex<RateLimit<UserId>>,
 }
 
 impl Channels {
-    pub fn new(people: Arc<People>, positions: Positions) -> Self {
-        let sending = RateLimit::new(BURST, SEND_INTERVAL).into();
-        Self {
-            people,
-            positions: watch::Sender::new(positions),
-            sent: broadcast::Sender::new(UNDELIVERED_MESSAGES),
-            sending,
-        }
+    pub async fn load(roster: Roster, store: Store, news: News) -> Result<Self, ApiError> {
+        let positions = store.read(|db| Ok(store::messages::positions(db)?)).await?;
+        Ok(Self {
+            roster,
+            store,
+            news,
+            positions: Arc::new(positions.into()),
+            sending: RateLimit::new(BURST, SEND_INTERVAL).into(),
+        })
     }
 
-    pub fn find(&self, caller: &Caller, id: &str, needed: Right) -> Result<Channel, ApiError> {
-        let directory = self.people.directory();
-        let row = directory.channel(id).ok_or_else(|| access::not_found("channel"))?;
-        let right = access::require(
-            access::to_channel(&directory, &caller.user_id, row),
-            needed,
-            "channel",
-        )?;
-        Ok(self.describe(&directory, caller, row, right))
+    pub fn last_number(&self, id: &ChannelId) -> u32 {
+        self.positions.lock().last.get(id).copied().unwrap_or(0)
     }
 
-    fn describe(
-        &self,
-        directory: &Directory,
-        caller: &Caller,
-        row: &ChannelRow,
-        right: Right,
-    ) -> Channel {
-        let user_ids = directory.users.iter().map(|row| &row.user.id);
-        let positions = self.positions.borrow();
-        Channel {
-            id: row.id.clone(),
+    /// A channel as this person sees it, short of its members.
+    pub fn outline(&self, user_id: &UserId, id: &ChannelId) -> Option<Channel> {
+        let directory = self.roster.directory();
+        let right = access::to_channel(&directory, user_id, id)?;
+        let row = directory.channel(id)?;
+        let read_number = self
+            .positions
+            .lock()
+            .read
+            .get(&(id.clone(), user_id.clone()))
+            .copied();
+        Some(Channel {
+            id: id.clone(),
             name: row.name.clone(),
             audience: row.audience,
-            member_ids: user_ids
-                .filter(|id| access::to_channel(directory, id, row).is_some())
-                .cloned()
-                .collect(),
+            member_ids: Vec::new(),
             can_manage: right == Right::Manage,
-            last_number: positions.last.get(&row.id).copied().unwrap_or(0),
-            read_number: positions
-                .read
-                .get(&(row.id.clone(), caller.user_id.clone()))
-                .copied()
-                .unwrap_or(0),
-        }
+            last_number: self.last_number(id),
+            read_number: read_number.unwrap_or(0),
+        })
     }
 
-    fn check_membership_change(
-        &self,
-        caller: &Caller,
-        channel_id: &str,
-        user_id: &str,
-    ) -> Result<(), ApiError> {
-        if self.find(caller, channel_id, Right::Manage)?.audience == Audience::Everyone {
-            return Err(ErrorCode::WrongState.with("Everyone who is active is in this channel."));
-        }
-        self.people.directory().row(user_id).map(drop).ok_or_else(|| access::not_found("person"))
+    /// The active people who can see it, oldest first.
+    pub fn member_ids(&self, id: &ChannelId) -> Vec<UserId> {
+        let directory = self.roster.directory();
+        let Some(channel) = directory.channel(id) else {
+            return Vec::new();
+        };
+        let users = directory.people().map(|person| &person.user);
+        users
+            .filter(|user| !user.disabled && channel.admits(&user.id))
+            .map(|user| user.id.clone())
+            .collect()
     }
+
+    fn describe(&self, user_id: &UserId, id: &ChannelId) -> Option<Channel> {
+        let outline = self.outline(user_id, id)?;
+        Some(Channel {
+            member_ids: self.member_ids(id),
+            ..outline
+        })
+    }
+}
+
+fn check_new(directory: &Directory, channel: &ChannelRow) -> Result<(), ApiError> {
+    if let Some(unknown) = channel
+        .member_ids
+        .iter()
+        .find(|id| directory.person(id).is_none())
+    {
+        let problem = format!("Nobody with the id {unknown:.80} has signed in or been invited.");
+        return Err(ErrorCode::BadInput.with(problem));
+    }
+    if directory.channels().len() >= MAX_CHANNELS {
+        let limit = format!("The workspace already has its {MAX_CHANNELS} channels.");
+        return Err(ErrorCode::OverLimit.with(limit));
+    }
+    Ok(())
+}
+
+/// The channel, if `by` may put this person in it or take them out.
+fn for_membership_change<'a>(
+    directory: &'a Directory,
+    by: &UserId,
+    channel_id: &ChannelId,
+    user_id: &UserId,
+) -> Result<&'a ChannelRow, ApiError> {
+    let channel = access::require_channel(directory, by, channel_id, Right::Manage)?;
+    if channel.audience == Audience::Everyone {
+        return Err(ErrorCode::WrongState.with("Everyone who is active is in this channel."));
+    }
+    directory
+        .person(user_id)
+        .map(|_| channel)
+        .ok_or_else(|| access::not_found("person"))
 }
 
 #[async_trait::async_trait]
 impl ChannelService for Channels {
     fn overview(&self, caller: &Caller) -> Team {
-        let directory = self.people.directory();
-        let visible = |row| {
-            Some(self.describe(
-                &directory,
-                caller,
-                row,
-                access::to_channel(&directory, &caller.user_id, row)?,
-            ))
-        };
+        let directory = self.roster.directory();
         Team {
-            users: directory.users.iter().map(|row| row.user.clone()).collect(),
-            channels: directory.channels.iter().filter_map(visible).collect(),
+            users: directory
+                .people()
+                .map(|person| person.user.clone())
+                .collect(),
+            channels: directory
+                .channels()
+                .filter_map(|row| self.describe(&caller.user_id, &row.id))
+                .collect(),
             devices: directory.devices_of(caller),
             link_ids: directory.link_ids_for(caller),
         }
@@ -119,99 +152,105 @@ impl ChannelService for Channels {
         caller: &Caller,
         name: String,
         audience: Audience,
-        member_ids: Option<Vec<String>>,
+        member_ids: Option<Vec<UserId>>,
         request_id: Option<String>,
     ) -> Result<Channel, ApiError> {
-        let directory = self.people.directory();
-        let id = requests::new_id(caller, "channel", request_id.as_deref())?;
-        if directory.channel(&id).is_some() {
-            return self.find(caller, &id, Right::Join);
-        }
+        let id: ChannelId = requests::new_id(caller, "channel", request_id.as_deref())?;
         let member_ids = match audience {
-            Audience::Everyone => Vec::new(),
-            Audience::Restricted => {
-                member_ids.into_iter().flatten().chain([caller.user_id.clone()]).collect()
-            }
+            Audience::Everyone => HashSet::new(),
+            Audience::Restricted => member_ids
+                .into_iter()
+                .flatten()
+                .chain([caller.user_id.clone()])
+                .collect(),
         };
-        if let Some(unknown) = member_ids.iter().find(|id| directory.row(id).is_none()) {
-            return Err(ErrorCode::BadInput
-                .with(format!("Nobody with the id {unknown:.80} has signed in or been invited.")));
-        }
-        if directory.channels.len() >= MAX_CHANNELS {
-            return Err(ErrorCode::OverLimit
-                .with(format!("The workspace already has its {MAX_CHANNELS} channels.")));
-        }
-        let name = text::label("channel's name", &name)?;
-        let row = ChannelRow {
+        let mut row = ChannelRow {
             id: id.clone(),
             name,
             audience,
             creator_id: Some(caller.user_id.clone()),
             member_ids,
         };
-        self.people.change(move |db| Ok(channels::add(db, &row)?)).await?;
-        self.find(caller, &id, Right::Join)
+        self.roster
+            .change(move |db, directory| {
+                if directory.channel(&row.id).is_none() {
+                    check_new(directory, &row)?;
+                    row.name = text::label("channel's name", &row.name)?;
+                    channels::add(db, &row)?;
+                }
+                Ok(())
+            })
+            .await?;
+        self.describe(&caller.user_id, &id)
+            .ok_or_else(|| access::not_found("channel"))
     }
 
     async fn rename(
         &self,
         caller: &Caller,
-        channel_id: String,
+        channel_id: ChannelId,
         name: String,
     ) -> Result<(), ApiError> {
-        self.find(caller, &channel_id, Right::Manage)?;
-        let name = text::label("channel's name", &name)?;
-        self.people.change(move |db| Ok(channels::rename(db, &channel_id, &name)?)).await
+        let by = caller.user_id.clone();
+        self.roster
+            .change(move |db, directory| {
+                access::require_channel(directory, &by, &channel_id, Right::Manage)?;
+                Ok(channels::rename(
+                    db,
+                    &channel_id,
+                    &text::label("channel's name", &name)?,
+                )?)
+            })
+            .await
     }
 
     async fn add_member(
         &self,
         caller: &Caller,
-        channel_id: String,
-        user_id: String,
+        channel_id: ChannelId,
+        user_id: UserId,
     ) -> Result<(), ApiError> {
-        self.check_membership_change(caller, &channel_id, &user_id)?;
-        self.people.change(move |db| Ok(channels::add_member(db, &channel_id, &user_id)?)).await
+        let by = caller.user_id.clone();
+        self.roster
+            .change(move |db, directory| {
+                for_membership_change(directory, &by, &channel_id, &user_id)?;
+                Ok(channels::add_member(db, &channel_id, &user_id)?)
+            })
+            .await
     }
 
     async fn remove_member(
         &self,
         caller: &Caller,
-        channel_id: String,
-        user_id: String,
+        channel_id: ChannelId,
+        user_id: UserId,
     ) -> Result<(), ApiError> {
-        self.check_membership_change(caller, &channel_id, &user_id)?;
-        if self.find(caller, &channel_id, Right::Manage)?.member_ids == [&*user_id] {
-            return Err(ErrorCode::WrongState.with(
-                "The last member cannot leave: nobody could see or end the channel's terminals.",
-            ));
-        }
-        self.people.change(move |db| Ok(channels::remove_member(db, &channel_id, &user_id)?)).await
+        let by = caller.user_id.clone();
+        self.roster
+            .change(move |db, directory| {
+                let channel = for_membership_change(directory, &by, &channel_id, &user_id)?;
+                let stays = |id: &UserId| *id != user_id && directory.active(id).is_some();
+                if !channel.member_ids.iter().any(stays) {
+                    return Err(ErrorCode::WrongState.with(LAST_MEMBER).into());
+                }
+                Ok(channels::remove_member(db, &channel_id, &user_id)?)
+            })
+            .await
     }
 
     async fn mark_read(
         &self,
         caller: &Caller,
-        channel_id: String,
+        channel_id: ChannelId,
         number: u32,
     ) -> Result<(), ApiError> {
         self.read_up_to(caller, channel_id, number).await
     }
 
-    async fn send(
-        &self,
-        caller: &Caller,
-        channel_id: String,
-        text: String,
-        request_id: Option<String>,
-    ) -> Result<ChannelMessage, ApiError> {
-        self.send_message(caller, channel_id, &text, request_id.as_deref()).await
-    }
-
     async fn messages(
         &self,
         caller: &Caller,
-        channel_id: String,
+        channel_id: ChannelId,
         before: Option<u32>,
     ) -> Result<MessagePage, ApiError> {
         self.page(caller, channel_id, before).await

@@ -11,7 +11,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use tracing::level_filters::LevelFilter;
 use url::Url;
 
-use super::AgentSettings;
+use super::paths::{path, words};
+use super::{AgentSettings, TerminalLimits};
 
 /// Real shells in the browser that outlive the tab. With no command, it serves.
 #[derive(Parser)]
@@ -50,11 +51,15 @@ pub struct Arguments {
 
     /// Running personal terminals for each person
     #[arg(long, value_name = "COUNT", default_value = "32", value_parser = trimmed::<usize>)]
-    pub max_personal_terminals: usize,
+    max_personal_terminals: usize,
+
+    /// Running Team Terminals that one person has made
+    #[arg(long, value_name = "COUNT", default_value = "256", value_parser = trimmed::<usize>)]
+    max_team_terminals: usize,
 
     /// Running terminals in all
     #[arg(long, value_name = "COUNT", default_value = "512", value_parser = trimmed::<usize>)]
-    pub max_terminals: usize,
+    max_terminals: usize,
 
     /// Alshival's ACP agent, such as "opencode acp" [default: the first known one on PATH]
     #[arg(long, value_name = "COMMAND", value_parser = trimmed::<String>)]
@@ -133,26 +138,37 @@ impl Arguments {
             let argument = argument.global(true);
             // Compose files and unit files often define a variable and leave it empty.
             let is_blank = std::env::var(&name).is_ok_and(|value| value.trim().is_empty());
-            if is_blank { argument } else { argument.env(name).hide_env_values(true) }
+            if is_blank {
+                argument
+            } else {
+                argument.env(name).hide_env_values(true)
+            }
         });
         Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
     }
 
-    pub fn data_dir(&self) -> Result<PathBuf> {
+    pub(crate) fn data_dir(&self) -> Result<PathBuf> {
         let usual = || Some(dirs::state_dir()?.join("neural-terminal"));
         let folder = self.data_dir.clone().or_else(usual);
-        Ok(std::path::absolute(folder.context("there is no home folder, so set --data-dir")?)?)
+        Ok(std::path::absolute(
+            folder.context("there is no home folder, so set --data-dir")?,
+        )?)
     }
 
-    pub fn agent_settings(&self) -> Result<AgentSettings> {
-        let split = |line: &String| {
-            shlex::split(line).context("--agent-command has a quote that is not closed")
-        };
-        let mut command =
-            self.agent_command.as_ref().map(split).transpose()?.filter(|words| !words.is_empty());
-        if let Some(program) = command.iter_mut().flatten().next() {
-            *program = path(program)?.display().to_string();
+    pub(crate) fn terminal_limits(&self) -> TerminalLimits {
+        TerminalLimits {
+            personal: self.max_personal_terminals,
+            team: self.max_team_terminals,
+            total: self.max_terminals,
         }
+    }
+
+    pub(crate) fn agent_settings(&self) -> Result<AgentSettings> {
+        let command = self
+            .agent_command
+            .as_ref()
+            .map(|line| words("--agent-command", line));
+        let command = command.transpose()?.filter(|words| !words.is_empty());
         Ok(AgentSettings {
             command,
             pass_env: self.agent_env.clone(),
@@ -162,9 +178,13 @@ impl Arguments {
         })
     }
 
-    pub fn workspace_root(&self) -> Result<PathBuf> {
-        let problem =
-            || format!("cannot use {} as --workspace-root", self.workspace_root.display());
+    pub(crate) fn workspace_root(&self) -> Result<PathBuf> {
+        let problem = || {
+            format!(
+                "cannot use {} as --workspace-root",
+                self.workspace_root.display()
+            )
+        };
         let folder = self.workspace_root.canonicalize().with_context(problem)?;
         ensure!(folder.is_dir(), "{}: it is not a folder", problem());
         Ok(folder)
@@ -183,15 +203,6 @@ fn choice<T: ValueEnum>(text: &str) -> Result<T, String> {
     })
 }
 
-/// No shell expands `~` in an environment file or after `=`.
-fn path(text: &str) -> Result<PathBuf> {
-    let path = PathBuf::from(text.trim());
-    match path.strip_prefix("~") {
-        Ok(rest) => Ok(dirs::home_dir().context("there is no home folder for ~")?.join(rest)),
-        Err(_) => Ok(path),
-    }
-}
-
 fn address(text: &str) -> Result<SocketAddr> {
     let addresses = text.trim().to_socket_addrs().ok();
     let address = addresses.and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
@@ -199,13 +210,18 @@ fn address(text: &str) -> Result<SocketAddr> {
 }
 
 fn web_url(text: &str) -> Result<Url> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
     url.context("use a URL that starts with http:// or https://")
 }
 
 fn origin(text: &str) -> Result<Url> {
     let url = web_url(text)?;
     let is_bare = url.as_str().trim_end_matches('/') == url.origin().ascii_serialization();
-    ensure!(is_bare, "give only the scheme, host and port; serving under a path is not supported");
+    ensure!(
+        is_bare,
+        "give only the scheme, host and port; serving under a path is not supported"
+    );
     Ok(url)
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod origins;
+pub mod paths;
 
 use std::time::Duration;
 
@@ -21,6 +22,16 @@ pub struct AgentSettings {
     pub max_running: u16,
     pub idle_timeout: Duration,
     pub silence_timeout: Duration,
+}
+
+/// The most terminals that may run at once.
+#[derive(Clone, Copy)]
+pub struct TerminalLimits {
+    /// For each person.
+    pub personal: usize,
+    /// For each person, of those that they made.
+    pub team: usize,
+    pub total: usize,
 }
 
 /// How a request proves who sent it.
@@ -47,7 +58,9 @@ impl SignIn {
 pub fn metrics_token() -> Result<Option<String>> {
     let token = secret(METRICS_TOKEN)?;
     ensure!(
-        token.as_ref().is_none_or(|token| token.chars().count() >= SECRET_CHARS),
+        token
+            .as_ref()
+            .is_none_or(|token| token.chars().count() >= SECRET_CHARS),
         "{METRICS_TOKEN} needs at least {SECRET_CHARS} characters; `openssl rand -hex 32` makes one"
     );
     Ok(token)
@@ -57,11 +70,29 @@ pub fn metrics_token() -> Result<Option<String>> {
 pub fn secret(name: &str) -> Result<Option<String>> {
     let present = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
     let variable = |name: &str| std::env::var(name).ok().and_then(present);
-    match (variable(name), variable(&format!("{name}_FILE"))) {
-        (Some(_), Some(_)) => bail!("both {name} and {name}_FILE are set; keep one"),
-        (value, None) => Ok(value),
-        (None, Some(path)) => std::fs::read_to_string(&path)
-            .map(present)
-            .with_context(|| format!("cannot read {name}_FILE, {path}")),
-    }
+    let file_name = format!("{name}_FILE");
+    let (source, value) = match (variable(name), variable(&file_name)) {
+        (Some(_), Some(_)) => bail!("both {name} and {file_name} are set; keep one"),
+        (value, None) => (name, value),
+        (None, Some(path)) => {
+            let text =
+                read_text(&path).with_context(|| format!("cannot read {file_name}, {path}"))?;
+            (&*file_name, present(text))
+        }
+    };
+    ensure!(
+        !value
+            .as_ref()
+            .is_some_and(|value| value.contains(char::is_control)),
+        "{source} must hold only the secret, on one line, with no control characters"
+    );
+    Ok(value)
+}
+
+/// UTF-8, or whatever its byte-order mark says.
+fn read_text(path: &str) -> Result<String> {
+    let bytes = std::fs::read(paths::path(path)?)?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_malformed, "it is not UTF-8 text");
+    Ok(text.into())
 }

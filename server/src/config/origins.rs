@@ -24,7 +24,10 @@ impl Origins {
         for name in ["127.0.0.1", "localhost", "[::1]"] {
             accepted.push(Url::parse(&format!("http://{name}:{}", listening.port()))?);
         }
-        Ok(Self { accepted, listening })
+        Ok(Self {
+            accepted,
+            listening,
+        })
     }
 
     /// Without a trailing slash.
@@ -55,7 +58,9 @@ impl Origins {
     }
 
     pub fn accepts_origin(&self, origin: &str) -> bool {
-        self.accepted.iter().any(|url| url.origin().ascii_serialization() == origin)
+        self.accepted
+            .iter()
+            .any(|url| url.origin().ascii_serialization() == origin)
     }
 
     pub fn accepts_host(&self, host: &str) -> bool {
@@ -75,10 +80,20 @@ mod tests {
 
     #[test]
     fn hosts_match_whatever_their_case_or_default_port() {
-        for host in ["terminal.example.com", "TERMINAL.example.com:443", "localhost:8000"] {
+        for host in [
+            "terminal.example.com",
+            "TERMINAL.example.com:443",
+            "localhost:8000",
+        ] {
             assert!(origins().accepts_host(host), "{host}");
         }
-        for host in ["", "example.com", "localhost:8001", "x@localhost:8000", "localhost:8000/a"] {
+        for host in [
+            "",
+            "example.com",
+            "localhost:8001",
+            "x@localhost:8000",
+            "localhost:8000/a",
+        ] {
             assert!(!origins().accepts_host(host), "{host}");
         }
     }
@@ -86,7 +101,11 @@ mod tests {
     #[test]
     fn origins_match_exactly() {
         assert!(origins().accepts_origin("https://terminal.example.com"));
-        for origin in ["http://terminal.example.com", "https://terminal.example.com.test", "null"] {
+        for origin in [
+            "http://terminal.example.com",
+            "https://terminal.example.com.test",
+            "null",
+        ] {
             assert!(!origins().accepts_origin(origin), "{origin}");
         }
     }

@@ -35,7 +35,12 @@ pub fn inherited(also: &[String]) -> Vec<(OsString, OsString)> {
     let locale = (!keeps_locale).then_some(("LANG", "C.UTF-8"));
     std::env::vars_os()
         .filter(|(name, _)| name.to_str().is_some_and(is_allowed))
-        .chain(FIXED.into_iter().chain(locale).map(|(name, value)| (name.into(), value.into())))
+        .chain(
+            FIXED
+                .into_iter()
+                .chain(locale)
+                .map(|(name, value)| (name.into(), value.into())),
+        )
         .collect()
 }
 

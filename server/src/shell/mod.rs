@@ -9,6 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use engine::Command;
 
+use protocol::TerminalId;
+
+use crate::config::paths;
 use crate::secret;
 use crate::store::data_dir::create_private;
 
@@ -45,7 +48,8 @@ impl Shell {
         let mut environment = environment::inherited(pass_env);
         environment.push(("SHELL".into(), program.clone().into()));
 
-        let (profile, history_folder) = (data_dir.join("profile"), data_dir.join("history"));
+        let profile = data_dir.join("profile");
+        let history_folder = data_dir.join("history");
         let pauses_folder = std::path::absolute(data_dir.join("pauses"))?;
         // A server that crashed leaves its markers behind.
         let _ = fs::remove_dir_all(&pauses_folder);
@@ -53,16 +57,27 @@ impl Shell {
             .and_then(|()| create_private(&pauses_folder))
             .and_then(|()| create_private(&profile))
             .and_then(|()| {
-                PROFILE.iter().try_for_each(|(name, text)| fs::write(profile.join(name), text))
+                PROFILE
+                    .iter()
+                    .try_for_each(|(name, text)| fs::write(profile.join(name), text))
             })
             .with_context(|| format!("cannot write the shell profile to {}", profile.display()))?;
         // Python would hold its output back until it exits.
-        let mut without_terminal =
-            vec![("TERM".into(), "dumb".into()), ("PYTHONUNBUFFERED".into(), "1".into())];
+        let mut without_terminal = vec![
+            ("TERM".into(), "dumb".into()),
+            ("PYTHONUNBUFFERED".into(), "1".into()),
+        ];
         // A command line is run as it was given.
-        let mut login_arguments =
-            if arguments.is_empty() { vec!["-l".into()] } else { arguments.clone() };
-        match program.file_name().and_then(|name| name.to_str()).filter(|_| arguments.is_empty()) {
+        let mut login_arguments = if arguments.is_empty() {
+            vec!["-l".into()]
+        } else {
+            arguments.clone()
+        };
+        match program
+            .file_name()
+            .and_then(|name| name.to_str())
+            .filter(|_| arguments.is_empty())
+        {
             Some("zsh") => {
                 environment.push(("ZDOTDIR".into(), profile.into()));
                 arguments = vec!["-i".into()];
@@ -71,7 +86,11 @@ impl Shell {
                 // Terminals do not read /etc/profile either, and on Debian it replaces PATH.
                 login_arguments.insert(0, "--noprofile".into());
                 without_terminal.push(("BASH_ENV".into(), profile.join("bashenv").into()));
-                arguments = vec!["--rcfile".into(), profile.join("bashrc").into(), "-i".into()]
+                arguments = vec![
+                    "--rcfile".into(),
+                    profile.join("bashrc").into(),
+                    "-i".into(),
+                ]
             }
             _ => {}
         }
@@ -92,9 +111,16 @@ impl Shell {
 
     pub fn login_arguments(&self, script: &str) -> Vec<OsString> {
         // A script that began with a dash would be taken for options.
-        let script =
-            if script.starts_with(['-', '+']) { format!(" {script}") } else { script.into() };
-        self.login_arguments.iter().cloned().chain(["-c".into(), script.into()]).collect()
+        let script = if script.starts_with(['-', '+']) {
+            format!(" {script}")
+        } else {
+            script.into()
+        };
+        self.login_arguments
+            .iter()
+            .cloned()
+            .chain(["-c".into(), script.into()])
+            .collect()
     }
 
     /// For a program on pipes, with more of the server's variables.
@@ -120,28 +146,35 @@ impl Shell {
     }
 
     /// The profile keeps no history while this file exists.
-    pub fn pause_marker(&self, terminal_id: &str) -> PathBuf {
-        self.pauses_folder.join(terminal_id)
+    pub fn pause_marker(&self, terminal_id: &TerminalId) -> PathBuf {
+        self.pauses_folder.join(terminal_id.as_str())
     }
 
     /// An interactive shell, or one that runs `script`. With no owner it keeps no history file.
     pub fn command(
         &self,
-        terminal_id: &str,
+        terminal_id: &TerminalId,
         folder: PathBuf,
         history_owner: Option<&str>,
         script: Option<String>,
     ) -> Command {
         let mut environment = self.environment.clone();
-        let history_file = history_owner.map(|owner| self.history_file(owner)).unwrap_or_default();
+        let history_file = history_owner
+            .map(|owner| self.history_file(owner))
+            .unwrap_or_default();
         environment.push(("NEURAL_TERMINAL_HISTORY".into(), history_file.into()));
-        environment.push(("NEURAL_TERMINAL_PAUSE".into(), self.pause_marker(terminal_id).into()));
+        environment.push((
+            "NEURAL_TERMINAL_PAUSE".into(),
+            self.pause_marker(terminal_id).into(),
+        ));
         if history_owner.is_none() {
             // For a shell that runs without the profile.
             environment.push(("HISTFILE".into(), "/dev/null".into()));
         }
         // As an argument, because a typed line would be cut at 4,096 bytes.
-        let script = script.into_iter().flat_map(|script| ["-c".into(), script.into()]);
+        let script = script
+            .into_iter()
+            .flat_map(|script| ["-c".into(), script.into()]);
         // A shell takes the spelling of its folder, symbolic links and all, from this.
         environment.push(("PWD".into(), folder.clone().into()));
         Command {
@@ -157,12 +190,15 @@ impl Shell {
 pub fn find(setting: Option<&str>) -> Result<(PathBuf, Vec<OsString>)> {
     let Some(setting) = setting else {
         let program = which::which("zsh").or_else(|_| which::which("bash")).ok();
-        return Ok((program.context("neither zsh nor bash is on PATH; set --shell")?, Vec::new()));
+        return Ok((
+            program.context("neither zsh nor bash is on PATH; set --shell")?,
+            Vec::new(),
+        ));
     };
-    if let Ok(program) = which::which(setting) {
+    if let Ok(program) = which::which(paths::path(setting)?) {
         return Ok((program, Vec::new()));
     }
-    let words = shlex::split(setting).context("--shell has a quote that is not closed")?;
+    let words = paths::words("--shell", setting)?;
     let program = words.first().and_then(|name| which::which(name).ok());
     let program =
         program.with_context(|| format!("--shell {setting} is not an executable program"))?;

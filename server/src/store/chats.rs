@@ -1,14 +1,15 @@
 //! Chats with Alshival, and their rows.
 
+use protocol::{ChatId, RowId, UserId};
 use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
 use super::Timestamp;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ChatRow {
-    pub id: String,
+    pub id: ChatId,
     /// `None` for a channel's chat, whose id is the channel's.
-    pub owner_id: Option<String>,
+    pub owner_id: Option<UserId>,
     pub title: Option<String>,
     pub session_id: Option<String>,
     pub updated_at: Timestamp,
@@ -30,12 +31,19 @@ pub fn all_private(db: &Connection) -> Result<Vec<ChatRow>> {
         .collect()
 }
 
-pub fn find(db: &Connection, id: &str) -> Result<Option<ChatRow>> {
-    db.query_row("SELECT * FROM chats WHERE id = ?", [id], chat).optional()
+pub fn find(db: &Connection, id: &ChatId) -> Result<Option<ChatRow>> {
+    db.query_row("SELECT * FROM chats WHERE id = ?", [id], chat)
+        .optional()
 }
 
 pub fn put(db: &Connection, chat: &ChatRow) -> Result<()> {
-    let ChatRow { id, owner_id, title, session_id, updated_at } = chat;
+    let ChatRow {
+        id,
+        owner_id,
+        title,
+        session_id,
+        updated_at,
+    } = chat;
     db.execute(
         "INSERT INTO chats VALUES (?1, ?2, ?3, ?4, ?5)
          ON CONFLICT DO UPDATE SET title = ?3, session_id = ?4, updated_at = ?5",
@@ -44,7 +52,7 @@ pub fn put(db: &Connection, chat: &ChatRow) -> Result<()> {
     .map(drop)
 }
 
-pub fn remove(db: &Connection, id: &str) -> Result<()> {
+pub fn remove(db: &Connection, id: &ChatId) -> Result<()> {
     db.execute("DELETE FROM chats WHERE id = ?", [id])?;
     // The log still holds the pages as they were. If it is busy, a later checkpoint clears it.
     let _ = db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
@@ -52,16 +60,21 @@ pub fn remove(db: &Connection, id: &str) -> Result<()> {
 }
 
 /// As JSON, in no order.
-pub fn items(db: &Connection, chat_id: &str) -> Result<Vec<String>> {
+pub fn items(db: &Connection, chat_id: &ChatId) -> Result<Vec<String>> {
     db.prepare("SELECT item FROM chat_rows WHERE chat_id = ?")?
         .query_map([chat_id], |row| row.get(0))?
         .collect()
 }
 
-pub fn put_item(db: &Connection, chat_id: &str, id: &str, json: &str) -> Result<()> {
-    db.execute("INSERT OR REPLACE INTO chat_rows VALUES (?, ?, ?)", [id, chat_id, json]).map(drop)
+pub fn put_item(db: &Connection, chat_id: &ChatId, id: &RowId, json: &str) -> Result<()> {
+    db.execute(
+        "INSERT OR REPLACE INTO chat_rows VALUES (?, ?, ?)",
+        params![id, chat_id, json],
+    )
+    .map(drop)
 }
 
-pub fn remove_item(db: &Connection, id: &str) -> Result<()> {
-    db.execute("DELETE FROM chat_rows WHERE id = ?", [id]).map(drop)
+pub fn remove_item(db: &Connection, id: &RowId) -> Result<()> {
+    db.execute("DELETE FROM chat_rows WHERE id = ?", [id])
+        .map(drop)
 }

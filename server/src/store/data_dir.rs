@@ -1,10 +1,12 @@
 //! The data folder.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use anyhow::{Context, Result, bail};
+use protocol::{ApiError, ErrorCode};
 
 use super::DATABASE;
 
@@ -12,7 +14,10 @@ const PRIVATE_FOLDER: u32 = 0o700;
 const PRIVATE_FILE: u32 = 0o600;
 
 pub fn create_private(folder: &Path) -> std::io::Result<()> {
-    DirBuilder::new().recursive(true).mode(PRIVATE_FOLDER).create(folder)
+    DirBuilder::new()
+        .recursive(true)
+        .mode(PRIVATE_FOLDER)
+        .create(folder)
 }
 
 /// Prepares the folder, and keeps other servers out of it for as long as the file is open.
@@ -24,7 +29,11 @@ pub fn claim(folder: &Path) -> Result<File> {
             fs::set_permissions(folder, Permissions::from_mode(PRIVATE_FOLDER))?;
         }
         let open = |name| {
-            OpenOptions::new().append(true).create(true).mode(PRIVATE_FILE).open(folder.join(name))
+            OpenOptions::new()
+                .append(true)
+                .create(true)
+                .mode(PRIVATE_FILE)
+                .open(folder.join(name))
         };
         let lock = open("server.lock")?;
         match lock.try_lock() {
@@ -36,4 +45,47 @@ pub fn claim(folder: &Path) -> Result<File> {
         Ok(lock)
     };
     claim().with_context(|| format!("cannot use {} as --data-dir", folder.display()))
+}
+
+/// The files that SQLite has open. It goes on writing to them after they are deleted.
+pub struct Anchor {
+    /// Each with its device and inode.
+    files: Vec<(PathBuf, (u64, u64))>,
+    logged: Once,
+}
+
+fn identity(path: &Path) -> std::io::Result<(u64, u64)> {
+    fs::metadata(path).map(|file| (file.dev(), file.ino()))
+}
+
+impl Anchor {
+    /// For a folder whose database is open.
+    pub fn to(folder: &Path) -> Result<Self> {
+        let database = folder.join(DATABASE);
+        // SQLite keeps its log beside the file itself, and not beside a link to it.
+        let mut log = database.canonicalize()?.into_os_string();
+        log.push("-wal");
+        let mut files = Vec::new();
+        for path in [database, log.into()] {
+            let known =
+                identity(&path).with_context(|| format!("cannot find {}", path.display()))?;
+            files.push((path, known));
+        }
+        Ok(Self {
+            files,
+            logged: Once::new(),
+        })
+    }
+
+    pub fn check(&self) -> Result<(), ApiError> {
+        let is_lost = |(path, known): &&(PathBuf, _)| identity(path).ok() != Some(*known);
+        let Some((lost, _)) = self.files.iter().find(is_lost) else {
+            return Ok(());
+        };
+        self.logged.call_once(|| tracing::error!(file = %lost.display(), "the database was deleted, moved or replaced"));
+        Err(ErrorCode::Internal.with(
+            "The server's data folder, or its database, was deleted, moved or replaced, so nothing can be saved. \
+             Put it back, or restart the server.",
+        ))
+    }
 }

@@ -1,5 +1,6 @@
 //! Signed-in browsers.
 
+use protocol::{DeviceId, UserId};
 use rusqlite::{Connection, Result, params};
 
 use super::Timestamp;
@@ -9,11 +10,11 @@ use crate::secret;
 pub const LIFETIME: Timestamp = 30 * 24 * 60 * 60;
 const USER_AGENT_CHARS: usize = 300;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct DeviceRow {
-    pub id: String,
+    pub id: DeviceId,
     pub cookie_digest: String,
-    pub user_id: String,
+    pub user_id: UserId,
     pub user_agent: String,
     pub last_seen_at: Timestamp,
     pub name: Option<String>,
@@ -26,12 +27,13 @@ impl DeviceRow {
     }
 }
 
-pub fn all(db: &Connection) -> Result<Vec<DeviceRow>> {
+/// One person's, or with `None` everyone's.
+pub fn of(db: &Connection, whom: Option<&UserId>) -> Result<Vec<DeviceRow>> {
     db.prepare(
         "SELECT id, cookie_digest, user_id, last_seen_at, user_agent, name, is_revoked
-         FROM devices ORDER BY rowid",
+         FROM devices WHERE ?1 IS NULL OR user_id = ?1 ORDER BY rowid",
     )?
-    .query_map([], |row| {
+    .query_map([whom], |row| {
         Ok(DeviceRow {
             id: row.get(0)?,
             cookie_digest: row.get(1)?,
@@ -46,28 +48,50 @@ pub fn all(db: &Connection) -> Result<Vec<DeviceRow>> {
 }
 
 /// Returns the value of the new device's cookie.
-pub fn add(db: &Connection, user_id: &str, user_agent: &str, now: Timestamp) -> Result<String> {
-    db.execute("DELETE FROM devices WHERE last_seen_at <= ?", [now - LIFETIME])?;
+pub fn add(db: &Connection, user_id: &UserId, user_agent: &str, now: Timestamp) -> Result<String> {
+    db.execute(
+        "DELETE FROM devices WHERE last_seen_at <= ?",
+        [now - LIFETIME],
+    )?;
     let cookie = secret::random();
     let user_agent: String = user_agent.chars().take(USER_AGENT_CHARS).collect();
-    let row = params![secret::random(), secret::digest(&cookie), user_id, user_agent, now];
+    let row = params![
+        secret::random(),
+        secret::digest(&cookie),
+        user_id,
+        user_agent,
+        now
+    ];
     db.execute("INSERT INTO devices VALUES (?, ?, ?, ?, ?, NULL, 0)", row)?;
     Ok(cookie)
 }
 
-pub fn touch(db: &Connection, id: &str, now: Timestamp) -> Result<()> {
-    db.execute("UPDATE devices SET last_seen_at = ? WHERE id = ?", params![now, id]).map(drop)
+pub fn touch(db: &Connection, id: &DeviceId, now: Timestamp) -> Result<()> {
+    db.execute(
+        "UPDATE devices SET last_seen_at = ? WHERE id = ?",
+        params![now, id],
+    )
+    .map(drop)
 }
 
-pub fn remove(db: &Connection, id: &str) -> Result<()> {
-    db.execute("DELETE FROM devices WHERE id = ?", [id]).map(drop)
+pub fn remove(db: &Connection, id: &DeviceId) -> Result<()> {
+    db.execute("DELETE FROM devices WHERE id = ?", [id])
+        .map(drop)
 }
 
-pub fn rename(db: &Connection, id: &str, name: &str) -> Result<()> {
-    db.execute("UPDATE devices SET name = ? WHERE id = ?", [name, id]).map(drop)
+pub fn rename(db: &Connection, id: &DeviceId, name: &str) -> Result<()> {
+    db.execute(
+        "UPDATE devices SET name = ? WHERE id = ?",
+        params![name, id],
+    )
+    .map(drop)
 }
 
 /// Signs a person out everywhere.
-pub fn revoke_all(db: &Connection, user_id: &str) -> Result<()> {
-    db.execute("UPDATE devices SET is_revoked = 1 WHERE user_id = ?", [user_id]).map(drop)
+pub fn revoke_all(db: &Connection, user_id: &UserId) -> Result<()> {
+    db.execute(
+        "UPDATE devices SET is_revoked = 1 WHERE user_id = ?",
+        [user_id],
+    )
+    .map(drop)
 }

@@ -1,5 +1,6 @@
 //! One-use sign-in links.
 
+use protocol::{LinkId, UserId};
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
 use super::Timestamp;
@@ -13,49 +14,65 @@ pub const INVITATION_LIFETIME: Timestamp = 7 * 24 * 60 * 60;
 pub const DEVICE_LIFETIME: Timestamp = 10 * 60;
 
 /// A link that has not been spent.
+#[derive(PartialEq)]
 pub struct LinkRow {
-    pub id: String,
-    pub user_id: String,
+    pub id: LinkId,
+    pub user_id: UserId,
     pub expires_at: Timestamp,
 }
 
 /// Names a link that `issue` returned, without giving it away.
-pub fn id_of(url: &str) -> String {
+pub fn id_of(url: &str) -> LinkId {
     id_from_digest(&secret::digest(url.rsplit('=').next().unwrap_or_default()))
 }
 
-fn id_from_digest(digest: &str) -> String {
-    digest.chars().take(16).collect()
+fn id_from_digest(digest: &str) -> LinkId {
+    digest.chars().take(16).collect::<String>().into()
 }
 
-pub fn all(db: &Connection) -> Result<Vec<LinkRow>> {
-    db.prepare("SELECT token_digest, user_id, expires_at FROM sign_in_links ORDER BY rowid")?
-        .query_map([], |row| {
-            let id = id_from_digest(&row.get::<_, String>(0)?);
-            Ok(LinkRow { id, user_id: row.get(1)?, expires_at: row.get(2)? })
-        })?
-        .collect()
+/// One person's, or with `None` everyone's.
+pub fn of(db: &Connection, whom: Option<&UserId>) -> Result<Vec<LinkRow>> {
+    db.prepare(
+        "SELECT token_digest, user_id, expires_at FROM sign_in_links
+         WHERE ?1 IS NULL OR user_id = ?1 ORDER BY rowid",
+    )?
+    .query_map([whom], |row| {
+        let id = id_from_digest(&row.get::<_, String>(0)?);
+        Ok(LinkRow {
+            id,
+            user_id: row.get(1)?,
+            expires_at: row.get(2)?,
+        })
+    })?
+    .collect()
 }
 
 /// Records where links point, or that they are not in use, for the command line to read.
 pub fn set_origin(db: &Connection, origin: Option<&str>) -> Result<()> {
     match origin {
-        Some(origin) => db.execute("REPLACE INTO server_facts VALUES ('link_origin', ?)", [origin]),
+        Some(origin) => db.execute(
+            "REPLACE INTO server_facts VALUES ('link_origin', ?)",
+            [origin],
+        ),
         None => db.execute("DELETE FROM server_facts WHERE name = 'link_origin'", []),
     }
     .map(drop)
 }
 
 pub fn origin(db: &Connection) -> Result<Option<String>> {
-    db.query_row("SELECT value FROM server_facts WHERE name = 'link_origin'", [], |row| row.get(0))
-        .optional()
+    db.query_row(
+        "SELECT value FROM server_facts WHERE name = 'link_origin'",
+        [],
+        |row| row.get(0),
+    )
+    .optional()
 }
 
 /// Returns the link's URL.
 pub fn issue(
     db: &Connection,
     origin: &str,
-    user_id: &str,
+    user_id: &UserId,
     lifetime: Timestamp,
     now: Timestamp,
 ) -> Result<String> {
@@ -67,7 +84,7 @@ pub fn issue(
 }
 
 /// The id and name of the person whom a link would sign in, if it still would.
-pub fn holder(db: &Connection, token: &str, now: Timestamp) -> Result<Option<(String, String)>> {
+pub fn holder(db: &Connection, token: &str, now: Timestamp) -> Result<Option<(UserId, String)>> {
     db.query_row(
         "SELECT id, name FROM sign_in_links JOIN users ON id = user_id
          WHERE token_digest = ? AND expires_at > ? AND NOT is_disabled",
@@ -77,14 +94,18 @@ pub fn holder(db: &Connection, token: &str, now: Timestamp) -> Result<Option<(St
     .optional()
 }
 
-pub fn void(db: &Connection, user_id: &str) -> Result<()> {
-    db.execute("DELETE FROM sign_in_links WHERE user_id = ?", [user_id]).map(drop)
+pub fn void(db: &Connection, user_id: &UserId) -> Result<()> {
+    db.execute("DELETE FROM sign_in_links WHERE user_id = ?", [user_id])
+        .map(drop)
 }
 
 /// Spends a link, and returns its holder's id.
-pub fn redeem(db: &Connection, token: &str, now: Timestamp) -> Result<Option<String>> {
+pub fn redeem(db: &Connection, token: &str, now: Timestamp) -> Result<Option<UserId>> {
     let holder = holder(db, token, now)?;
-    db.execute("DELETE FROM sign_in_links WHERE token_digest = ?", [secret::digest(token)])?;
+    db.execute(
+        "DELETE FROM sign_in_links WHERE token_digest = ?",
+        [secret::digest(token)],
+    )?;
     Ok(holder.map(|(id, _)| id))
 }
 
@@ -99,7 +120,8 @@ mod tests {
     fn a_link_works_once_and_only_until_it_expires() {
         let db = in_memory();
         let user = users::add(&db, "ada", Role::Admin, 0).unwrap();
-        let [first, second] = [(); 2].map(|()| issue(&db, "", &user, 60, 0).unwrap());
+        let first = issue(&db, "", &user, 60, 0).unwrap();
+        let second = issue(&db, "", &user, 60, 0).unwrap();
         let redeem = |url: &str, now| redeem(&db, url.split_once('=').unwrap().1, now).unwrap();
 
         assert_eq!(redeem(&first, 59), Some(user));

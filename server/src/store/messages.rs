@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
+use protocol::limits::MESSAGES_IN_PAGE;
+use protocol::{ChannelId, UserId};
 use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
 use super::Timestamp;
 
-const PAGE: u32 = 50;
-
 pub struct MessageRow {
     pub number: u32,
-    pub author_id: String,
+    pub author_id: UserId,
     pub from_agent: bool,
     pub text: String,
     pub sent_at: Timestamp,
@@ -20,9 +20,9 @@ pub struct MessageRow {
 #[derive(Default)]
 pub struct Positions {
     /// By channel.
-    pub last: HashMap<String, u32>,
+    pub last: HashMap<ChannelId, u32>,
     /// By channel and person.
-    pub read: HashMap<(String, String), u32>,
+    pub read: HashMap<(ChannelId, UserId), u32>,
 }
 
 fn message(row: &Row<'_>) -> Result<MessageRow> {
@@ -36,8 +36,8 @@ fn message(row: &Row<'_>) -> Result<MessageRow> {
 }
 
 pub struct NewMessage {
-    pub channel_id: String,
-    pub author_id: String,
+    pub channel_id: ChannelId,
+    pub author_id: UserId,
     pub text: String,
     /// Alshival's answer to the author.
     pub from_agent: bool,
@@ -65,17 +65,22 @@ pub fn first_of(db: &Connection, new: &NewMessage) -> Result<Option<MessageRow>>
 }
 
 /// The newest messages before a number, oldest first.
-pub fn page(db: &Connection, channel_id: &str, before: u32) -> Result<Vec<MessageRow>> {
+pub fn page(db: &Connection, channel_id: &ChannelId, before: u32) -> Result<Vec<MessageRow>> {
     db.prepare(
         "SELECT * FROM (SELECT * FROM channel_messages WHERE channel_id = ? AND number < ?
                         ORDER BY number DESC LIMIT ?) ORDER BY number",
     )?
-    .query_map(params![channel_id, before, PAGE], message)?
+    .query_map(params![channel_id, before, MESSAGES_IN_PAGE], message)?
     .collect()
 }
 
 /// Never moves back. Returns how far the person has now read.
-pub fn mark_read(db: &Connection, channel_id: &str, user_id: &str, number: u32) -> Result<u32> {
+pub fn mark_read(
+    db: &Connection,
+    channel_id: &ChannelId,
+    user_id: &UserId,
+    number: u32,
+) -> Result<u32> {
     db.query_row(
         "INSERT INTO channel_reads VALUES (?1, ?2, ?3)
          ON CONFLICT DO UPDATE SET number = max(number, ?3) RETURNING number",
@@ -89,7 +94,9 @@ pub fn positions(db: &Connection) -> Result<Positions> {
         db.prepare("SELECT channel_id, max(number) FROM channel_messages GROUP BY channel_id")?;
     let mut read = db.prepare("SELECT channel_id, user_id, number FROM channel_reads")?;
     Ok(Positions {
-        last: last.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_>>()?,
+        last: last
+            .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .collect::<Result<_>>()?,
         read: read
             .query_map([], |row| Ok(((row.get(0)?, row.get(1)?), row.get(2)?)))?
             .collect::<Result<_>>()?,

@@ -8,6 +8,7 @@ pub mod links;
 pub mod messages;
 pub mod tabs;
 pub mod tokens;
+pub mod touched;
 pub mod users;
 
 use std::path::Path;
@@ -20,6 +21,8 @@ use protocol::{ApiError, ErrorCode};
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 use tokio::sync::Mutex;
+
+use data_dir::Anchor;
 
 pub const DATABASE: &str = "neural-terminal.db";
 /// Released migrations are never edited: a change to the schema is a new one.
@@ -35,7 +38,9 @@ const MIGRATIONS: &[M<'_>] = &[
 pub type Timestamp = i64;
 
 pub fn now() -> Timestamp {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs() as Timestamp)
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |time| time.as_secs() as Timestamp)
 }
 
 /// Opens or creates the database, and brings its schema up to date.
@@ -63,7 +68,10 @@ pub fn check(data_dir: &Path) -> anyhow::Result<()> {
     let check = || {
         let connection = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        ensure!(version as usize <= MIGRATIONS.len(), "a newer Neural Terminal wrote it; upgrade");
+        ensure!(
+            version as usize <= MIGRATIONS.len(),
+            "a newer Neural Terminal wrote it; upgrade"
+        );
         Ok(())
     };
     match path.exists() {
@@ -93,19 +101,52 @@ impl From<rusqlite::Error> for Failure {
 
 /// The server's one connection, used off the runtime's threads.
 #[derive(Clone)]
-pub struct Store(Arc<Mutex<Connection>>);
+pub struct Store {
+    connection: Arc<Mutex<Connection>>,
+    anchor: Arc<Anchor>,
+}
 
 impl Store {
-    pub fn new(connection: Connection) -> Self {
-        Self(Arc::new(Mutex::new(connection)))
+    pub fn new(connection: Connection, data_dir: &Path) -> anyhow::Result<Self> {
+        Ok(Self {
+            connection: Arc::new(Mutex::new(connection)),
+            anchor: Arc::new(Anchor::to(data_dir)?),
+        })
     }
 
-    /// `work` runs to its end even if the caller stops waiting.
-    pub async fn call<T: Send + 'static>(
+    /// Fails if a write would be lost.
+    pub async fn check_health(&self) -> Result<(), ApiError> {
+        let anchor = self.anchor.clone();
+        tokio::task::spawn_blocking(move || anchor.check())
+            .await
+            .unwrap_or(Ok(()))
+    }
+
+    /// `work` runs to its end even if the caller stops waiting, and no other runs meanwhile.
+    pub async fn write<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Connection) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, ApiError> {
-        let connection = self.0.clone();
+        let anchor = self.anchor.clone();
+        self.call(move |db| {
+            anchor.check()?;
+            work(db)
+        })
+        .await
+    }
+
+    pub async fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, ApiError> {
+        self.call(|db| work(db)).await
+    }
+
+    async fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, ApiError> {
+        let connection = self.connection.clone();
         // Callers wait in a task, not on the few blocking threads.
         let queued = tokio::spawn(async move {
             let mut connection = connection.lock_owned().await;
@@ -125,6 +166,8 @@ impl Store {
 #[cfg(test)]
 pub fn in_memory() -> Connection {
     let mut connection = Connection::open_in_memory().unwrap();
-    Migrations::from_slice(MIGRATIONS).to_latest(&mut connection).unwrap();
+    Migrations::from_slice(MIGRATIONS)
+        .to_latest(&mut connection)
+        .unwrap();
     connection
 }

@@ -1,6 +1,7 @@
 //! The names and pauses of personal terminals, kept for the shells that stand in for them after
 //! a restart.
 
+use protocol::{TerminalId, UserId};
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
 /// For each person. Past this the oldest go, and paused ones last.
@@ -12,10 +13,14 @@ pub struct TabRow {
     pub is_paused: bool,
 }
 
-pub fn find(db: &Connection, owner_id: &str, terminal_id: &str) -> Result<Option<TabRow>> {
+pub fn find(
+    db: &Connection,
+    owner_id: &UserId,
+    terminal_id: &TerminalId,
+) -> Result<Option<TabRow>> {
     db.query_row(
         "SELECT lineage, title, is_paused FROM terminal_tabs WHERE owner_id = ? AND terminal_id = ?",
-        [owner_id, terminal_id],
+        params![owner_id, terminal_id],
         |row| Ok(TabRow { lineage: row.get(0)?, title: row.get(1)?, is_paused: row.get(2)? }),
     )
     .optional()
@@ -23,8 +28,17 @@ pub fn find(db: &Connection, owner_id: &str, terminal_id: &str) -> Result<Option
 
 /// A browser that was closed through several restarts names an older terminal of the lineage, so
 /// all of them are kept current.
-pub fn put(db: &Connection, owner_id: &str, terminal_id: &str, tab: &TabRow) -> Result<()> {
-    let TabRow { lineage, title, is_paused } = tab;
+pub fn put(
+    db: &Connection,
+    owner_id: &UserId,
+    terminal_id: &TerminalId,
+    tab: &TabRow,
+) -> Result<()> {
+    let TabRow {
+        lineage,
+        title,
+        is_paused,
+    } = tab;
     db.execute(
         "REPLACE INTO terminal_tabs VALUES (?, ?, ?, ?, ?)",
         params![terminal_id, owner_id, lineage, title, is_paused],
@@ -41,7 +55,10 @@ pub fn put(db: &Connection, owner_id: &str, terminal_id: &str, tab: &TabRow) -> 
     .map(drop)
 }
 
-pub fn remove(db: &Connection, owner_id: &str, lineage: &str) -> Result<()> {
-    db.execute("DELETE FROM terminal_tabs WHERE owner_id = ? AND lineage = ?", [owner_id, lineage])
-        .map(drop)
+pub fn remove(db: &Connection, owner_id: &UserId, lineage: &str) -> Result<()> {
+    db.execute(
+        "DELETE FROM terminal_tabs WHERE owner_id = ? AND lineage = ?",
+        params![owner_id, lineage],
+    )
+    .map(drop)
 }

@@ -1,6 +1,6 @@
 //! The `users` table.
 
-use protocol::{Role, User};
+use protocol::{Role, User, UserId};
 use rusqlite::{Connection, Result, params};
 
 use super::Timestamp;
@@ -11,14 +11,18 @@ pub struct UserRow {
     pub is_proxy_admin: bool,
 }
 
-/// Oldest first.
-pub fn all(db: &Connection) -> Result<Vec<UserRow>> {
+/// One person, or with `None` everyone, oldest first.
+pub fn of(db: &Connection, whom: Option<&UserId>) -> Result<Vec<UserRow>> {
     db.prepare(
         "SELECT id, name, is_admin OR is_proxy_admin, is_disabled, is_proxy_admin, is_invited
-         FROM users ORDER BY rowid",
+         FROM users WHERE ?1 IS NULL OR id = ?1 ORDER BY rowid",
     )?
-    .query_map([], |row| {
-        let role = if row.get(2)? { Role::Admin } else { Role::Member };
+    .query_map([whom], |row| {
+        let role = if row.get(2)? {
+            Role::Admin
+        } else {
+            Role::Member
+        };
         let user = User {
             id: row.get(0)?,
             name: row.get(1)?,
@@ -26,14 +30,26 @@ pub fn all(db: &Connection) -> Result<Vec<UserRow>> {
             disabled: row.get(3)?,
             invited: row.get(5)?,
         };
-        Ok(UserRow { user, is_proxy_admin: row.get(4)? })
+        Ok(UserRow {
+            user,
+            is_proxy_admin: row.get(4)?,
+        })
     })?
     .collect()
 }
 
+/// One who has signed in, and is not disabled.
+pub fn has_admin(db: &Connection) -> Result<bool> {
+    db.prepare(
+        "SELECT 1 FROM users
+         WHERE (is_admin OR is_proxy_admin) AND NOT is_disabled AND NOT is_invited",
+    )?
+    .exists([])
+}
+
 /// Returns the new person's id.
-pub fn add(db: &Connection, name: &str, role: Role, now: Timestamp) -> Result<String> {
-    let id = crate::secret::random();
+pub fn add(db: &Connection, name: &str, role: Role, now: Timestamp) -> Result<UserId> {
+    let id = crate::secret::random().into();
     db.execute(
         "INSERT INTO users (id, name, is_admin, is_invited, created_at) VALUES (?, ?, ?, 1, ?)",
         params![id, name, role == Role::Admin, now],
@@ -44,7 +60,7 @@ pub fn add(db: &Connection, name: &str, role: Role, now: Timestamp) -> Result<St
 /// Adds someone whom the proxy vouches for, or updates what it says of their role.
 pub fn record_from_proxy(
     db: &Connection,
-    id: &str,
+    id: &UserId,
     name: &str,
     is_admin: bool,
     now: Timestamp,
@@ -57,22 +73,30 @@ pub fn record_from_proxy(
     .map(drop)
 }
 
-pub fn accept_invitation(db: &Connection, id: &str) -> Result<()> {
-    db.execute("UPDATE users SET is_invited = 0 WHERE id = ?", [id]).map(drop)
-}
-
-pub fn rename(db: &Connection, id: &str, name: &str) -> Result<()> {
-    db.execute("UPDATE users SET name = ? WHERE id = ?", [name, id]).map(drop)
-}
-
-pub fn set_role(db: &Connection, id: &str, role: Role) -> Result<()> {
-    db.execute("UPDATE users SET is_admin = ? WHERE id = ?", params![role == Role::Admin, id])
+pub fn accept_invitation(db: &Connection, id: &UserId) -> Result<()> {
+    db.execute("UPDATE users SET is_invited = 0 WHERE id = ?", [id])
         .map(drop)
 }
 
+pub fn rename(db: &Connection, id: &UserId, name: &str) -> Result<()> {
+    db.execute("UPDATE users SET name = ? WHERE id = ?", params![name, id])
+        .map(drop)
+}
+
+pub fn set_role(db: &Connection, id: &UserId, role: Role) -> Result<()> {
+    db.execute(
+        "UPDATE users SET is_admin = ? WHERE id = ?",
+        params![role == Role::Admin, id],
+    )
+    .map(drop)
+}
+
 /// Disabling also voids everything that would let them in, so that enabling does not revive it.
-pub fn set_disabled(db: &Connection, id: &str, is_disabled: bool) -> Result<()> {
-    db.execute("UPDATE users SET is_disabled = ? WHERE id = ?", params![is_disabled, id])?;
+pub fn set_disabled(db: &Connection, id: &UserId, is_disabled: bool) -> Result<()> {
+    db.execute(
+        "UPDATE users SET is_disabled = ? WHERE id = ?",
+        params![is_disabled, id],
+    )?;
     if is_disabled {
         shut_out(db, id)?;
     }
@@ -80,7 +104,7 @@ pub fn set_disabled(db: &Connection, id: &str, is_disabled: bool) -> Result<()> 
 }
 
 /// Voids a person's sign-ins, links and agent tokens.
-pub fn shut_out(db: &Connection, id: &str) -> Result<()> {
+pub fn shut_out(db: &Connection, id: &UserId) -> Result<()> {
     super::devices::revoke_all(db, id)?;
     db.execute("DELETE FROM agent_tokens WHERE user_id = ?", [id])?;
     super::links::void(db, id)

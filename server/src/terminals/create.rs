@@ -1,22 +1,25 @@
 //! Making a terminal, and starting its shell.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use app::api::Caller;
-use app::api::terminals::NewTerminal;
-use engine::Terminal;
-use protocol::{AgentMode, ApiError, ErrorCode, GridSize, Scope};
+use api::Caller;
+use api::terminals::NewTerminal;
+use protocol::{AgentMode, ApiError, ChannelId, ErrorCode, GridSize, Scope, TerminalId};
 
 use super::Terminals;
 use super::entry::Entry;
+use super::registry::Entries;
+use super::tabs::lineage_from;
 use crate::access::{self, Ownership, Right};
+use crate::config::TerminalLimits;
 use crate::{secret, text};
 
 /// A terminal to be made.
 pub struct Plan {
     pub scope: Scope,
-    pub channel_id: Option<String>,
+    pub channel_id: Option<ChannelId>,
     pub title: Option<String>,
     pub size: GridSize,
     pub folder: PathBuf,
@@ -31,8 +34,12 @@ pub struct Plan {
 
 impl Plan {
     /// A channel's terminal, or without one a personal terminal.
-    pub fn new(channel_id: Option<String>, folder: PathBuf) -> Self {
-        let scope = if channel_id.is_some() { Scope::Team } else { Scope::Personal };
+    pub fn new(channel_id: Option<ChannelId>, folder: PathBuf) -> Self {
+        let scope = if channel_id.is_some() {
+            Scope::Team
+        } else {
+            Scope::Personal
+        };
         Self {
             scope,
             channel_id,
@@ -62,7 +69,8 @@ impl Terminals {
             scope,
             title,
             channel_id,
-            size,
+            cols,
+            rows,
             cwd_of,
             replaces,
             command,
@@ -74,9 +82,16 @@ impl Terminals {
         }
         // The other terminal may have just been closed, which is no reason to refuse a new one.
         let beside = cwd_of.and_then(|id| self.find(caller, &id, Right::Join).ok());
-        let folder = beside
-            .and_then(|entry| entry.terminal.folder())
-            .unwrap_or_else(|| self.settings.workspace_root.clone());
+        let folder = match beside {
+            Some(entry) => entry.terminal.folder().await,
+            None => None,
+        };
+        let folder = folder.unwrap_or_else(|| self.settings.workspace_root.clone());
+        let usual = GridSize::default();
+        let size = GridSize::clamped(
+            cols.unwrap_or(usual.cols().into()),
+            rows.unwrap_or(usual.rows().into()),
+        );
         let mut plan = Plan {
             scope,
             size,
@@ -86,105 +101,131 @@ impl Terminals {
             ..Plan::new(channel_id, folder)
         };
         if let Some(lost_id) = replaces.filter(|_| scope == Scope::Personal) {
-            plan.replaces = Some(secret::digest(&lost_id));
-            if let Some(tab) = self.saved_tab(caller, &lost_id).await? {
+            plan.replaces = Some(lineage_from(&lost_id));
+            if let Some(tab) = self.tabs.find(&caller.user_id, lost_id).await? {
                 plan.replaces = Some(tab.lineage);
                 plan.title.get_or_insert(tab.title);
                 plan.is_paused |= tab.is_paused;
             }
         }
         let entry = self.prepare(caller, plan).await?;
-        entry.note_use(&caller.user_id);
-        self.start(&entry).await.inspect_err(|_| self.remove(&entry))?;
+        self.note_use(&caller.user_id, &entry.id);
+        self.start(&entry)
+            .await
+            .inspect_err(|_| self.remove(&entry))?;
         Ok(entry)
     }
 
     /// Lists a terminal that people can join, with its shell not yet started.
     pub async fn prepare(&self, caller: &Caller, plan: Plan) -> Result<Arc<Entry>, ApiError> {
-        let Plan {
-            scope,
-            channel_id,
-            title,
-            size,
-            folder,
-            command,
-            is_credential,
-            is_paused,
-            replaces,
-        } = plan;
-        let ownership = Ownership { creator_id: caller.user_id.clone(), scope, channel_id };
-        let held = access::to_terminal(&self.people.directory(), &caller.user_id, &ownership);
-        access::require(held, Right::Join, "channel")?;
-
-        let _creating = self.creating.lock().await;
-        let is_stand_in = |entry: &Arc<Entry>| replaces.is_some() && entry.replaces == replaces;
-        if let Some(stand_in) =
-            self.visible_to(caller).into_iter().map(|(entry, _)| entry).find(is_stand_in)
-        {
-            return Ok(stand_in);
-        }
-        self.check_limits(&ownership)?;
-
-        let id = secret::random();
-        let history_owner = match scope {
-            Scope::Personal => format!("user {}", caller.user_id),
-            Scope::Team => format!("team {id}"),
-        };
-        let command = self.settings.shell.command(
-            &id,
-            folder,
-            (!is_credential).then_some(&*history_owner),
-            command,
-        );
-        let changes = self.registry.changes.clone();
-        let marker = self.settings.shell.pause_marker(&id);
-        let terminal = Terminal::prepare(command, size, marker, move || changes.send_replace(()));
-        if is_credential || is_paused {
-            terminal.pause().map_err(could_not_start)?;
-        }
-        let title = title.unwrap_or_else(|| self.unused_title(caller, scope));
-        let entry = Arc::new(Entry::new(id, ownership, title, replaces, terminal));
-        tracing::info!(terminal = entry.id, user = caller.user_id, "terminal created");
-        self.registry.add(entry.clone());
+        let title = plan.title.clone();
+        let new = self.new_entry(caller, plan).await?;
+        let entry = self.registry.admit(|listed| {
+            let directory = self.herald.roster.directory();
+            let right_to =
+                |entry: &Entry| access::to_terminal(&directory, &caller.user_id, &entry.ownership);
+            access::require(right_to(&new), Right::Join, "channel")?;
+            let visible = || listed.values().filter(|entry| right_to(entry).is_some());
+            let is_stand_in =
+                |entry: &&Arc<Entry>| entry.lineage == new.lineage && entry.is_stand_in();
+            if let Some(stand_in) = visible().find(is_stand_in) {
+                return Ok(stand_in.clone());
+            }
+            check_limits(self.settings.limits, listed, &new.ownership)?;
+            new.set_title(title.unwrap_or_else(|| unused_title(new.ownership.scope, visible())));
+            tracing::info!(
+                terminal = new.id.as_str(),
+                user = caller.user_id.as_str(),
+                "terminal created"
+            );
+            Ok(Arc::new(new))
+        })?;
+        entry.announce();
         // A shell should not wait for the disk, unless a crash would then lose its pause.
-        let saving = tokio::spawn(self.save_tab(&entry));
-        if entry.terminal.is_paused() {
+        let saving = tokio::spawn(self.tabs.save(&entry));
+        if entry.summary().is_paused {
             let _ = saving.await;
         }
         Ok(entry)
     }
 
+    /// With no title, and on no list.
+    async fn new_entry(&self, caller: &Caller, plan: Plan) -> Result<Entry, ApiError> {
+        let id = TerminalId::from(secret::random());
+        let history_owner = match plan.scope {
+            Scope::Personal => format!("user {}", caller.user_id),
+            Scope::Team => format!("team {id}"),
+        };
+        let history_owner = (!plan.is_credential).then_some(&*history_owner);
+        let shell = &self.settings.shell;
+        let command = shell.command(&id, plan.folder, history_owner, plan.command);
+        let terminal = self
+            .settings
+            .host
+            .terminal(command, plan.size, shell.pause_marker(&id));
+        if plan.is_credential || plan.is_paused {
+            terminal.pause().await.map_err(could_not_start)?;
+        }
+        let ownership = Ownership {
+            creator_id: caller.user_id.clone(),
+            scope: plan.scope,
+            channel_id: plan.channel_id,
+        };
+        let lineage = plan.replaces.unwrap_or_else(|| lineage_from(&id));
+        Ok(Entry::new(
+            id,
+            ownership,
+            lineage,
+            terminal,
+            self.herald.clone(),
+        ))
+    }
+
     /// Does nothing for a terminal that has been started.
     pub async fn start(&self, entry: &Entry) -> Result<(), ApiError> {
-        let terminal = entry.terminal.clone();
-        tokio::task::spawn_blocking(move || terminal.start())
-            .await
-            .map_err(could_not_start)?
-            .map_err(could_not_start)
+        entry.terminal.start().await.map_err(could_not_start)
     }
+}
 
-    fn check_limits(&self, ownership: &Ownership) -> Result<(), ApiError> {
-        let mut running = self.registry.all();
-        running.retain(|entry| entry.is_running());
-        let is_own = |other: &Ownership| {
-            other.scope == Scope::Personal && other.creator_id == ownership.creator_id
-        };
-        let own = running.iter().filter(|entry| is_own(&entry.ownership));
-        let refusal = if is_own(ownership) && own.count() >= self.settings.max_personal {
-            format!("You already have {} terminals. Close one first.", self.settings.max_personal)
-        } else if running.len() >= self.settings.max_total {
-            format!("The workspace already has its {} terminals.", self.settings.max_total)
-        } else {
-            return Ok(());
-        };
-        Err(ErrorCode::OverLimit.with(refusal))
-    }
+fn check_limits(limits: TerminalLimits, listed: &Entries, new: &Ownership) -> Result<(), ApiError> {
+    let running = || {
+        listed
+            .values()
+            .filter(|entry| entry.is_running())
+            .map(|entry| &entry.ownership)
+    };
+    let own = running()
+        .filter(|other| other.scope == new.scope && other.creator_id == new.creator_id)
+        .count();
+    let TerminalLimits {
+        personal,
+        team,
+        total,
+    } = limits;
+    let refusal = match new.scope {
+        Scope::Personal if own >= personal => {
+            format!("You already have {personal} terminals. Close one first.")
+        }
+        Scope::Team if own >= team => {
+            format!("You already have {team} Team Terminals. End one first.")
+        }
+        _ if running().count() >= total => {
+            format!("The workspace already has its {total} terminals.")
+        }
+        _ => return Ok(()),
+    };
+    Err(ErrorCode::OverLimit.with(refusal))
+}
 
-    fn unused_title(&self, caller: &Caller, scope: Scope) -> String {
-        let name = if scope == Scope::Team { "Team Terminal" } else { "Terminal" };
-        let taken: Vec<_> =
-            self.visible_to(caller).iter().map(|(entry, _)| entry.title.lock().clone()).collect();
-        let mut titles = (1..=taken.len() + 1).map(|number| format!("{name} {number}"));
-        titles.find(|title| !taken.contains(title)).unwrap_or_default()
-    }
+fn unused_title<'a>(scope: Scope, visible: impl Iterator<Item = &'a Arc<Entry>>) -> String {
+    let name = if scope == Scope::Team {
+        "Team Terminal"
+    } else {
+        "Terminal"
+    };
+    let taken: HashSet<_> = visible.map(|entry| entry.title()).collect();
+    let mut titles = (1..=taken.len() + 1).map(|number| format!("{name} {number}"));
+    titles
+        .find(|title| !taken.contains(title))
+        .unwrap_or_default()
 }

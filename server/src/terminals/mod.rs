@@ -2,96 +2,68 @@
 
 mod create;
 mod entry;
+mod memory;
 mod registry;
-mod room;
-pub mod socket;
+mod service;
 mod tabs;
 mod tickets;
-mod voice;
 
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
 
-use app::api::Caller;
-use app::api::terminals::{NewTerminal, TerminalService};
-use engine::{InputError, Terminal};
+use api::Caller;
+use engine::Host;
 use parking_lot::Mutex;
-use protocol::{
-    AgentMode, ApiError, ErrorCode, GifPage, Inspection, MatchCount, Scope, TerminalInfo,
-    TerminalList, TerminalText, Ticket,
-};
-use tokio::sync::watch;
-use tokio_util::sync::{CancellationToken, DropGuard};
+use protocol::{AgentMode, ApiError, BootId, ErrorCode, TerminalId, TerminalInfo, UserId};
+use tokio::time::Instant;
 
 use crate::access::{self, Right};
-use crate::gifs::Gifs;
-use crate::people::People;
-use crate::relay::RelayIssuer;
+use crate::config::TerminalLimits;
+use crate::directory::Roster;
+use crate::news::{News, Topic};
 use crate::requests::{self, Repeats};
+use crate::secret;
 use crate::shell::Shell;
-use crate::{secret, store, text};
+use crate::store::Store;
 pub use create::Plan;
 pub use entry::Entry;
+use entry::Herald;
 use registry::Registry;
-use tickets::Tickets;
-
-/// A read is over in a millisecond, which nobody would see.
-const AT_WORK_LINGERS: Duration = Duration::from_secs(2);
-
-pub fn input_refusal(error: InputError) -> ApiError {
-    let code = match error {
-        InputError::QueueFull => ErrorCode::OverLimit,
-        InputError::LineTooLong => ErrorCode::TooLarge,
-        InputError::Exited
-        | InputError::NotStarted
-        | InputError::Paused
-        | InputError::SecretPrompt
-        | InputError::UnfinishedLine => ErrorCode::WrongState,
-    };
-    code.with(error.to_string())
-}
+use tabs::Tabs;
+use tickets::{Bearer, Tickets};
 
 pub struct Settings {
+    pub host: Host,
     pub shell: Arc<Shell>,
     pub workspace_root: PathBuf,
-    pub max_personal: usize,
-    pub max_total: usize,
-    pub gifs: Gifs,
-    pub relay: Option<RelayIssuer>,
+    pub limits: TerminalLimits,
 }
 
 pub struct Terminals {
     settings: Settings,
-    people: Arc<People>,
+    herald: Herald,
     registry: Arc<Registry>,
+    tabs: Tabs,
     tickets: Mutex<Tickets>,
-    /// Held from counting terminals to adding one.
-    creating: tokio::sync::Mutex<()>,
     created: Repeats<TerminalInfo>,
-    /// Held while a terminal is looked into, which leaves the other blocking threads to the store.
-    looking: tokio::sync::Mutex<()>,
-    boot_id: String,
+    /// What each person has created, focused or typed in, latest first.
+    used: Mutex<HashMap<UserId, Vec<TerminalId>>>,
+    boot_id: BootId,
 }
 
 impl Terminals {
-    pub fn new(settings: Settings, people: Arc<People>) -> Self {
+    pub fn new(settings: Settings, roster: Roster, store: Store, news: News) -> Self {
         Self {
             settings,
-            people,
+            herald: Herald { roster, news },
             registry: Arc::default(),
+            tabs: Tabs(store),
             tickets: Mutex::default(),
-            creating: Default::default(),
             created: Repeats::new(requests::A_DAY),
-            looking: Default::default(),
-            boot_id: secret::random(),
+            used: Mutex::default(),
+            boot_id: secret::random().into(),
         }
-    }
-
-    /// Signalled when anything in a list may have changed.
-    pub fn changes(&self) -> watch::Receiver<()> {
-        self.registry.changes.subscribe()
     }
 
     pub fn workspace_root(&self) -> &Path {
@@ -99,189 +71,116 @@ impl Terminals {
     }
 
     pub async fn shut_down(&self) {
-        let _no_more = self.creating.lock().await;
         self.registry.shut_down().await;
     }
 
-    pub fn has_gifs(&self) -> bool {
-        self.settings.gifs.is_configured()
-    }
-
-    pub fn get(&self, id: &str) -> Option<Arc<Entry>> {
+    /// Whoever it belongs to.
+    pub fn get(&self, id: &TerminalId) -> Option<Arc<Entry>> {
         self.registry.get(id)
     }
 
-    pub fn running(&self) -> usize {
-        self.registry.all().iter().filter(|entry| entry.is_running()).count()
+    /// With the most that this person may do to it. `None` if they may not know of it.
+    pub fn visible(&self, user_id: &UserId, id: &TerminalId) -> Option<(Arc<Entry>, Right)> {
+        self.with_right(user_id, self.get(id)?)
+    }
+
+    /// Oldest first.
+    pub fn all_visible(&self, user_id: &UserId) -> Vec<(Arc<Entry>, Right)> {
+        self.registry
+            .all()
+            .into_iter()
+            .filter_map(|entry| self.with_right(user_id, entry))
+            .collect()
+    }
+
+    fn with_right(&self, user_id: &UserId, entry: Arc<Entry>) -> Option<(Arc<Entry>, Right)> {
+        let right =
+            access::to_terminal(&self.herald.roster.directory(), user_id, &entry.ownership)?;
+        Some((entry, right))
+    }
+
+    pub fn find(
+        &self,
+        caller: &Caller,
+        id: &TerminalId,
+        needed: Right,
+    ) -> Result<Arc<Entry>, ApiError> {
+        let (entry, held) = self
+            .visible(&caller.user_id, id)
+            .ok_or_else(|| access::not_found("terminal"))?;
+        access::require(Some(held), needed, "terminal").map(|_| entry)
+    }
+
+    /// How many are running, by creator.
+    pub fn running(&self) -> BTreeMap<UserId, usize> {
+        let mut counts = BTreeMap::new();
+        for entry in self
+            .registry
+            .all()
+            .iter()
+            .filter(|entry| entry.is_running())
+        {
+            *counts
+                .entry(entry.ownership.creator_id.clone())
+                .or_default() += 1;
+        }
+        counts
     }
 
     pub fn remove(&self, entry: &Entry) {
         self.registry.remove(entry);
     }
 
-    /// Viewers see an agent at work until a moment after the result is dropped.
-    pub fn show_agent_at_work(&self, entry: &Arc<Entry>) -> DropGuard {
-        let (done, entry, registry) =
-            (CancellationToken::new(), entry.clone(), self.registry.clone());
-        let guard = done.clone().drop_guard();
-        entry.agent_calls.fetch_add(1, Ordering::Relaxed);
-        registry.note_change();
-        tokio::spawn(async move {
-            done.cancelled().await;
-            tokio::time::sleep(AT_WORK_LINGERS).await;
-            entry.agent_calls.fetch_sub(1, Ordering::Relaxed);
-            registry.note_change();
-        });
-        guard
+    pub fn note_use(&self, user_id: &UserId, id: &TerminalId) {
+        let mut used = self.used.lock();
+        if used.get(user_id).and_then(|own| own.first()) != Some(id) {
+            let own = used.entry(user_id.clone()).or_default();
+            own.retain(|other| other != id && self.get(other).is_some());
+            own.insert(0, id.clone());
+            self.herald.news.tell(user_id, Topic::LastUsed);
+        }
     }
 
-    pub fn void_tickets(&self, user_id: &str) {
-        self.tickets.lock().void(user_id);
+    /// Those that this person has used and can still see, latest first.
+    pub fn recently_used(&self, user_id: &UserId) -> impl Iterator<Item = (Arc<Entry>, Right)> {
+        let ids = self.used.lock().get(user_id).cloned().unwrap_or_default();
+        ids.into_iter()
+            .filter_map(move |id| self.visible(user_id, &id))
     }
 
-    fn find(&self, caller: &Caller, id: &str, needed: Right) -> Result<Arc<Entry>, ApiError> {
-        let entry = self.registry.get(id).ok_or_else(|| access::not_found("terminal"))?;
-        let held = access::to_terminal(&self.people.directory(), &caller.user_id, &entry.ownership);
-        access::require(held, needed, "terminal").map(|_| entry)
+    pub fn last_used_id(&self, user_id: &UserId) -> Option<TerminalId> {
+        self.recently_used(user_id)
+            .next()
+            .map(|(entry, _)| entry.id.clone())
     }
 
-    async fn look_into<T: Send + 'static>(
-        &self,
-        caller: &Caller,
-        id: &str,
-        look: impl FnOnce(&Terminal) -> T + Send + 'static,
-    ) -> Result<T, ApiError> {
-        let terminal = self.find(caller, id, Right::Join)?.terminal.clone();
-        let _in_turn = self.looking.lock().await;
-        let seen = tokio::task::spawn_blocking(move || look(&terminal)).await;
-        seen.map_err(|_| ErrorCode::Internal.with("The terminal could not be read."))
+    /// An error means that the mode has changed, but the shell could not be told.
+    pub async fn set_agent_mode(&self, entry: &Arc<Entry>, mode: AgentMode) -> std::io::Result<()> {
+        let mut told_shell = Ok(());
+        match mode {
+            AgentMode::StatusOnly => told_shell = entry.terminal.pause().await,
+            AgentMode::Shared => entry.terminal.resume().await,
+        }
+        self.tabs.save(entry).await;
+        told_shell
     }
 
-    pub fn visible_to(&self, caller: &Caller) -> Vec<(Arc<Entry>, Right)> {
-        let directory = self.people.directory();
-        let with_right = |entry: Arc<Entry>| {
-            access::to_terminal(&directory, &caller.user_id, &entry.ownership)
-                .map(|right| (entry, right))
-        };
-        self.registry.all().into_iter().filter_map(with_right).collect()
-    }
-
-    fn redeem(&self, caller: &Caller, ticket: &str) -> Result<Arc<Entry>, ApiError> {
-        let id = self.tickets.lock().redeem(ticket, &caller.user_id, Instant::now());
+    /// Spends a ticket.
+    pub fn redeem(&self, caller: &Caller, ticket: &str) -> Result<Arc<Entry>, ApiError> {
+        let bearer = self.bearer(caller);
+        let id = self.tickets.lock().redeem(ticket, &bearer, Instant::now());
         let refusal = || ErrorCode::NotAllowed.with("The ticket is spent, expired or not yours.");
         self.find(caller, &id.ok_or_else(refusal)?, Right::Join)
     }
-}
 
-#[async_trait::async_trait]
-impl TerminalService for Terminals {
-    fn list(&self, caller: &Caller) -> TerminalList {
-        let entries = self.visible_to(caller);
-        let uses = entries
-            .iter()
-            .filter_map(|(entry, _)| Some((entry.last_used_by(&caller.user_id)?, entry)));
-        TerminalList {
-            terminals: entries.iter().map(|(entry, right)| entry.info(*right)).collect(),
-            last_used_id: uses.max_by_key(|(at, _)| *at).map(|(_, entry)| entry.id.clone()),
-            boot_id: self.boot_id.clone(),
+    fn bearer(&self, caller: &Caller) -> Bearer {
+        let directory = self.herald.roster.directory();
+        let disablings = directory
+            .person(&caller.user_id)
+            .map_or(0, |person| person.disablings);
+        Bearer {
             user_id: caller.user_id.clone(),
+            disablings,
         }
-    }
-
-    async fn create(&self, caller: &Caller, new: NewTerminal) -> Result<TerminalInfo, ApiError> {
-        let request_id = new.request_id.clone();
-        let create = async { Ok(self.create_and_start(caller, new).await?.info(Right::Manage)) };
-        self.created.once(&caller.user_id, request_id.as_deref(), create).await
-    }
-
-    async fn inspect(&self, caller: &Caller, id: &str) -> Result<Inspection, ApiError> {
-        let inspection = self.look_into(caller, id, Terminal::inspect).await?;
-        Ok(Inspection { inspected_at: store::now(), ..inspection })
-    }
-
-    async fn text(&self, caller: &Caller, id: &str) -> Result<TerminalText, ApiError> {
-        Ok(TerminalText { text: self.look_into(caller, id, Terminal::text).await? })
-    }
-
-    async fn count_matches(
-        &self,
-        caller: &Caller,
-        id: &str,
-        query: &str,
-    ) -> Result<MatchCount, ApiError> {
-        if query.is_empty() {
-            return Err(ErrorCode::BadInput.with("Give some text to search for."));
-        }
-        let query = query.to_lowercase();
-        let count =
-            move |terminal: &Terminal| terminal.text().to_lowercase().matches(&query).count();
-        Ok(MatchCount { count: self.look_into(caller, id, count).await? as u32 })
-    }
-
-    fn ticket(&self, caller: &Caller, id: &str) -> Result<Ticket, ApiError> {
-        self.find(caller, id, Right::Join)?;
-        Ok(Ticket { ticket: self.tickets.lock().issue(&caller.user_id, id, Instant::now())? })
-    }
-
-    fn focus(&self, caller: &Caller, id: &str) -> Result<(), ApiError> {
-        self.find(caller, id, Right::Join)?.note_use(&caller.user_id);
-        Ok(())
-    }
-
-    async fn rename(&self, caller: &Caller, id: &str, title: &str) -> Result<(), ApiError> {
-        let entry = self.find(caller, id, Right::Manage)?;
-        *entry.title.lock() = text::label("title", title)?;
-        self.registry.note_change();
-        self.save_tab(&entry).await;
-        Ok(())
-    }
-
-    async fn set_agent_mode(
-        &self,
-        caller: &Caller,
-        id: &str,
-        mode: AgentMode,
-        expires_at: Option<i64>,
-    ) -> Result<(), ApiError> {
-        let entry = self.find(caller, id, Right::Manage)?;
-        if expires_at.is_some_and(|at| store::now() > at) {
-            return Err(ErrorCode::TooLate
-                .with("The request was held up on its way, so nothing was changed."));
-        }
-        let mut told_shell = Ok(());
-        match mode {
-            AgentMode::StatusOnly => told_shell = entry.terminal.pause(),
-            AgentMode::Shared => entry.terminal.resume().await,
-        }
-        self.save_tab(&entry).await;
-        told_shell.map_err(|error| {
-            ErrorCode::Internal.with(format!(
-                "Alshival is paused, but commands may still enter the shell's history: {error}."
-            ))
-        })
-    }
-
-    async fn end(&self, caller: &Caller, id: &str) -> Result<(), ApiError> {
-        let entry = self.find(caller, id, Right::Manage)?;
-        // An ended Team Terminal stays listed for a while, so that teammates see what became of it.
-        if entry.ownership.scope == Scope::Personal {
-            self.registry.remove(&entry);
-            self.forget_tab(&entry).await;
-        }
-        entry.terminal.end().await;
-        Ok(())
-    }
-
-    async fn search_gifs(
-        &self,
-        caller: &Caller,
-        id: &str,
-        query: &str,
-        cursor: &str,
-    ) -> Result<GifPage, ApiError> {
-        if self.find(caller, id, Right::Join)?.ownership.scope != Scope::Team {
-            return Err(ErrorCode::WrongState.with("Reactions are for Team Terminals."));
-        }
-        self.settings.gifs.search(&caller.user_id, id, query, cursor).await
     }
 }

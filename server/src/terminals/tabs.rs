@@ -2,52 +2,68 @@
 
 use std::sync::Arc;
 
-use app::api::Caller;
-use protocol::{ApiError, Scope};
+use protocol::{ApiError, Scope, TerminalId, UserId};
 use rusqlite::Connection;
 
-use super::{Entry, Terminals};
+use super::entry::Entry;
 use crate::secret;
+use crate::store::Store;
 use crate::store::tabs::{self, TabRow};
 
+/// The lineage that begins with this terminal.
+pub fn lineage_from(first: &TerminalId) -> String {
+    secret::digest(first.as_str())
+}
+
 impl Entry {
-    fn lineage(&self) -> String {
-        self.replaces.clone().unwrap_or_else(|| secret::digest(&self.id))
+    pub(super) fn is_stand_in(&self) -> bool {
+        self.lineage != lineage_from(&self.id)
     }
 }
 
-impl Terminals {
-    /// Stores the terminal as it is when the store gets to it, so saves may come in any order. The
-    /// store logs a failure, and a full disk must not keep anyone from pausing.
-    pub(super) fn save_tab(&self, entry: &Arc<Entry>) -> impl Future<Output = ()> + use<> {
-        let (store, entry) = (self.people.store.clone(), entry.clone());
+/// The store logs a failure, and a full disk must not keep anyone from pausing or closing.
+pub struct Tabs(pub Store);
+
+impl Tabs {
+    /// Stores the terminal as it is when the store gets to it, so saves may come in any order.
+    pub fn save(&self, entry: &Arc<Entry>) -> impl Future<Output = ()> + use<> {
+        let store = self.0.clone();
+        let entry = entry.clone();
         let is_personal = entry.ownership.scope == Scope::Personal;
         let save = move |db: &mut Connection| {
-            let title = entry.title.lock().clone();
-            let tab =
-                TabRow { lineage: entry.lineage(), title, is_paused: entry.terminal.is_paused() };
+            let tab = TabRow {
+                lineage: entry.lineage.clone(),
+                title: entry.title(),
+                is_paused: entry.summary().is_paused,
+            };
             let transaction = db.transaction()?;
             tabs::put(&transaction, &entry.ownership.creator_id, &entry.id, &tab)?;
             Ok(transaction.commit()?)
         };
         async move {
             if is_personal {
-                let _ = store.call(save).await;
+                let _ = store.write(save).await;
             }
         }
     }
 
-    pub(super) async fn forget_tab(&self, entry: &Entry) {
-        let (owner_id, lineage) = (entry.ownership.creator_id.clone(), entry.lineage());
-        let _ = self.people.store.call(move |db| Ok(tabs::remove(db, &owner_id, &lineage)?)).await;
+    pub async fn forget(&self, entry: &Entry) {
+        let owner_id = entry.ownership.creator_id.clone();
+        let lineage = entry.lineage.clone();
+        let _ = self
+            .0
+            .write(move |db| Ok(tabs::remove(db, &owner_id, &lineage)?))
+            .await;
     }
 
-    pub(super) async fn saved_tab(
+    pub async fn find(
         &self,
-        caller: &Caller,
-        terminal_id: &str,
+        owner_id: &UserId,
+        id: TerminalId,
     ) -> Result<Option<TabRow>, ApiError> {
-        let (owner_id, id) = (caller.user_id.clone(), terminal_id.to_owned());
-        self.people.store.call(move |db| Ok(tabs::find(db, &owner_id, &id)?)).await
+        let owner_id = owner_id.clone();
+        self.0
+            .read(move |db| Ok(tabs::find(db, &owner_id, &id)?))
+            .await
     }
 }

@@ -3,44 +3,52 @@
 
 use std::sync::Arc;
 
-use app::api::agent::{AgentService, AgentTools};
-use app::api::channels::ChannelService;
-use app::api::chats::ChatService;
-use app::api::people::PeopleService;
-use app::api::terminals::TerminalService;
+use api::alshival::chats::ChatService;
+use api::alshival::tools::{AgentTools, ToolService};
+use api::channels::ChannelService;
+use api::people::PeopleService;
+use api::rooms::RoomService;
+use api::terminals::TerminalService;
 use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::{Method, header};
 use axum::response::{IntoResponse, Response};
+use futures::StreamExt;
 use leptos::prelude::provide_context;
 use leptos::server_fn::axum::server_fn_paths;
 use protocol::limits::BODY_BYTES;
 use protocol::{ApiError, ErrorCode};
 
-use super::{Agent, App, Person, Refusal};
-use crate::people::Administration;
+use super::{App, AsAgent, AsPerson, Refusal};
 
 pub async fn call_as_person(
     State(app): State<Arc<App>>,
-    Person(caller): Person,
+    AsPerson(caller): AsPerson,
     request: Request,
 ) -> Result<Response, Refusal> {
+    let connections = app.connections.clone();
     let provide = move || {
         provide_context(caller.clone());
-        provide_context::<Arc<dyn AgentService>>(app.agents.clone());
+        provide_context::<Arc<dyn ToolService>>(app.toolbox.clone());
+        provide_context::<Arc<dyn RoomService>>(app.rooms.clone());
         provide_context::<Arc<dyn TerminalService>>(app.terminals.clone());
         provide_context::<Arc<dyn ChannelService>>(app.channels.clone());
         provide_context::<Arc<dyn ChatService>>(Arc::new(app.chats.clone()));
-        let (people, terminals) = (app.people.clone(), app.terminals.clone());
-        provide_context::<Arc<dyn PeopleService>>(Arc::new(Administration { people, terminals }));
+        provide_context::<Arc<dyn PeopleService>>(app.people.clone());
     };
     // A request is dropped when its client leaves, and what a person asked must not stop halfway.
     let failed = |_| ErrorCode::Internal.with("The server function failed.");
-    tokio::spawn(call(request, provide)).await.map_err(failed)?
+    connections
+        .spawn(call(request, provide))
+        .await
+        .map_err(failed)?
 }
 
-pub async fn call_as_agent(Agent(tools): Agent, request: Request) -> Result<Response, Refusal> {
-    call(request, move || provide_context::<Arc<dyn AgentTools>>(Arc::new(tools.clone()))).await
+pub async fn call_as_agent(AsAgent(tools): AsAgent, request: Request) -> Result<Response, Refusal> {
+    call(request, move || {
+        provide_context::<Arc<dyn AgentTools>>(Arc::new(tools.clone()))
+    })
+    .await
 }
 
 async fn call(
@@ -48,29 +56,44 @@ async fn call(
     provide: impl Fn() + Clone + Send + 'static,
 ) -> Result<Response, Refusal> {
     if !server_fn_paths().any(|(path, _)| path == request.uri().path()) {
-        return Err(ErrorCode::NotFound.with("There is no such server function.").into());
+        return Err(ErrorCode::NotFound
+            .with("There is no such server function.")
+            .into());
     }
     if request.method() != Method::POST {
-        return Err(ErrorCode::WrongMethod.with("Server functions are called with POST.").into());
+        return Err(ErrorCode::WrongMethod
+            .with("Server functions are called with POST.")
+            .into());
     }
     let (mut parts, body) = request.into_parts();
     parts.headers.remove(header::ACCEPT);
     let request = Request::from_parts(parts, json_object(body).await?);
 
-    let response =
-        leptos_axum::handle_server_fns_with_context(provide, request).await.into_response();
+    let response = leptos_axum::handle_server_fns_with_context(provide, request)
+        .await
+        .into_response();
     if response.status().is_success() {
         return Ok(response);
     }
-    let body = to_bytes(response.into_body(), BODY_BYTES).await.unwrap_or_default();
+    let body = to_bytes(response.into_body(), BODY_BYTES)
+        .await
+        .unwrap_or_default();
     let unreadable = |_| ErrorCode::Internal.with("The server function failed.");
-    Err(Refusal(serde_json::from_slice(&body).unwrap_or_else(unreadable)))
+    Err(Refusal(
+        serde_json::from_slice(&body).unwrap_or_else(unreadable),
+    ))
 }
 
 /// An empty body counts as an empty object.
 async fn json_object(body: Body) -> Result<Body, ApiError> {
-    let too_large = |_| ErrorCode::TooLarge.with("A request body can have at most 1 MiB.");
-    let bytes = to_bytes(body, BODY_BYTES).await.map_err(too_large)?;
+    let mut chunks = body.into_data_stream();
+    let mut bytes = Vec::new();
+    while let Some(chunk) = chunks.next().await {
+        bytes.extend(chunk.map_err(|_| ErrorCode::BadInput.with("The request was cut short."))?);
+        if bytes.len() > BODY_BYTES {
+            return Err(ErrorCode::TooLarge.with("A request body can have at most 1 MiB."));
+        }
+    }
     if bytes.is_empty() {
         return Ok("{}".into());
     }

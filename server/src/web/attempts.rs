@@ -1,7 +1,9 @@
 //! The limit on failed sign-ins from one address.
 
 use std::net::{IpAddr, SocketAddr};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use tokio::time::Instant;
 
 use axum::http::HeaderMap;
 use parking_lot::Mutex;
@@ -12,7 +14,7 @@ use crate::rate_limit::RateLimit;
 const BURST: u32 = 20;
 const INTERVAL: Duration = Duration::from_secs(3);
 
-pub struct Attempts(Mutex<RateLimit>);
+pub struct Attempts(Mutex<RateLimit<IpAddr>>);
 
 impl Attempts {
     pub fn new() -> Self {
@@ -26,7 +28,7 @@ impl Attempts {
         headers: &HeaderMap,
         attempt: impl Future<Output = Result<T, ApiError>>,
     ) -> Result<T, ApiError> {
-        let client = client_address(peer.ip().to_canonical(), headers).to_string();
+        let client = client_address(peer.ip().to_canonical(), headers);
         if !self.0.lock().allows(&client, Instant::now()) {
             return Err(ErrorCode::OverLimit
                 .with("Too many sign-ins from this address have failed. Wait a minute."));
@@ -44,5 +46,7 @@ fn client_address(peer: IpAddr, headers: &HeaderMap) -> IpAddr {
     let forwarded = headers.get_all("x-forwarded-for").iter().next_back();
     let forwarded =
         forwarded.and_then(|list| list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
-    forwarded.filter(|_| is_private || peer.is_loopback()).unwrap_or(peer)
+    forwarded
+        .filter(|_| is_private || peer.is_loopback())
+        .unwrap_or(peer)
 }

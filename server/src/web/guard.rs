@@ -16,7 +16,11 @@ pub async fn check(
     next: Next,
 ) -> Result<Response, Refusal> {
     let headers = request.headers();
-    let header = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let header = |name| {
+        headers
+            .get(name)
+            .map(|value| value.to_str().unwrap_or_default())
+    };
     // A scraper comes by any name, such as a pod's address.
     let is_scraper = request.uri().path() == metrics::PATH && metrics::has_token(&app, headers);
     if !is_scraper && !header(header::HOST).is_some_and(|host| app.origins.accepts_host(host)) {
@@ -27,16 +31,28 @@ pub async fn check(
     }
     let mut response = next.run(request).await;
     let headers = response.headers_mut();
-    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-store"));
+    headers.insert(
+        header::X_CONTENT_TYPE_OPTIONS,
+        HeaderValue::from_static("nosniff"),
+    );
     // `no-referrer` would also blank the Origin of our own forms.
-    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
+    headers.insert(
+        header::REFERRER_POLICY,
+        HeaderValue::from_static("same-origin"),
+    );
     Ok(response)
 }
 
 /// For requests that act. [`check`] has refused a wrong `Origin`; this refuses a missing one.
 pub fn require_origin(app: &App, headers: &HeaderMap) -> Result<(), ApiError> {
-    if headers.contains_key(header::ORIGIN) { Ok(()) } else { Err(mismatch(app, "Origin")) }
+    if headers.contains_key(header::ORIGIN) {
+        Ok(())
+    } else {
+        Err(mismatch(app, "Origin"))
+    }
 }
 
 fn mismatch(app: &App, header: &str) -> ApiError {

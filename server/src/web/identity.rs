@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use app::api::Caller;
+use api::Caller;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
@@ -12,16 +12,16 @@ use protocol::{ApiError, ErrorCode};
 use subtle::ConstantTimeEq;
 
 use super::{App, Refusal, guard};
-use crate::agent::Tools;
+use crate::alshival::Tools;
 use crate::config::SignIn;
 use crate::store::devices;
 
 const PROXY_HEADER_BYTES: usize = 256;
 
 /// A signed-in person, acting from one of our own pages.
-pub struct Person(pub Caller);
+pub struct AsPerson(pub Caller);
 
-impl FromRequestParts<Arc<App>> for Person {
+impl FromRequestParts<Arc<App>> for AsPerson {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refusal> {
@@ -32,9 +32,9 @@ impl FromRequestParts<Arc<App>> for Person {
 }
 
 /// An agent with a token. Cookies and a proxy's headers count for nothing here.
-pub struct Agent(pub Tools);
+pub struct AsAgent(pub Tools);
 
-impl FromRequestParts<Arc<App>> for Agent {
+impl FromRequestParts<Arc<App>> for AsAgent {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refusal> {
@@ -43,13 +43,18 @@ impl FromRequestParts<Arc<App>> for Agent {
                 .with("Agent tools are not for web pages: send no Origin.")
                 .into());
         }
-        Ok(Self(Tools::for_token(app.agents.clone(), bearer(&parts.headers))?))
+        Ok(Self(Tools::for_token(
+            app.toolbox.clone(),
+            bearer(&parts.headers),
+        )?))
     }
 }
 
 /// Empty if there is none.
 pub fn bearer(headers: &HeaderMap) -> &str {
-    let authorization = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    let authorization = headers
+        .get(header::AUTHORIZATION)
+        .and_then(|value| value.to_str().ok());
     let bearer = authorization
         .and_then(|value| value.split_once(' '))
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
@@ -58,9 +63,13 @@ pub fn bearer(headers: &HeaderMap) -> &str {
 
 pub async fn identify(app: &App, headers: &HeaderMap) -> Result<Caller, ApiError> {
     let SignIn::Proxy { secret } = &app.sign_in else {
-        return app.people.caller_with_cookie(cookie(app, headers).as_deref());
+        return app
+            .people
+            .caller_with_cookie(cookie(app, headers).as_deref());
     };
-    let offered = headers.get("x-neural-labs-proxy-secret").map(|value| value.as_bytes());
+    let offered = headers
+        .get("x-neural-labs-proxy-secret")
+        .map(|value| value.as_bytes());
     if !bool::from(offered.unwrap_or_default().ct_eq(secret.as_bytes())) {
         let problem = "X-Neural-Labs-Proxy-Secret is missing or wrong. Connect through the proxy.";
         return Err(ErrorCode::NotSignedIn.with(problem));
@@ -70,12 +79,20 @@ pub async fn identify(app: &App, headers: &HeaderMap) -> Result<Caller, ApiError
     })?;
     let role = proxy_header(headers, "x-neural-labs-role");
     let is_admin = role.is_some_and(|role| role.eq_ignore_ascii_case("admin"));
-    app.people.caller_from_proxy(id, proxy_header(headers, "x-neural-labs-email"), is_admin).await
+    app.people
+        .caller_from_proxy(
+            id.into(),
+            proxy_header(headers, "x-neural-labs-email"),
+            is_admin,
+        )
+        .await
 }
 
 /// A repeated header counts as absent: one of the two is not the proxy's.
 fn proxy_header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    let [value] = headers.get_all(name).iter().collect::<Vec<_>>()[..] else { return None };
+    let [value] = headers.get_all(name).iter().collect::<Vec<_>>()[..] else {
+        return None;
+    };
     let text = str::from_utf8(value.as_bytes()).ok()?.trim();
     Some(text).filter(|text| {
         (1..=PROXY_HEADER_BYTES).contains(&text.len()) && !text.contains(char::is_control)
@@ -83,19 +100,31 @@ fn proxy_header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
 }
 
 fn cookie_name(app: &App) -> &'static str {
-    if app.origins.is_https() { "__Host-neural_session" } else { "neural_session" }
+    if app.origins.is_https() {
+        "__Host-neural_session"
+    } else {
+        "neural_session"
+    }
 }
 
 pub fn cookie(app: &App, headers: &HeaderMap) -> Option<String> {
-    let lines =
-        headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+    let lines = headers
+        .get_all(header::COOKIE)
+        .iter()
+        .map(|line| String::from_utf8_lossy(line.as_bytes()));
     let mut cookies = lines.flat_map(Cookie::split_parse).flatten();
-    cookies.find(|cookie| cookie.name() == cookie_name(app)).map(|cookie| cookie.value().into())
+    cookies
+        .find(|cookie| cookie.name() == cookie_name(app))
+        .map(|cookie| cookie.value().into())
 }
 
 /// A `Set-Cookie` header. With no value it removes the cookie.
 pub fn set_cookie(app: &App, value: Option<String>) -> [(header::HeaderName, String); 1] {
-    let lifetime = Duration::seconds(if value.is_some() { devices::LIFETIME } else { 0 });
+    let lifetime = Duration::seconds(if value.is_some() {
+        devices::LIFETIME
+    } else {
+        0
+    });
     let cookie = Cookie::build((cookie_name(app), value.unwrap_or_default()))
         .path("/")
         .http_only(true)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
-use protocol::{ErrorCode, Role};
+use protocol::ErrorCode;
 use subtle::ConstantTimeEq;
 
 use super::{App, Refusal, identity};
@@ -16,7 +16,9 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 
 pub fn has_token(app: &App, headers: &HeaderMap) -> bool {
     let offered = identity::bearer(headers).as_bytes();
-    app.metrics_token.as_ref().is_some_and(|token| offered.ct_eq(token.as_bytes()).into())
+    app.metrics_token
+        .as_ref()
+        .is_some_and(|token| offered.ct_eq(token.as_bytes()).into())
 }
 
 pub async fn report(
@@ -25,17 +27,15 @@ pub async fn report(
 ) -> Result<impl IntoResponse, Refusal> {
     if !has_token(&app, &headers) {
         let caller = identity::identify(&app, &headers).await?;
-        if app
-            .people
-            .directory()
-            .active(&caller.user_id)
-            .is_none_or(|user| user.role != Role::Admin)
-        {
+        if !app.roster.directory().is_admin(&caller.user_id) {
             return Err(ErrorCode::NotAllowed
                 .with("Only an administrator can read the metrics.")
                 .into());
         }
     }
-    let report = METRICS.report(app.terminals.running(), app.chats.launcher.running());
+    let report = METRICS.report(
+        app.terminals.running().values().sum(),
+        app.chats.launcher.running(),
+    );
     Ok(([(header::CONTENT_TYPE, OPEN_METRICS)], report))
 }

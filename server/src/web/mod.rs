@@ -5,15 +5,19 @@ mod assets;
 mod attempts;
 mod events;
 mod guard;
+mod http;
 mod identity;
+mod mcp;
 mod metrics;
 mod pages;
 mod sign_in;
-pub mod socket;
+mod socket;
+mod terminal_socket;
 mod upload;
 
 use std::sync::Arc;
 
+use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post};
@@ -22,17 +26,19 @@ use protocol::{ApiError, EVENTS_PATH, SOCKET_PATH, UPLOAD_PATH};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::agent::{Agents, mcp};
+use crate::alshival::{Chats, Toolbox};
 use crate::channels::Channels;
-use crate::chats::Chats;
 use crate::config::{Origins, SignIn};
+use crate::directory::Roster;
 use crate::metrics::METRICS;
+use crate::news::News;
 use crate::people::People;
-use crate::store::links;
-use crate::terminals::{self, Terminals};
+use crate::rooms::Rooms;
+use crate::store::{Store, links};
+use crate::terminals::Terminals;
 pub use attempts::Attempts;
-use identity::Agent;
-pub use identity::Person;
+pub use http::Http;
+use identity::{AsAgent, AsPerson};
 
 /// What every request can reach.
 pub struct App {
@@ -40,16 +46,21 @@ pub struct App {
     pub sign_in: SignIn,
     pub sign_in_attempts: Attempts,
     pub metrics_token: Option<String>,
+    pub store: Store,
+    pub news: News,
+    pub roster: Roster,
     pub people: Arc<People>,
-    pub agents: Arc<Agents>,
     pub channels: Arc<Channels>,
-    pub chats: Chats,
     pub terminals: Arc<Terminals>,
+    pub rooms: Arc<Rooms>,
+    pub toolbox: Arc<Toolbox>,
+    pub chats: Chats,
     pub shutdown: CancellationToken,
-    pub sockets: TaskTracker,
+    /// HTTP connections, sockets, and calls that have outlived theirs.
+    pub connections: TaskTracker,
 }
 
-pub fn router(app: Arc<App>) -> Router {
+fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/", get(pages::desktop))
         .route("/t/{id}", get(pages::desktop))
@@ -57,17 +68,27 @@ pub fn router(app: Arc<App>) -> Router {
         .route(links::PATH, get(sign_in::offer).post(sign_in::redeem))
         .route(metrics::PATH, get(metrics::report))
         .route("/sign-out", post(sign_in::sign_out))
-        .route(SOCKET_PATH, get(terminals::socket::upgrade))
+        .route(SOCKET_PATH, get(terminal_socket::upgrade))
         .route(EVENTS_PATH, get(events::upgrade))
         .route(UPLOAD_PATH, post(upload::receive))
         .route("/api/v1/agent/{name}", any(api::call_as_agent))
         .route("/api/{*name}", any(api::call_as_person))
-        .route("/mcp", any(|Agent(tools), request| mcp::serve(tools, request)))
+        .route(
+            "/mcp",
+            any(|AsAgent(tools), request| mcp::serve(tools, request)),
+        )
         .fallback(pages::not_found)
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
         // Health checks come by any name, such as a pod's address.
-        .route("/healthz", get("ok\n"))
+        .route("/healthz", get(health))
         .with_state(app)
+}
+
+async fn health(State(app): State<Arc<App>>) -> (StatusCode, String) {
+    match app.store.check_health().await {
+        Ok(()) => (StatusCode::OK, "ok\n".into()),
+        Err(error) => (StatusCode::SERVICE_UNAVAILABLE, format!("{error}\n")),
+    }
 }
 
 /// An [`ApiError`] as a response.

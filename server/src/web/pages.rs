@@ -6,7 +6,7 @@ use app::pages::{Frame, Page, render};
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
-use protocol::{ApiError, ErrorCode, Session};
+use protocol::{ApiError, ErrorCode, SignedIn};
 
 use super::{App, Refusal, assets, identity};
 use crate::config::SignIn;
@@ -23,14 +23,31 @@ pub fn respond(status: StatusCode, page: Page) -> Response {
          img-src 'self' {gifs}; connect-src 'self'; manifest-src 'self'; form-action 'self'; \
          base-uri 'none'; frame-ancestors 'none'"
     );
-    let html = render(page, Frame { assets: assets::folder(), nonce });
-    (status, [(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
+    let html = render(
+        page,
+        Frame {
+            assets: assets::folder(),
+            nonce,
+        },
+    );
+    (
+        status,
+        [(header::CONTENT_SECURITY_POLICY, policy)],
+        Html(html),
+    )
+        .into_response()
 }
 
 pub fn problem(title: &'static str, error: ApiError) -> Response {
     METRICS.count_refusal(error.code);
     let refusal = Refusal(error);
-    respond(refusal.status(), Page::Problem { title, detail: refusal.0.message })
+    respond(
+        refusal.status(),
+        Page::Problem {
+            title,
+            detail: refusal.0.message,
+        },
+    )
 }
 
 pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Response {
@@ -42,16 +59,27 @@ pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Respons
         }
         Err(error) => return problem("You cannot use this workspace", error),
     };
-    let Some(user) = app.people.directory().active(&caller.user_id).cloned() else {
+    let Some(user) = app.roster.directory().active(&caller.user_id).cloned() else {
         return respond(StatusCode::UNAUTHORIZED, Page::SignedOut);
     };
     let page = respond(
         StatusCode::OK,
-        Page::Desktop(Session { user, has_account, has_gifs: app.terminals.has_gifs() }),
+        Page::Desktop(SignedIn {
+            user,
+            has_account,
+            has_gifs: app.rooms.has_gifs(),
+            build: assets::BUILD.into(),
+        }),
     );
-    let Some(device_id) = caller.device_id else { return page };
-    app.people.touch(device_id).await;
-    (identity::set_cookie(&app, identity::cookie(&app, &headers)), page).into_response()
+    if caller.device_id.is_none() {
+        return page;
+    }
+    app.people.touch(&caller).await;
+    (
+        identity::set_cookie(&app, identity::cookie(&app, &headers)),
+        page,
+    )
+        .into_response()
 }
 
 fn signed_out(app: &App, headers: &HeaderMap) -> Page {
@@ -62,5 +90,8 @@ fn signed_out(app: &App, headers: &HeaderMap) -> Page {
 }
 
 pub async fn not_found() -> Response {
-    problem("Page not found", ErrorCode::NotFound.with("There is nothing at this address."))
+    problem(
+        "Page not found",
+        ErrorCode::NotFound.with("There is nothing at this address."),
+    )
 }

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use super::identity::{cookie, set_cookie};
 use super::pages::{not_found, problem, respond};
-use super::{App, Person, Refusal, guard};
+use super::{App, AsPerson, Refusal, guard};
 use crate::config::SignIn;
 use crate::metrics::METRICS;
 use crate::people::Redemption;
@@ -32,7 +32,9 @@ pub async fn offer(
     headers: HeaderMap,
     Query(link): Query<Link>,
 ) -> Response {
-    let SignIn::Accounts = app.sign_in else { return not_found().await };
+    let SignIn::Accounts = app.sign_in else {
+        return not_found().await;
+    };
     let token = link.token.trim().to_owned();
     let holder = async {
         app.people
@@ -43,11 +45,18 @@ pub async fn offer(
     let current = signed_in(&app, &headers);
     match app.sign_in_attempts.make(peer, &headers, holder).await {
         Ok((user_id, name)) => {
-            let replaces = current.filter(|user| user.id != user_id).map(|user| user.name);
+            let replaces = current
+                .filter(|user| user.id != user_id)
+                .map(|user| user.name);
             // Some chat apps run a page's scripts to preview it, but none of them reaches loopback.
             let submits_itself = app.origins.is_loopback() && replaces.is_none();
-            let offer =
-                Offer { name, token, request_id: secret::random(), replaces, submits_itself };
+            let offer = Offer {
+                name,
+                token,
+                request_id: secret::random(),
+                replaces,
+                submits_itself,
+            };
             respond(StatusCode::OK, Page::SignIn(offer))
         }
         Err(error) => refused(error, current, Some(token)),
@@ -55,8 +64,11 @@ pub async fn offer(
 }
 
 fn signed_in(app: &App, headers: &HeaderMap) -> Option<User> {
-    let caller = app.people.caller_with_cookie(cookie(app, headers).as_deref()).ok()?;
-    app.people.directory().active(&caller.user_id).cloned()
+    let caller = app
+        .people
+        .caller_with_cookie(cookie(app, headers).as_deref())
+        .ok()?;
+    app.roster.directory().active(&caller.user_id).cloned()
 }
 
 fn refused(error: ApiError, current: Option<User>, token: Option<String>) -> Response {
@@ -66,7 +78,10 @@ fn refused(error: ApiError, current: Option<User>, token: Option<String>) -> Res
     METRICS.count_refusal(error.code);
     respond(
         StatusCode::UNAUTHORIZED,
-        Page::LinkRefused { signed_in_as: current.map(|user| user.name), token },
+        Page::LinkRefused {
+            signed_in_as: current.map(|user| user.name),
+            token,
+        },
     )
 }
 
@@ -76,26 +91,34 @@ pub async fn redeem(
     headers: HeaderMap,
     Form(link): Form<Link>,
 ) -> Result<Response, Refusal> {
-    let SignIn::Accounts = app.sign_in else { return Ok(not_found().await) };
+    let SignIn::Accounts = app.sign_in else {
+        return Ok(not_found().await);
+    };
     guard::require_origin(&app, &headers)?;
-    let user_agent = headers.get(header::USER_AGENT).and_then(|value| value.to_str().ok());
+    let user_agent = headers
+        .get(header::USER_AGENT)
+        .and_then(|value| value.to_str().ok());
     let redeem = app.people.clone().redeem(Redemption {
         token: link.token.trim().into(),
         request_id: link.request_id,
         user_agent: user_agent.unwrap_or_default().into(),
         cookie: cookie(&app, &headers),
     });
-    Ok(match app.sign_in_attempts.make(peer, &headers, redeem).await {
-        Ok(cookie) => (set_cookie(&app, Some(cookie)), Redirect::to("/")).into_response(),
-        Err(error) => refused(error, signed_in(&app, &headers), None),
-    })
+    Ok(
+        match app.sign_in_attempts.make(peer, &headers, redeem).await {
+            Ok(cookie) => (set_cookie(&app, Some(cookie)), Redirect::to("/")).into_response(),
+            Err(error) => refused(error, signed_in(&app, &headers), None),
+        },
+    )
 }
 
 pub async fn sign_out(
     State(app): State<Arc<App>>,
-    Person(caller): Person,
+    AsPerson(caller): AsPerson,
 ) -> Result<Response, Refusal> {
     let refusal = || ErrorCode::WrongState.with("The proxy signed you in, so sign out there.");
-    app.people.sign_out(caller.user_id, caller.device_id.ok_or_else(refusal)?).await?;
+    app.people
+        .sign_out(caller.user_id, caller.device_id.ok_or_else(refusal)?)
+        .await?;
     Ok((set_cookie(&app, None), Redirect::to("/")).into_response())
 }

@@ -1,4 +1,4 @@
-//! What both WebSockets share: limits, heartbeats, pings, malformed text and closing.
+//! What both WebSockets share: limits, heartbeats, malformed text and closing.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -11,8 +11,9 @@ use axum::http::request::Parts;
 use axum::response::Response;
 use futures::stream::{SplitSink, SplitStream};
 use futures::{SinkExt, StreamExt};
-use protocol::{ApiError, ClientMessage, ErrorCode, ServerMessage, close_code};
+use protocol::{ApiError, ErrorCode, close_code};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio::sync::{Mutex, Notify, mpsc};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
@@ -63,7 +64,9 @@ impl<S: Send + Sync> FromRequestParts<S> for Upgrade {
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
         let upgrade = WebSocketUpgrade::from_request_parts(parts, state).await;
-        upgrade.map(Self).map_err(|problem| ErrorCode::BadInput.with(problem.body_text()).into())
+        upgrade
+            .map(Self)
+            .map_err(|problem| ErrorCode::BadInput.with(problem.body_text()).into())
     }
 }
 
@@ -75,10 +78,15 @@ impl Upgrade {
         subprotocol: Option<&'static str>,
         converse: impl FnOnce(Arc<Connection>) -> F + Send + 'static,
     ) -> Response {
-        let upgrade = self.0.protocols(subprotocol).read_buffer_size(READ_BUFFER_BYTES);
-        let upgrade = upgrade.max_message_size(MESSAGE_BYTES).max_frame_size(MESSAGE_BYTES);
+        let upgrade = self
+            .0
+            .protocols(subprotocol)
+            .read_buffer_size(READ_BUFFER_BYTES);
+        let upgrade = upgrade
+            .max_message_size(MESSAGE_BYTES)
+            .max_frame_size(MESSAGE_BYTES);
         upgrade.on_upgrade(async move |socket| {
-            let _counted = app.sockets.token();
+            let _counted = app.connections.token();
             let (sink, stream) = socket.split();
             let (outbox, mut posted) = mpsc::channel(OUTBOX_MESSAGES);
             let last_heard = Instant::now().into();
@@ -103,9 +111,18 @@ impl Upgrade {
     }
 }
 
-pub enum Incoming {
+pub enum Incoming<Request> {
     Binary(Bytes),
-    Message(ClientMessage),
+    Message(Request),
+    /// Text that is none of this socket's messages.
+    Malformed(ApiError),
+}
+
+fn close_for(error: axum::Error) -> Close {
+    match error.into_inner().downcast_ref() {
+        Some(tungstenite::Error::Capacity(_)) => Close::TOO_LARGE,
+        _ => Close::MALFORMED,
+    }
 }
 
 pub struct Connection {
@@ -122,7 +139,12 @@ pub struct Connection {
 impl Connection {
     /// Waits for room in the socket.
     pub async fn send(&self, message: Message) -> Result<(), Close> {
-        self.sink.lock().await.send(message).await.map_err(|_| Close::GONE)
+        self.sink
+            .lock()
+            .await
+            .send(message)
+            .await
+            .map_err(|_| Close::GONE)
     }
 
     /// Never waits, so that reading is not held up by writing.
@@ -130,9 +152,10 @@ impl Connection {
         let _ = self.outbox.try_send(text(message));
     }
 
-    pub fn refuse(&self, error: ApiError) {
+    /// `as_message` is this socket's form of an error.
+    pub fn refuse<Reply: Serialize>(&self, error: ApiError, as_message: fn(ApiError) -> Reply) {
         METRICS.count_refusal(error.code);
-        self.post(&ServerMessage::Error(error));
+        self.post(&as_message(error));
     }
 
     /// Pings more often, so that [`Self::greatest_age`] is close to the truth.
@@ -143,25 +166,20 @@ impl Connection {
     /// The longest that the message just received can have been on its way. A socket is ordered,
     /// so it was sent after the last pong, and no clock of the client's is needed.
     pub fn greatest_age(&self) -> Duration {
-        self.opened.elapsed().saturating_sub(*self.answered_ping.lock())
+        self.opened
+            .elapsed()
+            .saturating_sub(*self.answered_ping.lock())
     }
 
-    /// The next message that is not a ping, of an unknown type, or malformed.
-    pub async fn receive(&self) -> Result<Incoming, Close> {
+    /// The next message that is not one of WebSocket's own.
+    pub async fn receive<Request: DeserializeOwned>(&self) -> Result<Incoming<Request>, Close> {
         let mut stream = self.stream.lock().await;
         loop {
             // A burst of refused messages would fill the outbox before any of it was sent.
             if self.outbox.capacity() < OUTBOX_MESSAGES - OUTBOX_BURST {
                 tokio::task::yield_now().await;
             }
-            let message = stream.next().await.ok_or(Close::GONE)?.map_err(|error| {
-                // axum does not expose the error's type.
-                if error.to_string().contains("too long") {
-                    Close::TOO_LARGE
-                } else {
-                    Close::MALFORMED
-                }
-            })?;
+            let message = stream.next().await.ok_or(Close::GONE)?.map_err(close_for)?;
             *self.last_heard.lock() = Instant::now();
             let json = match message {
                 Message::Binary(bytes) => return Ok(Incoming::Binary(bytes)),
@@ -174,15 +192,13 @@ impl Connection {
                 }
                 Message::Close(_) | Message::Ping(_) => continue,
             };
-            match serde_json::from_str(&json) {
-                Ok(ClientMessage::Ping) => self.post(&ServerMessage::Pong),
-                Ok(ClientMessage::Unknown) => {}
-                Ok(message) => return Ok(Incoming::Message(message)),
+            return Ok(match serde_json::from_str(&json) {
+                Ok(message) => Incoming::Message(message),
                 Err(error) => {
                     let problem = format!("The message is not valid: {:.200}.", error.to_string());
-                    self.refuse(ErrorCode::BadInput.with(problem));
+                    Incoming::Malformed(ErrorCode::BadInput.with(problem))
                 }
-            }
+            });
         }
     }
 
@@ -206,8 +222,9 @@ impl Connection {
                 () = sleep_until(deadline) => continue,
             }
             let sent = self.opened.elapsed().as_millis() as u64;
-            let _ =
-                self.outbox.try_send(Message::Ping(Bytes::copy_from_slice(&sent.to_be_bytes())));
+            let _ = self
+                .outbox
+                .try_send(Message::Ping(Bytes::copy_from_slice(&sent.to_be_bytes())));
         }
     }
 

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use axum::Json;
-use axum::body::{Body, HttpBody};
+use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
+use axum::http::{HeaderMap, header};
 use protocol::limits::UPLOAD_BYTES;
 use protocol::{ErrorCode, Uploaded};
 use serde::Deserialize;
 
-use super::{App, Person, Refusal};
+use super::{App, AsPerson, Refusal};
 use crate::uploads;
 
 #[derive(Deserialize)]
@@ -20,14 +21,20 @@ pub struct Upload {
 
 pub async fn receive(
     State(app): State<Arc<App>>,
-    Person(_): Person,
+    AsPerson(_): AsPerson,
     query: Result<Query<Upload>, QueryRejection>,
+    headers: HeaderMap,
     body: Body,
 ) -> Result<Json<Uploaded>, Refusal> {
     let Query(upload) = query.map_err(|problem| ErrorCode::BadInput.with(problem.body_text()))?;
-    if body.size_hint().lower() > UPLOAD_BYTES as u64 {
+    let declared = headers
+        .get(header::CONTENT_LENGTH)
+        .and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
+    if declared.is_some_and(|length| length > UPLOAD_BYTES as u64) {
         return Err(uploads::too_large().into());
     }
     let path = uploads::store(app.terminals.workspace_root(), &upload.name, body).await?;
-    Ok(Json(Uploaded { path: path.to_string_lossy().into() }))
+    Ok(Json(Uploaded {
+        path: path.to_string_lossy().into(),
+    }))
 }

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Row, Stream, Timeline, Turn};
+use super::{Body, Row, Stream, Turn};
+use crate::{ChatId, RowId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Update {
-    pub chat_id: String,
+    pub chat_id: ChatId,
     /// The changes start from an empty chat.
     pub is_whole: bool,
     #[serde(flatten)]
@@ -15,23 +17,24 @@ pub struct Update {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "change", rename_all = "snake_case")]
 pub enum Change {
     Put {
         row: Box<Row>,
     },
     Remove {
-        row_id: String,
+        row_id: RowId,
     },
     /// More output of a command.
     Output {
-        row_id: String,
+        row_id: RowId,
         stream: Stream,
         text: String,
     },
     /// More of a reply. `html` replaces what follows the first `html_kept` bytes of the old.
     Text {
-        row_id: String,
+        row_id: RowId,
         text: String,
         html_kept: usize,
         html: String,
@@ -44,29 +47,37 @@ impl Change {
     /// What turns `old` into `new`: additions where they are enough, else the whole row.
     pub fn between(old: Option<&Row>, new: &Row) -> Vec<Self> {
         let as_additions = old.and_then(|old| {
-            let (additions, mut patched) = (additions(old, new)?, old.clone());
-            additions.iter().for_each(|addition| addition.patch(&mut patched));
+            let additions = additions(old, new)?;
+            let mut patched = old.clone();
+            additions
+                .iter()
+                .for_each(|addition| addition.patch(&mut patched));
             (patched == *new).then_some(additions)
         });
-        as_additions.unwrap_or_else(|| vec![Self::Put { row: new.clone().into() }])
+        as_additions.unwrap_or_else(|| {
+            vec![Self::Put {
+                row: new.clone().into(),
+            }]
+        })
     }
 
-    pub fn row_id(&self) -> Option<&str> {
-        match self {
-            Self::Put { row } => Some(&row.id),
-            Self::Remove { row_id } | Self::Output { row_id, .. } | Self::Text { row_id, .. } => {
-                Some(row_id)
-            }
-            Self::Unknown => None,
-        }
-    }
-
-    fn patch(&self, row: &mut Row) {
+    /// Applies an addition to the row that it names.
+    pub fn patch(&self, row: &mut Row) {
         match (self, &mut row.body) {
             (Self::Output { stream, text, .. }, Body::Shell(run)) => run.append(*stream, text),
-            (Self::Text { text, html_kept, html, .. }, Body::Agent(reply)) => {
+            (
+                Self::Text {
+                    text,
+                    html_kept,
+                    html,
+                    ..
+                },
+                Body::Reply(reply),
+            ) => {
                 reply.text.push_str(text);
-                reply.html.truncate(reply.html.floor_char_boundary(*html_kept));
+                reply
+                    .html
+                    .truncate(reply.html.floor_char_boundary(*html_kept));
                 reply.html.push_str(html);
             }
             _ => {}
@@ -77,12 +88,23 @@ impl Change {
 fn additions(old: &Row, new: &Row) -> Option<Vec<Change>> {
     let row_id = || new.id.clone();
     match (&old.body, &new.body) {
-        (Body::Agent(old), Body::Agent(new)) => {
-            let same = old.html.bytes().zip(new.html.bytes()).take_while(|(old, new)| old == new);
+        (Body::Reply(old), Body::Reply(new)) => {
+            let same = old
+                .html
+                .bytes()
+                .zip(new.html.bytes())
+                .take_while(|(old, new)| old == new);
             let html_kept = new.html.floor_char_boundary(same.count());
-            let (text, html) = (new.text.get(old.text.len()..)?, &new.html[html_kept..]);
-            let (text, html) = (text.into(), html.into());
-            Some(vec![Change::Text { row_id: row_id(), text, html_kept, html }])
+            let text = new.text.get(old.text.len()..)?;
+            let html = &new.html[html_kept..];
+            let text = text.into();
+            let html = html.into();
+            Some(vec![Change::Text {
+                row_id: row_id(),
+                text,
+                html_kept,
+                html,
+            }])
         }
         (Body::Shell(old), Body::Shell(new)) => {
             let mut changes = Vec::new();
@@ -102,47 +124,31 @@ fn additions(old: &Row, new: &Row) -> Option<Vec<Change>> {
     }
 }
 
-impl Timeline {
-    pub fn apply(&mut self, update: Update) {
-        if update.is_whole {
-            self.rows.clear();
-        }
-        self.turn = update.turn;
-        for change in update.changes {
-            match change {
-                Change::Put { row } => {
-                    self.rows.retain(|other| other.id != row.id);
-                    let place = self.rows.partition_point(|other| other.position < row.position);
-                    self.rows.insert(place, *row);
-                }
-                Change::Remove { row_id } => self.rows.retain(|row| row.id != row_id),
-                Change::Output { ref row_id, .. } | Change::Text { ref row_id, .. } => {
-                    let row = self.rows.iter_mut().find(|row| row.id == *row_id);
-                    row.into_iter().for_each(|row| change.patch(row));
-                }
-                Change::Unknown => {}
-            }
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::super::{Reply, STREAM_BYTES, ShellRun};
     use super::*;
 
     fn row(body: Body) -> Row {
-        Row { id: "r".into(), position: 1, at: 0, delivery: None, after_message: None, body }
+        Row {
+            id: "r".into(),
+            position: 1,
+            at: 0,
+            answer_status: None,
+            after_message: None,
+            body,
+        }
     }
 
     /// Checks that a copy catches up, and returns whether it took the whole row.
     fn takes_whole_row(old: Body, new: Body) -> bool {
-        let (old, new) = (row(old), row(new));
+        let old = row(old);
+        let new = row(new);
         let changes = Change::between(Some(&old), &new);
         let is_whole_row = matches!(changes[..], [Change::Put { .. }]);
-        let mut copy = Timeline { rows: vec![old], turn: Turn::default() };
-        copy.apply(Update { chat_id: "c".into(), is_whole: false, turn: Turn::default(), changes });
-        assert!(copy.rows == [new]);
+        let mut copy = old;
+        changes.iter().for_each(|change| change.patch(&mut copy));
+        assert!(is_whole_row || copy == new);
         is_whole_row
     }
 
@@ -155,18 +161,28 @@ mod tests {
             let mut new = old.clone();
             new.append(Stream::Stdout, &"é".repeat(added));
             new.append(Stream::Stderr, "warning");
-            assert_eq!(takes_whole_row(Body::Shell(old.clone()), Body::Shell(new)), expected);
+            assert_eq!(
+                takes_whole_row(Body::Shell(old.clone()), Body::Shell(new)),
+                expected
+            );
         }
     }
 
     #[test]
     fn a_growing_reply_replaces_only_the_end_of_its_html() {
-        let reply =
-            |text: &str, html: &str| Body::Agent(Reply { text: text.into(), html: html.into() });
+        let reply = |text: &str, html: &str| {
+            Body::Reply(Reply {
+                text: text.into(),
+                html: html.into(),
+            })
+        };
         assert!(!takes_whole_row(
             reply("é *a", "<p>é *a</p>"),
             reply("é *a*", "<p>é <em>a</em></p>")
         ));
-        assert!(takes_whole_row(reply("a", "<p>a</p>"), reply("b", "<p>b</p>")));
+        assert!(takes_whole_row(
+            reply("a", "<p>a</p>"),
+            reply("b", "<p>b</p>")
+        ));
     }
 }

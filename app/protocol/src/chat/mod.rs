@@ -6,9 +6,10 @@ mod shell;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{ChatId, RowId, UserId};
 pub use change::{Change, Update};
 pub use row::{
-    Body, Choice, Delivery, Permission, PermissionStatus, Reply, Row, ToolCall, ToolStatus,
+    AnswerStatus, Body, Choice, Permission, PermissionStatus, Reply, Row, ToolCall, ToolStatus,
 };
 pub use shell::{STREAM_BYTES, ShellRun, ShellStatus, Stream};
 
@@ -17,6 +18,7 @@ pub const MOST_FOLLOWED: usize = 8;
 
 /// What a chat's agent is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
     #[default]
@@ -31,8 +33,9 @@ pub enum Phase {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ChatInfo {
-    pub id: String,
+    pub id: ChatId,
     /// From the first message that a person wrote.
     pub title: Option<String>,
     /// Seconds since the Unix epoch.
@@ -41,6 +44,7 @@ pub struct ChatInfo {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ChatList {
     /// Most recently used first.
     pub chats: Vec<ChatInfo>,
@@ -50,12 +54,14 @@ pub struct ChatList {
 
 /// The turn in progress, if any.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Turn {
     pub phase: Phase,
-    pub sender_id: Option<String>,
+    pub sender_id: Option<UserId>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Timeline {
     /// Oldest first.
     pub rows: Vec<Row>,
@@ -64,6 +70,7 @@ pub struct Timeline {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Accepted {
-    pub row_id: String,
+    pub row_id: RowId,
 }

@@ -3,16 +3,19 @@
 use serde::{Deserialize, Serialize};
 
 use super::ShellRun;
+use crate::{RowId, TerminalId, UserId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Row {
-    pub id: String,
+    pub id: RowId,
     /// Rows are in this order. A queued message gets a later one when its turn comes.
     pub position: u32,
     /// Seconds since the Unix epoch.
     pub at: i64,
     /// For what goes to the agent: a message, or a command that has ended.
-    pub delivery: Option<Delivery>,
+    #[serde(rename = "delivery")]
+    pub answer_status: Option<AnswerStatus>,
     /// In a channel, the number of the message that the row follows.
     pub after_message: Option<u32>,
     #[serde(flatten)]
@@ -20,8 +23,9 @@ pub struct Row {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum Delivery {
+pub enum AnswerStatus {
     /// Behind another.
     Queued,
     /// Next, once the agent is there.
@@ -34,28 +38,30 @@ pub enum Delivery {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Body {
     User {
         text: String,
-        sender_id: String,
+        sender_id: UserId,
         /// The titles of the terminals whose snapshots went along.
         terminals: Vec<String>,
     },
-    Agent(Reply),
+    #[serde(rename = "agent")]
+    Reply(Reply),
     Tool(ToolCall),
     Permission(Permission),
     Shell(ShellRun),
     /// One that the agent opened.
     Terminal {
-        terminal_id: String,
+        terminal_id: TerminalId,
         title: String,
     },
     Error {
         text: String,
         can_retry: bool,
         /// The row that Retry sends again. With none, it sends what is waiting.
-        failed_row_id: Option<String>,
+        failed_row_id: Option<RowId>,
     },
     Notice {
         text: String,
@@ -65,6 +71,7 @@ pub enum Body {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Reply {
     pub text: String,
     /// The text's Markdown, with no markup of the agent's own.
@@ -72,6 +79,7 @@ pub struct Reply {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ToolCall {
     pub title: String,
     pub status: ToolStatus,
@@ -80,6 +88,7 @@ pub struct ToolCall {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum ToolStatus {
     #[default]
@@ -92,6 +101,7 @@ pub enum ToolStatus {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Permission {
     pub title: String,
     pub input: String,
@@ -102,6 +112,7 @@ pub struct Permission {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Choice {
     pub id: String,
     pub name: String,
@@ -109,6 +120,7 @@ pub struct Choice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum PermissionStatus {
     Open,
@@ -121,7 +133,10 @@ pub enum PermissionStatus {
 impl Row {
     /// Whether the agent has yet to be given it.
     pub fn is_pending(&self) -> bool {
-        matches!(self.delivery, Some(Delivery::Queued | Delivery::Waiting))
+        matches!(
+            self.answer_status,
+            Some(AnswerStatus::Queued | AnswerStatus::Waiting)
+        )
     }
 
     pub fn is_running_command(&self) -> bool {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 pub const STREAM_BYTES: usize = 200 * 1024;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ShellRun {
     pub command: String,
     pub stdout: String,
@@ -19,6 +20,7 @@ pub struct ShellRun {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum ShellStatus {
     #[default]
@@ -31,6 +33,7 @@ pub enum ShellStatus {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Stream {
     Stdout,
@@ -49,8 +52,11 @@ impl ShellRun {
     /// Without escape sequences, and with only the last state of a line that redraws itself.
     pub fn plain(&self, stream: Stream) -> String {
         let lines = self.stream(stream).0.split('\n');
-        let last_states =
-            lines.map(|line| line.rsplit('\r').find(|state| !state.is_empty()).unwrap_or_default());
+        let last_states = lines.map(|line| {
+            line.rsplit('\r')
+                .find(|state| !state.is_empty())
+                .unwrap_or_default()
+        });
         anstream::adapter::strip_str(&last_states.collect::<Vec<_>>().join("\n")).to_string()
     }
 

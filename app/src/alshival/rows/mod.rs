@@ -7,12 +7,13 @@ mod tool;
 
 use icondata_lu::{LuCircleAlert, LuRotateCw};
 use leptos::prelude::*;
-use protocol::chat::{Body, Delivery, Row};
+use protocol::RowId;
+use protocol::chat::{AnswerStatus, Body, Row};
 use wasm_bindgen::JsCast;
 
 use super::Live;
-use crate::api::chats;
-use crate::ui::{Icon, js, keep_focus};
+use crate::ui::{GrowingMarkdown, Icon, js, keep_focus};
+use api::alshival::chats;
 
 /// The part of a row's body that a pattern picks out, kept current.
 macro_rules! part {
@@ -25,15 +26,17 @@ macro_rules! part {
 }
 
 #[component]
-pub fn RowView(live: Live, id: String) -> impl IntoView {
-    let row = live.row(id.clone())?;
+pub fn RowView(live: Live, id: RowId) -> impl IntoView {
+    let row = live.chat.row(id.clone())?;
     let (kind, content) = match row.get_untracked().body {
-        Body::User { text, terminals, .. } => ("user", message(row, text, &terminals).into_any()),
-        Body::Agent(first) => {
-            let reply = part!(row, Body::Agent, first);
+        Body::User {
+            text, terminals, ..
+        } => ("user", message(row, text, &terminals).into_any()),
+        Body::Reply(first) => {
+            let reply = part!(row, Body::Reply, first);
             (
                 "agent",
-                view! { <div class="markdown" inner_html=move || reply.read().html.clone()></div> }
+                view! { <GrowingMarkdown html=Signal::derive(move || reply.read().html.clone()) /> }
                     .into_any(),
             )
         }
@@ -42,15 +45,16 @@ pub fn RowView(live: Live, id: String) -> impl IntoView {
             "permission",
             permission::view(live, id, part!(row, Body::Permission, first)).into_any(),
         ),
-        Body::Shell(first) => {
-            ("shell", shell::view(live, id, part!(row, Body::Shell, first)).into_any())
-        }
+        Body::Shell(first) => (
+            "shell",
+            shell::view(live, id, part!(row, Body::Shell, first)).into_any(),
+        ),
         Body::Terminal { terminal_id, title } => {
             ("terminal", terminal::view(terminal_id, title).into_any())
         }
-        Body::Error { text, can_retry, .. } => {
-            ("error", error(live, id, &text, can_retry).into_any())
-        }
+        Body::Error {
+            text, can_retry, ..
+        } => ("error", error(live, id, &text, can_retry).into_any()),
         Body::Notice { text } => ("notice", text.into_any()),
         Body::Unknown => return None,
     };
@@ -59,14 +63,14 @@ pub fn RowView(live: Live, id: String) -> impl IntoView {
 
 fn message(row: Memo<Row>, text: String, terminals: &[String]) -> impl IntoView + use<> {
     let along = (!terminals.is_empty()).then(|| format!("With {}", terminals.join(", ")));
-    let note = move || match row.read().delivery {
-        Some(Delivery::Failed) => Some("Not answered".into()),
+    let note = move || match row.read().answer_status {
+        Some(AnswerStatus::Failed) => Some("Not answered".into()),
         _ => along.clone(),
     };
     view! { <p class="bubble">{text}</p><small>{note}</small> }
 }
 
-fn error(live: Live, id: String, text: &str, can_retry: bool) -> impl IntoView + use<> {
+fn error(live: Live, id: RowId, text: &str, can_retry: bool) -> impl IntoView + use<> {
     let can_retry = can_retry && live.is_mine(live.sender_of(&id).as_ref());
     let retry = move |_| live.act(|chat_id| chats::retry(chat_id, Some(id.clone())));
     view! {
@@ -78,10 +82,14 @@ fn error(live: Live, id: String, text: &str, can_retry: bool) -> impl IntoView +
 
 /// The scroller keeps its end in place, so a row that grows would push its own top out of view.
 fn keep_in_view(event: &web_sys::Event) {
-    let row = event_target::<web_sys::Element>(event).closest(".chat-row").ok().flatten();
+    let row = event_target::<web_sys::Element>(event)
+        .closest(".chat-row")
+        .ok()
+        .flatten();
     let options = js::object(serde_json::json!({ "block": "nearest" })).unchecked_into();
     request_animation_frame(move || {
-        row.iter().for_each(|row| row.scroll_into_view_with_scroll_into_view_options(&options))
+        row.iter()
+            .for_each(|row| row.scroll_into_view_with_scroll_into_view_options(&options))
     });
 }
 

@@ -2,28 +2,37 @@
 
 use icondata_lu::LuShieldQuestion;
 use leptos::prelude::*;
+use protocol::RowId;
 use protocol::chat::{Choice, Permission, PermissionStatus};
 
 use crate::alshival::Live;
-use crate::api::chats;
-use crate::desktop::Desktop;
+use crate::context::PageContext;
 use crate::ui::{Icon, keep_focus};
+use api::alshival::chats;
 
-pub fn view(live: Live, id: String, ask: Memo<Permission>) -> impl IntoView {
-    let (desktop, id) = (expect_context::<Desktop>(), StoredValue::new(id));
+pub fn view(live: Live, id: RowId, ask: Memo<Permission>) -> impl IntoView {
+    let page = expect_context::<PageContext>();
+    let id = StoredValue::new(id);
     let Permission { title, input, .. } = ask.get_untracked();
     let is_open = move || ask.read().status == PermissionStatus::Open;
-    let someone_else =
-        move || live.turn.get().sender_id.filter(|sender| *sender != desktop.me().id);
+    let someone_else = move || {
+        live.chat
+            .turn
+            .get()
+            .sender_id
+            .filter(|sender| *sender != page.me().id)
+    };
     let outcome = move || {
         let ask = ask.read();
         match (
-            ask.options.iter().find(|option| Some(&option.id) == ask.answer.as_ref()),
+            ask.options
+                .iter()
+                .find(|option| Some(&option.id) == ask.answer.as_ref()),
             someone_else(),
         ) {
             (Some(chosen), _) => format!("Answered: {}", chosen.name),
             (None, Some(sender)) if is_open() => {
-                format!("Waiting for {}", desktop.feed.name(&sender))
+                format!("Waiting for {}", page.feed.name(&sender))
             }
             (None, _) => "Not answered".into(),
         }
@@ -31,8 +40,12 @@ pub fn view(live: Live, id: String, ask: Memo<Permission>) -> impl IntoView {
     let button = move |(index, option): (usize, Choice)| {
         let answer =
             move |_| live.act(|chat_id| chats::answer(chat_id, id.get_value(), option.id.clone()));
-        let is_first_yes =
-            ask.read_untracked().options.iter().position(|option| option.allows) == Some(index);
+        let is_first_yes = ask
+            .read_untracked()
+            .options
+            .iter()
+            .position(|option| option.allows)
+            == Some(index);
         view! { <button type="button" class="button" class:primary=is_first_yes on:mousedown=keep_focus on:click=answer>{option.name}</button> }
     };
     view! {

@@ -4,15 +4,17 @@ use icondata_lu::LuSquareTerminal;
 use leptos::html;
 use leptos::prelude::*;
 use model::shell_mode::{first_link, needs_terminal};
+use protocol::RowId;
 use protocol::chat::{ShellRun, ShellStatus, Stream};
 
 use crate::alshival::Live;
-use crate::api::chats;
-use crate::terminal::Sessions;
+use crate::terminals::Terminals;
 use crate::ui::{Icon, keep_focus};
+use api::alshival::chats;
 
-pub fn view(live: Live, id: String, run: Memo<ShellRun>) -> impl IntoView {
-    let (sessions, id) = (expect_context::<Sessions>(), StoredValue::new(id));
+pub fn view(live: Live, id: RowId, run: Memo<ShellRun>) -> impl IntoView {
+    let terminals = expect_context::<Terminals>();
+    let id = StoredValue::new(id);
     let is_running = move || run.read().status == ShellStatus::Running;
     let has_failed = move || run.read().exit_code.is_some_and(|code| code != 0);
     let status = move || match run.with(|run| (run.status, run.exit_code)) {
@@ -22,11 +24,13 @@ pub fn view(live: Live, id: String, run: Memo<ShellRun>) -> impl IntoView {
         _ => "Interrupted".into(),
     };
     let output = move |stream, name: &'static str| {
-        let (text, pre) =
-            (Memo::new(move |_| run.read().plain(stream)), NodeRef::<html::Pre>::new());
+        let text = Memo::new(move |_| run.read().plain(stream));
+        let pre = NodeRef::<html::Pre>::new();
         // Rewriting the text would drop what the person has selected.
         Effect::new(move |shown: Option<String>| {
-            let (Some(pre), text) = (pre.get(), text.get()) else { return String::new() };
+            let (Some(pre), text) = (pre.get(), text.get()) else {
+                return String::new();
+            };
             match text.strip_prefix(&shown.unwrap_or_default()) {
                 Some(more) => _ = pre.append_with_str_1(more),
                 None => pre.set_text_content(Some(&text)),
@@ -51,7 +55,7 @@ pub fn view(live: Live, id: String, run: Memo<ShellRun>) -> impl IntoView {
         if is_running() {
             cancel();
         }
-        sessions.run(run.read().command.clone());
+        terminals.run(run.read().command.clone());
     };
     view! {
         <div class="card">

@@ -2,14 +2,16 @@
 
 use icondata_lu::LuSquareTerminal;
 use leptos::prelude::*;
+use protocol::TerminalId;
 
-use crate::terminal::{PaneView, Sessions};
+use crate::terminals::{PaneView, Terminals};
 use crate::ui::Icon;
 
-pub fn view(id: String, title: String) -> impl IntoView {
-    let (sessions, id, is_shown) =
-        (expect_context::<Sessions>(), StoredValue::new(id), RwSignal::new(false));
-    let is_there = Memo::new(move |_| sessions.info(&id.read_value()).is_some());
+pub fn view(id: TerminalId, title: String) -> impl IntoView {
+    let terminals = expect_context::<Terminals>();
+    let id = StoredValue::new(id);
+    let is_shown = RwSignal::new(false);
+    let is_there = Memo::new(move |_| terminals.info(&id.read_value()).is_some());
     let toggle = move |event: web_sys::MouseEvent| {
         *is_shown.write() ^= true;
         super::keep_in_view(&event);
@@ -22,7 +24,7 @@ pub fn view(id: String, title: String) -> impl IntoView {
                 <Show when=move || is_there.get() fallback=|| view! { <small>"Closed"</small> }>
                     <div class="actions">
                         <button type="button" class="button" on:click=toggle>{move || if is_shown.get() { "Hide" } else { "Show here" }}</button>
-                        <button type="button" class="button" on:click=move |_| sessions.open(&id.get_value())>"Open in Terminal"</button>
+                        <button type="button" class="button" on:click=move |_| terminals.open(&id.get_value())>"Open in Terminal"</button>
                     </div>
                 </Show>
             </div>

@@ -23,7 +23,11 @@ pub fn view(call: Memo<ToolCall>) -> impl IntoView {
     let detail = move || {
         let call = call.read();
         let detail = [&*call.input, &*call.output].join("\n\n");
-        if detail.trim().is_empty() { "No details.".into() } else { detail.trim().to_owned() }
+        if detail.trim().is_empty() {
+            "No details.".into()
+        } else {
+            detail.trim().to_owned()
+        }
     };
     view! {
         <details on:toggle=|event| super::keep_in_view(&event)>

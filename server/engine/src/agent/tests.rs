@@ -7,17 +7,21 @@ use proptest::test_runner::RngSeed;
 use protocol::GridSize;
 use protocol::agent::Text;
 
-use super::{AgentView, Watch, read};
+use super::watch::Watch;
+use super::{AgentView, read};
 use crate::output::Output;
 
-struct Session {
+struct Fixture {
     output: Output,
     view: AgentView,
 }
 
-impl Session {
+impl Fixture {
     fn new() -> Self {
-        Self { output: Output::new(GridSize::clamped(40, 6)), view: AgentView::default() }
+        Self {
+            output: Output::new(GridSize::clamped(40, 6)),
+            view: AgentView::default(),
+        }
     }
 
     fn print(&mut self, text: &str) {
@@ -26,7 +30,11 @@ impl Session {
     }
 
     fn page(&self, after: u64, max_bytes: usize) -> Text {
-        read::page(&self.view.excerpt(&self.output, after), self.output.screen.size(), max_bytes)
+        read::page(
+            &self.view.excerpt(&self.output, after),
+            self.output.screen.size(),
+            max_bytes,
+        )
     }
 
     fn watch(&self, after: u64) -> Watch {
@@ -37,8 +45,13 @@ impl Session {
 
     /// Every way in which an agent learns of output.
     fn all_that_shows(&self, after: u64) -> String {
-        let tail = read::tail(&self.view.excerpt(&self.output, 0), self.output.screen.size(), 4096);
-        let (display, activity) = (self.view.display(&self.output), self.view.activity());
+        let tail = read::tail(
+            &self.view.excerpt(&self.output, 0),
+            self.output.screen.size(),
+            4096,
+        );
+        let display = self.view.display(&self.output);
+        let activity = self.view.activity();
         format!(
             "{:?} {tail:?} {} {display:?} {activity:?}",
             self.page(after, 4096),
@@ -90,34 +103,36 @@ proptest! {
 
     #[test]
     fn no_paused_byte_ever_shows(steps in proptest::collection::vec(step(), 1..60)) {
-        let (mut session, mut shared_bytes) = (Session::new(), 0);
+        let mut fixture = Fixture::new();
+        let mut shared_bytes = 0;
         for step in steps.into_iter().chain([Step::Resume, Step::Read(0)]) {
             match step {
-                Step::Print(text) if session.view.is_paused() => session.print(&text.replace('%', "Ж")),
+                Step::Print(text) if fixture.view.is_paused() => fixture.print(&text.replace('%', "Ж")),
                 Step::Print(text) => {
-                    session.print(&text.replace('%', "s"));
+                    fixture.print(&text.replace('%', "s"));
                     shared_bytes += text.len() as u64;
                 }
-                Step::Pause => session.view.pause(&session.output),
-                Step::Resume => session.view.resume(&session.output),
+                Step::Pause => fixture.view.pause(&fixture.output),
+                Step::Resume => fixture.view.resume(&fixture.output),
                 Step::Resize(cols, rows) => {
-                    session.output.resize(GridSize::clamped(cols, rows));
-                    session.view.change_screen(|screen| screen.resize(GridSize::clamped(cols, rows)));
+                    fixture.output.resize(GridSize::clamped(cols, rows));
+                    fixture.view.change_screen(|screen| screen.resize(GridSize::clamped(cols, rows)));
                 }
-                Step::Read(after) => prop_assert!(!session.all_that_shows(after).contains('Ж')),
+                Step::Read(after) => prop_assert!(!fixture.all_that_shows(after).contains('Ж')),
             }
-            prop_assert_eq!(session.view.end(), shared_bytes);
+            prop_assert_eq!(fixture.view.end(), shared_bytes);
         }
     }
 
     #[test]
     fn pages_add_up_to_the_whole_text(max_bytes in 70..3000_usize, lines in 1..200_usize) {
-        let mut session = Session::new();
+        let mut fixture = Fixture::new();
         let line = |number: usize| format!("{number} é{}", "x".repeat(number % 50));
-        (0..lines).for_each(|number| session.print(&format!("\x1b[3{}m{}\x1b[m\r\n", number % 8, line(number))));
-        let (mut text, mut page) = (String::new(), Text { truncated: true, ..Text::default() });
+        (0..lines).for_each(|number| fixture.print(&format!("\x1b[3{}m{}\x1b[m\r\n", number % 8, line(number))));
+        let mut text = String::new();
+        let mut page = Text { truncated: true, ..Text::default() };
         while page.truncated {
-            page = session.page(page.sequence, max_bytes);
+            page = fixture.page(page.sequence, max_bytes);
             prop_assert!(page.output.len() <= max_bytes && !page.gap);
             text += &page.output;
         }
@@ -127,43 +142,49 @@ proptest! {
 
 #[test]
 fn a_read_across_a_pause_has_both_sides_and_a_gap() {
-    let mut session = Session::new();
-    session.print("before");
-    session.view.pause(&session.output);
-    session.print("hidden");
-    session.view.resume(&session.output);
-    session.print("after");
-    let page = session.page(0, 99);
-    assert_eq!((&*page.output, page.sequence, page.gap), ("before\nafter", 11, true));
-    assert!(!session.page(7, 99).gap);
+    let mut fixture = Fixture::new();
+    fixture.print("before");
+    fixture.view.pause(&fixture.output);
+    fixture.print("hidden");
+    fixture.view.resume(&fixture.output);
+    fixture.print("after");
+    let page = fixture.page(0, 99);
+    assert_eq!(
+        (&*page.output, page.sequence, page.gap),
+        ("before\nafter", 11, true)
+    );
+    assert!(!fixture.page(7, 99).gap);
 }
 
 #[test]
 fn a_progress_bar_is_one_line_and_evicted_output_is_a_gap() {
-    let mut session = Session::new();
-    (0..=300_000).for_each(|count| session.print(&format!("\r{count:>9}")));
-    let page = session.page(0, 16 * 1024);
+    let mut fixture = Fixture::new();
+    (0..=300_000).for_each(|count| fixture.print(&format!("\r{count:>9}")));
+    let page = fixture.page(0, 16 * 1024);
     assert!(page.gap && page.output.lines().count() == 1);
 }
 
 #[test]
 fn a_watch_gives_one_commands_own_output_and_its_exit_code() {
-    let mut session = Session::new();
-    session.print("$ make\r\n\x1b]133;C\x07Exit code 7\r\n\x1b]133;D;2\x1b\\$ ");
-    let watch = session.watch(0);
-    assert_eq!((watch.finished, &*watch.text().output), (Some(Some(2)), "Exit code 7\n"));
-    assert_eq!(session.watch(watch.sequence).finished, None);
+    let mut fixture = Fixture::new();
+    fixture.print("$ make\r\n\x1b]133;C\x07Exit code 7\r\n\x1b]133;D;2\x1b\\$ ");
+    let watch = fixture.watch(0);
+    assert_eq!(
+        (watch.finished, &*watch.text().output),
+        (Some(Some(2)), "Exit code 7\n")
+    );
+    assert_eq!(fixture.watch(watch.sequence).finished, None);
 }
 
 #[test]
 fn what_a_program_erases_after_a_resume_is_erased_for_the_agent_too() {
-    let mut session = Session::new();
-    session.view.pause(&session.output);
-    session.print("\r\n\r\n$ ");
-    session.view.resume(&session.output);
+    let mut fixture = Fixture::new();
+    fixture.view.pause(&fixture.output);
+    fixture.print("\r\n\r\n$ ");
+    fixture.view.resume(&fixture.output);
     // A suggestion that wraps only because of the prompt, and a line editor's way back over it.
-    session.print(&format!("e{}\x1b[A\x1b[2C\x1b[Jcho", "Ж".repeat(38)));
-    assert!(!session.all_that_shows(0).contains('Ж'));
-    assert_eq!(session.page(0, 99).output, "echo");
-    assert_eq!(session.view.display(&session.output).lines[2], "  echo");
+    fixture.print(&format!("e{}\x1b[A\x1b[2C\x1b[Jcho", "Ж".repeat(38)));
+    assert!(!fixture.all_that_shows(0).contains('Ж'));
+    assert_eq!(fixture.page(0, 99).output, "echo");
+    assert_eq!(fixture.view.display(&fixture.output).lines[2], "  echo");
 }

@@ -63,7 +63,13 @@ pub struct AgentView {
 impl Default for AgentView {
     fn default() -> Self {
         Self {
-            spans: [Span { sequence: 0, log_start: 0, length: 0, origin: None }].into(),
+            spans: [Span {
+                sequence: 0,
+                log_start: 0,
+                length: 0,
+                origin: None,
+            }]
+            .into(),
             is_paused: false,
             pauses: 0,
             own: None,
@@ -77,15 +83,21 @@ impl AgentView {
     }
 
     pub fn end(&self) -> u64 {
-        self.spans.back().map_or(0, |span| span.sequence + span.length)
+        self.spans
+            .back()
+            .map_or(0, |span| span.sequence + span.length)
     }
 
     /// Follows bytes that have just been added to the log.
     pub fn observe(&mut self, bytes: &[u8], now: Instant) {
-        let Some(span) = self.spans.back_mut().filter(|_| !self.is_paused) else { return };
+        let Some(span) = self.spans.back_mut().filter(|_| !self.is_paused) else {
+            return;
+        };
         span.length += bytes.len() as u64;
         if let Some((screen, tracker)) = &mut self.own {
-            screen.feed(bytes).for_each(|event: Event| _ = tracker.observe(event, now));
+            screen
+                .feed(bytes)
+                .for_each(|event: Event| _ = tracker.observe(event, now));
             screen.forget_scrollback();
         }
     }
@@ -115,7 +127,8 @@ impl AgentView {
                 length: 0,
                 origin: Some(output.screen.blank_copy().into()),
             });
-            self.spans.drain(..self.spans.len().saturating_sub(MOST_SPANS));
+            self.spans
+                .drain(..self.spans.len().saturating_sub(MOST_SPANS));
         }
     }
 
@@ -126,9 +139,15 @@ impl AgentView {
 
     pub fn display(&self, output: &Output) -> Display {
         if self.is_paused {
-            return Display { sequence: self.end(), ..Display::default() };
+            return Display {
+                sequence: self.end(),
+                ..Display::default()
+            };
         }
-        let screen = self.own.as_ref().map_or(&output.screen, |(screen, _)| screen);
+        let screen = self
+            .own
+            .as_ref()
+            .map_or(&output.screen, |(screen, _)| screen);
         let (col, row) = screen.cursor();
         Display {
             lines: screen.lines(),
@@ -142,10 +161,20 @@ impl AgentView {
     pub fn excerpt(&self, output: &Output, after: u64) -> Excerpt {
         let after = after.min(self.end());
         if self.is_paused {
-            return Excerpt { end: after, ..Excerpt::default() };
+            return Excerpt {
+                end: after,
+                ..Excerpt::default()
+            };
         }
-        let mut excerpt = Excerpt { end: self.end(), ..Excerpt::default() };
-        for span in self.spans.iter().filter(|span| span.sequence + span.length >= after) {
+        let mut excerpt = Excerpt {
+            end: self.end(),
+            ..Excerpt::default()
+        };
+        for span in self
+            .spans
+            .iter()
+            .filter(|span| span.sequence + span.length >= after)
+        {
             let evicted = output.log.start().saturating_sub(span.log_start);
             let skipped = after.saturating_sub(span.sequence).max(evicted);
             if skipped <= span.length {
@@ -154,10 +183,17 @@ impl AgentView {
                     .read(span.log_start + skipped..span.log_start + span.length)
                     .concat();
                 let origin = span.origin.clone().filter(|_| skipped == 0);
-                excerpt.pieces.push(Piece { start: span.sequence + skipped, bytes, origin });
+                excerpt.pieces.push(Piece {
+                    start: span.sequence + skipped,
+                    bytes,
+                    origin,
+                });
             }
         }
-        excerpt.is_cut = excerpt.pieces.first().is_none_or(|piece| piece.start > after);
+        excerpt.is_cut = excerpt
+            .pieces
+            .first()
+            .is_none_or(|piece| piece.start > after);
         excerpt
     }
 }

@@ -49,14 +49,20 @@ impl Watch {
     pub fn step(&mut self, excerpt: &Excerpt) {
         self.truncated |= self.transcript.settled_bytes() > WAIT_BYTES;
         self.transcript.keep_last(WAIT_BYTES);
-        let (deadline, mut budget) = (Instant::now() + RENDER_TIME, STEP_BYTES);
+        let deadline = Instant::now() + RENDER_TIME;
+        let mut budget = STEP_BYTES;
         for (index, piece @ Piece { start, bytes, .. }) in excerpt.pieces.iter().enumerate() {
-            let skipped = if index == 0 && excerpt.is_cut { partial_line(bytes) } else { 0 };
+            let skipped = if index == 0 && excerpt.is_cut {
+                partial_line(bytes)
+            } else {
+                0
+            };
             // A pause at the very sequence is seen by every step, and only breaks the text once.
             if (index > 0 || excerpt.is_cut) && (!bytes.is_empty() || !self.gap) {
                 self.earlier = self.text().output;
                 end_line(&mut self.earlier);
-                (self.transcript, self.gap) = (piece.transcript(self.size), true);
+                self.transcript = piece.transcript(self.size);
+                self.gap = true;
             }
             self.sequence = start + skipped as u64;
             // A mark ends at BEL or at the backslash of ST, so one is always last in its slice.
@@ -96,8 +102,12 @@ impl Watch {
 
     pub fn text(&self) -> Text {
         let sequence = self.sequence - self.transcript.unfinished_bytes() as u64;
-        let mut text =
-            Text { output: self.whole_text(), sequence, gap: self.gap, truncated: self.truncated };
+        let mut text = Text {
+            output: self.whole_text(),
+            sequence,
+            gap: self.gap,
+            truncated: self.truncated,
+        };
         keep_last(&mut text, WAIT_BYTES);
         text
     }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::window::Window;
+use super::window::AckWindow;
 
 /// A viewer may fall this far behind, measured in its link's time...
 const TOLERATED: Duration = Duration::from_millis(500);
@@ -28,23 +28,28 @@ impl Lag {
         self.was_interrupted = true;
     }
 
-    pub fn is_too_far_behind(&mut self, backlog: u64, window: &Window, now: Instant) -> bool {
+    pub fn is_too_far_behind(&mut self, backlog: u64, window: &AckWindow, now: Instant) -> bool {
         let was_interrupted = std::mem::take(&mut self.was_interrupted);
         if self.calm_since.is_some() {
             return backlog > trickle(window);
         }
-        let tolerated = window.carries(TOLERATED).unwrap_or(usize::MAX).max(TOLERATED_BYTES);
+        let tolerated = window
+            .carries(TOLERATED)
+            .unwrap_or(usize::MAX)
+            .max(TOLERATED_BYTES);
         self.behind_since = (backlog > tolerated as u64).then(|| self.behind_since.unwrap_or(now));
-        self.behind_since.is_some_and(|since| now - since >= PATIENCE)
+        self.behind_since
+            .is_some_and(|since| now - since >= PATIENCE)
             || was_interrupted && backlog > trickle(window).max(TOLERATED_BYTES as u64)
     }
 
     pub fn note_skip(&mut self, end: u64, now: Instant) {
-        (self.calm_since, self.behind_since) = (Some((now, end)), None);
+        self.calm_since = Some((now, end));
+        self.behind_since = None;
     }
 
     /// In a flood, the time at which it will be over if the output stays quiet.
-    pub fn flood_ends(&mut self, end: u64, window: &Window, now: Instant) -> Option<Instant> {
+    pub fn flood_ends(&mut self, end: u64, window: &AckWindow, now: Instant) -> Option<Instant> {
         let (since, sequence) = self.calm_since?;
         if end - sequence > trickle(window) {
             self.calm_since = Some((now, end));
@@ -55,6 +60,9 @@ impl Lag {
     }
 }
 
-fn trickle(window: &Window) -> u64 {
-    window.carries(TOLERATED_IN_FLOOD).unwrap_or(0).max(TOLERATED_BYTES_IN_FLOOD) as u64
+fn trickle(window: &AckWindow) -> u64 {
+    window
+        .carries(TOLERATED_IN_FLOOD)
+        .unwrap_or(0)
+        .max(TOLERATED_BYTES_IN_FLOOD) as u64
 }

@@ -16,7 +16,7 @@ use crate::output::Output;
 use backfill::Backfill;
 use lag::Lag;
 use transfer::Transfer;
-use window::Window;
+use window::AckWindow;
 
 /// The pace of snapshots in a flood: smooth to the eye and cheap for both ends.
 const FLOOD_INTERVAL: Duration = Duration::from_millis(33);
@@ -45,10 +45,13 @@ pub struct Wait {
     pub until: Option<Instant>,
 }
 
-const FOR_ACK: Wait = Wait { for_output: false, until: None };
+const FOR_ACK: Wait = Wait {
+    for_output: false,
+    until: None,
+};
 
 pub struct Delivery {
-    window: Window,
+    window: AckWindow,
     lag: Lag,
     /// The sequence that the viewer's emulator will be at once it has parsed all that was sent.
     cursor: u64,
@@ -70,10 +73,14 @@ pub struct Delivery {
 
 impl Delivery {
     pub fn new(output: &Output, after: Option<u64>, takes_backfill: bool) -> Self {
-        let first_scrollback = if takes_backfill { FIRST_SCROLLBACK_BYTES } else { usize::MAX };
+        let first_scrollback = if takes_backfill {
+            FIRST_SCROLLBACK_BYTES
+        } else {
+            usize::MAX
+        };
         let resumed = after.filter(|after| output.can_resume(*after));
         Self {
-            window: Window::default(),
+            window: AckWindow::default(),
             lag: Lag::default(),
             cursor: resumed.unwrap_or(0),
             changes_seen: output.change_count(),
@@ -114,7 +121,10 @@ impl Delivery {
         let is_short = self.is_short_of_scrollback();
         if self.has_sent_frame
             && self.transfer.is_none()
-            && let Some(news) = self.backfill.as_mut().and_then(|backfill| backfill.news(is_short))
+            && let Some(news) = self
+                .backfill
+                .as_mut()
+                .and_then(|backfill| backfill.news(is_short))
         {
             return Ok(Outgoing::Message(news));
         }
@@ -150,14 +160,23 @@ impl Delivery {
             && (flood_ends.is_some() || self.window.frames_in_flight() > 0);
         if output.exit_code.is_some() && !self.has_sent_exit && !is_unsettled {
             self.has_sent_exit = true;
-            return Ok(Outgoing::Message(ServerMessage::Exit { exit_code: output.exit_code }));
+            return Ok(Outgoing::Message(ServerMessage::Exit {
+                exit_code: output.exit_code,
+            }));
         }
-        Err(Wait { for_output: true, until: flood_ends })
+        Err(Wait {
+            for_output: true,
+            until: flood_ends,
+        })
     }
 
     /// The scrollback bytes of a snapshot, if the viewer needs one.
     fn needed_snapshot(&mut self, output: &Output, in_flood: bool, now: Instant) -> Option<usize> {
-        if self.transfer.as_ref().is_some_and(|transfer| !transfer.can_be_abandoned) {
+        if self
+            .transfer
+            .as_ref()
+            .is_some_and(|transfer| !transfer.can_be_abandoned)
+        {
             return None;
         }
         let backlog = output.log.end() - self.cursor;
@@ -179,8 +198,10 @@ impl Delivery {
 
     fn next_of_backfill(&mut self, output: &Output, in_flood: bool) -> Option<Vec<u8>> {
         self.short_of_scrollback?;
-        let backfill =
-            self.backfill.as_mut().filter(|backfill| backfill.is_underway() || !in_flood)?;
+        let backfill = self
+            .backfill
+            .as_mut()
+            .filter(|backfill| backfill.is_underway() || !in_flood)?;
         let (frame, is_last) = backfill.next_frame(output, self.window.frame_bytes());
         self.short_of_scrollback.take_if(|_| is_last);
         Some(frame)
@@ -192,7 +213,10 @@ impl Delivery {
             return Err(FOR_ACK);
         }
         match self.last_snapshot.map(|last| last + FLOOD_INTERVAL) {
-            Some(turn) if now < turn => Err(Wait { for_output: false, until: Some(turn) }),
+            Some(turn) if now < turn => Err(Wait {
+                for_output: false,
+                until: Some(turn),
+            }),
             _ => Ok(()),
         }
     }
@@ -203,8 +227,14 @@ impl Delivery {
         self.cursor = output.log.end() - snapshot.rewind as u64;
         self.changes_seen = output.change_count();
         self.short_of_scrollback = (!snapshot.is_complete).then_some(scrollback_bytes);
-        self.transfer = Some(Transfer::new(snapshot.bytes, self.cursor, scrollback_bytes > 0, now));
-        (self.snapshot_due, self.last_snapshot) = (None, Some(now));
+        self.transfer = Some(Transfer::new(
+            snapshot.bytes,
+            self.cursor,
+            scrollback_bytes > 0,
+            now,
+        ));
+        self.snapshot_due = None;
+        self.last_snapshot = Some(now);
         if scrollback_bytes == 0 {
             self.lag.note_skip(output.log.end(), now);
         }
@@ -220,7 +250,10 @@ impl Delivery {
         let length = self.window.frame_bytes().min(available as usize);
         if length < self.window.frame_bytes() && self.gather_until.is_some_and(|until| now < until)
         {
-            return Err(Wait { for_output: false, until: self.gather_until });
+            return Err(Wait {
+                for_output: false,
+                until: self.gather_until,
+            });
         }
         let is_loaded = length >= LOAD_BYTES || self.window.frames_in_flight() >= LOAD_FRAMES;
         self.gather_until = is_loaded.then(|| now + GATHER);

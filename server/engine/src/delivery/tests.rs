@@ -35,7 +35,8 @@ struct Simulation {
 
 impl Simulation {
     fn new(bytes_per_second: f64, round_trip_ms: u64) -> Self {
-        let (now, size) = (Instant::now(), GridSize::default());
+        let now = Instant::now();
+        let size = GridSize::default();
         let output = Output::new(size);
         Self {
             now,
@@ -59,7 +60,10 @@ impl Simulation {
     }
 
     fn with_backfill(self) -> Self {
-        Self { delivery: Delivery::new(&self.output, None, true), ..self }
+        Self {
+            delivery: Delivery::new(&self.output, None, true),
+            ..self
+        }
     }
 
     fn play(&mut self, frame: Frame<'_>) {
@@ -67,9 +71,10 @@ impl Simulation {
             FrameKind::BackfillPart | FrameKind::BackfillEnd => {
                 self.backfill.get_or_insert_default().0.extend(frame.bytes);
             }
-            FrameKind::Output => {
-                self.backfill.iter_mut().for_each(|(_, since)| since.extend(frame.bytes))
-            }
+            FrameKind::Output => self
+                .backfill
+                .iter_mut()
+                .for_each(|(_, since)| since.extend(frame.bytes)),
             FrameKind::SnapshotPart | FrameKind::SnapshotEnd => self.backfill = None,
         }
         let bytes = match frame.kind {
@@ -84,7 +89,8 @@ impl Simulation {
     fn print_lines(&mut self, count: usize) {
         for _ in 0..count {
             self.lines_printed += 1;
-            self.output.append(format!("{:->62}\r\n", self.lines_printed).as_bytes());
+            self.output
+                .append(format!("{:->62}\r\n", self.lines_printed).as_bytes());
         }
     }
 
@@ -101,14 +107,21 @@ impl Simulation {
             assert!(self.delivery.ack(frames, self.now));
         }
         while let Ok(outgoing) = self.delivery.next(&self.output, self.now) {
-            let bytes = if let Outgoing::Frame(frame) = &outgoing { frame.len() } else { 0 };
+            let bytes = if let Outgoing::Frame(frame) = &outgoing {
+                frame.len()
+            } else {
+                0
+            };
             let sending = Duration::from_secs_f64(bytes as f64 / self.bytes_per_second);
             self.link_is_free = self.link_is_free.max(self.now) + sending;
-            self.arriving.push_back((self.link_is_free + self.one_way, outgoing));
+            self.arriving
+                .push_back((self.link_is_free + self.one_way, outgoing));
         }
-        let (now, is_stalled) = (self.now, self.is_stalled);
-        while let Some((_, outgoing)) =
-            self.arriving.pop_front_if(|(at, _)| *at <= now && !is_stalled)
+        let now = self.now;
+        let is_stalled = self.is_stalled;
+        while let Some((_, outgoing)) = self
+            .arriving
+            .pop_front_if(|(at, _)| *at <= now && !is_stalled)
         {
             self.receive(outgoing);
         }
@@ -143,12 +156,17 @@ impl Simulation {
             this.tick();
             this.viewer.lines() == this.output.screen.lines()
         };
-        (1..30_000).find(|_| is_right(self)).expect("the screen never became right")
+        (1..30_000)
+            .find(|_| is_right(self))
+            .expect("the screen never became right")
     }
 
     fn assert_identical(&self) {
         let [viewer, server] = [&self.viewer, &self.output.screen].map(|s| s.snapshot(usize::MAX));
-        assert!(viewer.bytes == server.bytes, "the viewer differs from the server");
+        assert!(
+            viewer.bytes == server.bytes,
+            "the viewer differs from the server"
+        );
     }
 }
 
@@ -160,7 +178,10 @@ fn a_viewer_that_keeps_up_gets_every_byte() {
     simulation.print_lines(10_000);
     simulation.run(1000, 0);
     assert_eq!(simulation.snapshots, 1);
-    assert_eq!(simulation.received.len() as u64, simulation.output.log.end());
+    assert_eq!(
+        simulation.received.len() as u64,
+        simulation.output.log.end()
+    );
     simulation.assert_identical();
 }
 
@@ -171,7 +192,12 @@ fn an_echo_is_sent_at_once_even_straight_after_a_burst() {
     simulation.run(1, 100);
     simulation.delivery.expect_echo(false);
     simulation.output.append(b"x");
-    assert!(simulation.delivery.next(&simulation.output, simulation.now).is_ok());
+    assert!(
+        simulation
+            .delivery
+            .next(&simulation.output, simulation.now)
+            .is_ok()
+    );
 }
 
 #[test]
@@ -182,7 +208,10 @@ fn a_slow_link_shows_the_end_of_a_flood_within_a_second_and_then_gets_scrollback
         assert!(simulation.milliseconds_until_screen_is_right() < 700);
         simulation.run(4000, 0);
         let restored = simulation.viewer.snapshot(usize::MAX).bytes.len();
-        assert!((50_000..200_000).contains(&restored), "{restored} bytes of scrollback");
+        assert!(
+            (50_000..200_000).contains(&restored),
+            "{restored} bytes of scrollback"
+        );
     }
 }
 
@@ -252,7 +281,9 @@ fn backfill_brings_all_of_the_scrollback_and_never_holds_an_echo_up_for_long() {
     while simulation.knows_it_is_short {
         simulation.output.append(b"k\r\n$ \x1b[3");
         simulation.run(1, 0);
-        simulation.output.append(format!("1m{keys}\x1b[m").as_bytes());
+        simulation
+            .output
+            .append(format!("1m{keys}\x1b[m").as_bytes());
         assert!(simulation.milliseconds_until_screen_is_right() < 600);
         keys += 1;
     }

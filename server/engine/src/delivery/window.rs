@@ -26,7 +26,7 @@ struct Sent {
 }
 
 #[derive(Default)]
-pub struct Window {
+pub struct AckWindow {
     in_flight: VecDeque<Sent>,
     in_flight_bytes: usize,
     acked_frames: u64,
@@ -39,15 +39,17 @@ pub struct Window {
     shortest_round_trip: Option<Duration>,
 }
 
-impl Window {
+impl AckWindow {
     /// What the link carries in `time`. `None` until it has been measured.
     pub fn carries(&self, time: Duration) -> Option<usize> {
-        self.bytes_per_second.map(|rate| (rate * time.as_secs_f64()) as usize)
+        self.bytes_per_second
+            .map(|rate| (rate * time.as_secs_f64()) as usize)
     }
 
     fn size(&self) -> usize {
         let time = self.shortest_round_trip.unwrap_or_default() * 2 + SLACK;
-        self.carries(time).map_or(INITIAL_BYTES, |bytes| bytes.clamp(MIN_BYTES, MAX_BYTES))
+        self.carries(time)
+            .map_or(INITIAL_BYTES, |bytes| bytes.clamp(MIN_BYTES, MAX_BYTES))
     }
 
     /// Several frames fit, so that acks keep coming.
@@ -68,7 +70,11 @@ impl Window {
             self.last_ack = Some(now);
         }
         let acked_before = (self.acked_bytes, self.last_ack.unwrap_or(now));
-        self.in_flight.push_back(Sent { bytes, at: now, acked_before });
+        self.in_flight.push_back(Sent {
+            bytes,
+            at: now,
+            acked_before,
+        });
         self.in_flight_bytes += bytes;
         if self.in_flight_bytes >= self.size() {
             self.saturated_until = self.acked_frames + self.in_flight.len() as u64;
@@ -88,7 +94,8 @@ impl Window {
             newest = Some(sent);
         }
         if let Some(sent) = newest {
-            (self.acked_frames, self.last_ack) = (frames, Some(now));
+            self.acked_frames = frames;
+            self.last_ack = Some(now);
             self.measure(&sent, now);
         }
         true
@@ -96,8 +103,11 @@ impl Window {
 
     fn measure(&mut self, sent: &Sent, now: Instant) {
         let round_trip = now - sent.at;
-        self.shortest_round_trip =
-            Some(self.shortest_round_trip.unwrap_or(round_trip).min(round_trip));
+        self.shortest_round_trip = Some(
+            self.shortest_round_trip
+                .unwrap_or(round_trip)
+                .min(round_trip),
+        );
 
         let (bytes_before, since) = sent.acked_before;
         let seconds = (now - since).as_secs_f64().max(1e-4);

@@ -6,16 +6,17 @@ mod typing;
 use protocol::Inspection;
 use screen::Transcript;
 
+use crate::off_thread::off_thread;
 use crate::process::jobs;
-use crate::terminal::{State, Terminal};
+use crate::shared::Shared;
+use crate::state::State;
 pub use typing::{Scene, Typing};
 
-impl Terminal {
-    /// It reads all of /proc, so it belongs on a blocking thread.
-    pub fn inspect(&self) -> Inspection {
-        let busy = self.summary().activity.busy;
-        let state = self.state.lock();
-        let Some(pty) = state.pty.clone() else { return Inspection::default() };
+pub async fn inspect(shared: &Shared) -> Inspection {
+    let look = |state: &mut State| {
+        let pty = state.pty.as_ref()?;
+        state.publish();
+        let busy = state.summary.borrow().activity.busy;
         let inspection = Inspection {
             foreground_id: pty.foreground().map(|group| group.as_raw_pid()),
             busy,
@@ -26,29 +27,43 @@ impl Terminal {
             has_unfinished_line: state.has_unfinished_line(),
             ..Inspection::default()
         };
-        drop(state);
-        Inspection { programs: jobs(pty.shell(), inspection.foreground_id), ..inspection }
-    }
+        Some((pty.shell(), inspection))
+    };
+    let Some((shell, inspection)) = shared.work(look).await else {
+        return Inspection::default();
+    };
+    off_thread(move || Inspection {
+        programs: jobs(shell, inspection.foreground_id),
+        ..inspection
+    })
+    .await
+}
 
-    pub fn is_at_secret_prompt(&self) -> bool {
-        self.state.lock().asks_secret()
-    }
-
-    /// The scrollback and the main screen. It renders them, so it belongs on a blocking thread.
-    pub fn text(&self) -> String {
-        let (snapshot, size) = {
-            let screen = &self.state.lock().output.screen;
-            (screen.snapshot(usize::MAX), screen.size())
-        };
+/// The scrollback and the main screen.
+pub async fn text(shared: &Shared) -> String {
+    let state = shared.lock().await;
+    let snapshot = state.output.screen.snapshot(usize::MAX);
+    let size = state.output.screen.size();
+    drop(state);
+    off_thread(move || {
         let mut transcript = Transcript::new(size);
         transcript.feed(&snapshot.bytes);
-        transcript.main_text().trim_start_matches('\n').trim_end().to_owned() + "\n"
-    }
+        transcript
+            .main_text()
+            .trim_start_matches('\n')
+            .trim_end()
+            .to_owned()
+            + "\n"
+    })
+    .await
 }
 
 impl State {
+    /// It may read all of /proc, so it belongs on a blocking thread.
     pub fn asks_secret(&self) -> bool {
-        let (Some(pty), screen) = (&self.pty, &self.output.screen) else { return false };
+        let (Some(pty), screen) = (&self.pty, &self.output.screen) else {
+            return false;
+        };
         let mode = pty.line_mode();
         if mode.is_secret() || self.activity.prompt().is_some() && !pty.has_foreground_job() {
             return mode.is_secret();
@@ -66,6 +81,7 @@ impl State {
     }
 
     pub fn has_unfinished_line(&self) -> bool {
-        self.typing.is_unfinished(&Scene::of(&self.output, &self.activity))
+        self.typing
+            .is_unfinished(&Scene::of(&self.output, &self.activity))
     }
 }

@@ -7,13 +7,19 @@ const PROMPT_ENDS: [char; 5] = [':', '：', '?', '>', '›'];
 pub fn names_secret(text: &str) -> bool {
     let lowered = text.to_lowercase();
     SECRETS.iter().any(|word| lowered.contains(word))
-        || text.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == "PIN")
+        || text
+            .split(|letter: char| !letter.is_alphanumeric())
+            .any(|word| word == "PIN")
 }
 
 /// Takes the text before the cursor.
 pub fn asks_for_secret(line: &str) -> bool {
     // Another of tmux's panes may lie to the left, and some prompts show a mask for each key.
-    let own = line.rsplit('│').next().unwrap_or(line).trim_end_matches([' ', '*', '•', '●']);
+    let own = line
+        .rsplit('│')
+        .next()
+        .unwrap_or(line)
+        .trim_end_matches([' ', '*', '•', '●']);
     let lowered = own.to_lowercase();
     let is_question =
         own.ends_with(PROMPT_ENDS) || SECRETS.iter().any(|word| lowered.ends_with(word));

@@ -24,7 +24,11 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn of(output: &'a Output, activity: &Tracker) -> Self {
-        Self { screen: &output.screen, sequence: output.log.end(), prompt: activity.prompt() }
+        Self {
+            screen: &output.screen,
+            sequence: output.log.end(),
+            prompt: activity.prompt(),
+        }
     }
 }
 
@@ -83,18 +87,24 @@ impl Typing {
             Some(_) => {
                 self.entered_at = scene.prompt;
                 if let Some(line) = &mut self.line {
-                    (line.seems_ended, line.last_key_at) = (true, scene.sequence);
+                    line.seems_ended = true;
+                    line.last_key_at = scene.sequence;
                 }
             }
         }
     }
 
     pub fn note_agent(&mut self, input: &[u8]) {
-        (self.line, self.entered_at) = (None, None);
+        self.line = None;
+        self.entered_at = None;
         self.by_agent.push_str(&String::from_utf8_lossy(input));
-        let line_start = self.by_agent.rfind(['\r', '\n', '\x03']).map_or(0, |end| end + 1);
+        let line_start = self
+            .by_agent
+            .rfind(['\r', '\n', '\x03'])
+            .map_or(0, |end| end + 1);
         let oldest_kept = line_start.max(self.by_agent.len().saturating_sub(KEPT_BYTES));
-        self.by_agent.drain(..self.by_agent.ceil_char_boundary(oldest_kept));
+        self.by_agent
+            .drain(..self.by_agent.ceil_char_boundary(oldest_kept));
     }
 
     /// The line that an agent has begun.
@@ -123,23 +133,32 @@ impl Line {
     }
 
     fn add(&mut self, keys: &[u8], scene: &Scene<'_>) {
-        (self.seems_ended, self.last_key_at) = (false, scene.sequence);
+        self.seems_ended = false;
+        self.last_key_at = scene.sequence;
         match keys.iter().rposition(u8::is_ascii_control) {
             // What follows ESC is the rest of a key's sequence, or of a paste's marker.
             Some(at) if keys[at] == 0x1b => {
-                self.text = keys[at..].strip_prefix(PASTE_START).unwrap_or_default().into();
+                self.text = keys[at..]
+                    .strip_prefix(PASTE_START)
+                    .unwrap_or_default()
+                    .into();
             }
             Some(at) => self.text = keys[at + 1..].into(),
             None => self.text.extend(keys),
         }
-        self.text.drain(..self.text.len().saturating_sub(KEPT_BYTES));
+        self.text
+            .drain(..self.text.len().saturating_sub(KEPT_BYTES));
     }
 
     fn shows_in(&self, scene: &Scene<'_>) -> bool {
-        let (now, prompt) = (scene.screen.cursor_line(), &self.start.before_cursor);
+        let now = scene.screen.cursor_line();
+        let prompt = &self.start.before_cursor;
         let has_grown = !prompt.trim().is_empty()
             && now.whole != self.start.whole
-            && now.whole.strip_prefix(prompt).is_some_and(|rest| !rest.is_empty());
+            && now
+                .whole
+                .strip_prefix(prompt)
+                .is_some_and(|rest| !rest.is_empty());
         let is_same_prompt = self.prompt.is_some() && self.prompt == scene.prompt;
         let is_answered = self.last_key_at != scene.sequence;
         if self.seems_ended {
@@ -163,7 +182,8 @@ mod tests {
 
     /// Takes what the terminal shows at first, and then keys with what each brings.
     fn is_unfinished(first: &str, steps: &[(&str, &str)]) -> bool {
-        let (mut output, mut typing) = (Output::new(GridSize::clamped(20, 5)), Typing::default());
+        let mut output = Output::new(GridSize::clamped(20, 5));
+        let mut typing = Typing::default();
         let mut activity = Tracker::default();
         output.append_some(first.as_bytes(), |event| {
             _ = activity.observe(event, std::time::Instant::now())
@@ -178,32 +198,56 @@ mod tests {
     #[test]
     fn text_at_a_prompt_is_unfinished_however_it_came_there() {
         assert!(is_unfinished("$ ", &[("r", "r"), ("m", "m")]));
-        assert!(is_unfinished("$ ", &[("rm -rf build/cache/old", "rm -rf build/cache/old")]));
+        assert!(is_unfinished(
+            "$ ",
+            &[("rm -rf build/cache/old", "rm -rf build/cache/old")]
+        ));
         assert!(is_unfinished("$ ", &[("rm", "rm"), ("\x01", "\x08\x08")]));
         assert!(is_unfinished("$ ", &[("\x1b[A", "make")]));
         assert!(is_unfinished("$ ", &[("\x1b[200~a\rb\x1b[201~", "a\r\nb")]));
-        assert!(is_unfinished("$ ", &[("sleep 1\rrm", "sleep 1\r\nrm\r\n$ rm")]));
-        assert!(is_unfinished(":", &[("q", "\r\x1b[K$ "), ("r", "r"), ("\x01", "\x08")]));
+        assert!(is_unfinished(
+            "$ ",
+            &[("sleep 1\rrm", "sleep 1\r\nrm\r\n$ rm")]
+        ));
+        assert!(is_unfinished(
+            ":",
+            &[("q", "\r\x1b[K$ "), ("r", "r"), ("\x01", "\x08")]
+        ));
     }
 
     #[test]
     fn a_line_break_that_the_line_editor_keeps_does_not_finish_a_line() {
         const MARKED: &str = "\x1b]133;A\x07$ ";
-        assert!(is_unfinished("\x1b[?2004h$ ", &[("\x1b[200~rm x\r\x1b[201~", "rm x\r\n")]));
+        assert!(is_unfinished(
+            "\x1b[?2004h$ ",
+            &[("\x1b[200~rm x\r\x1b[201~", "rm x\r\n")]
+        ));
         assert!(is_unfinished(MARKED, &[("rm \t", "rm a"), ("\r", " ")]));
-        assert!(is_unfinished(MARKED, &[("rm ab", "rm ab"), ("\x02", "\x08"), ("\x04", "\x1b[K")]));
+        assert!(is_unfinished(
+            MARKED,
+            &[("rm ab", "rm ab"), ("\x02", "\x08"), ("\x04", "\x1b[K")]
+        ));
         assert!(is_unfinished(MARKED, &[("\x12", "\r\nsearch: ")]));
         assert!(!is_unfinished(MARKED, &[("ls", "ls"), ("\r", "")]));
         assert!(!is_unfinished(MARKED, &[("ls", "ls"), ("\r", "\r\n")]));
-        assert!(!is_unfinished(MARKED, &[("ls", "ls"), ("\x15", "\x08\x08\x1b[K")]));
+        assert!(!is_unfinished(
+            MARKED,
+            &[("ls", "ls"), ("\x15", "\x08\x08\x1b[K")]
+        ));
     }
 
     #[test]
     fn a_line_that_was_entered_or_erased_and_a_key_that_was_a_command_are_not() {
         assert!(!is_unfinished("$ ", &[("ls", "ls"), ("\r", "\r\n$ ")]));
-        assert!(!is_unfinished("$ ", &[("ls", "ls"), ("\x15", "\x08\x08\x1b[K")]));
+        assert!(!is_unfinished(
+            "$ ",
+            &[("ls", "ls"), ("\x15", "\x08\x08\x1b[K")]
+        ));
         assert!(!is_unfinished("$ ", &[("l", "l"), ("\x7f", "\x08 \x08")]));
         assert!(!is_unfinished(":", &[("q", "\r\x1b[K$ ")]));
-        assert!(!is_unfinished("\x1b[?1049h", &[("i", ""), ("hi", "hi"), ("\x1b", "\x08")]));
+        assert!(!is_unfinished(
+            "\x1b[?1049h",
+            &[("i", ""), ("hi", "hi"), ("\x1b", "\x08")]
+        ));
     }
 }

@@ -2,41 +2,53 @@
 
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 
 use rustix::process::{self, Pid, Signal};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 
 use super::reaper::{self, Exit};
-use super::{Command, end_session};
+use super::{Command, Ledger, Session};
 
+/// A running program's pipes, its exit code to come, and its processes.
 pub struct Job {
     pub stdout: ChildStdout,
     pub stderr: ChildStderr,
     pub exit: Exit,
-    pub processes: Processes,
-}
-
-/// A job's program and all that it started, short of those that began a session of their own.
-#[derive(Clone, Copy)]
-pub struct Processes(Pid);
-
-impl Processes {
-    pub async fn end(self) {
-        end_session(self.0).await;
-    }
+    pub session: Session,
 }
 
 impl Job {
-    /// With nothing to read.
-    pub fn start(command: &Command) -> io::Result<Self> {
-        spawn(command, Stdio::null()).map(|(job, _)| job)
+    pub(crate) fn start(ledger: &Ledger, command: &Command) -> io::Result<Self> {
+        spawn(ledger, command, Stdio::null()).map(|(job, _)| job)
     }
 
-    pub fn start_with_input(command: &Command) -> io::Result<(Self, ChildStdin)> {
-        let (job, stdin) = spawn(command, Stdio::piped())?;
+    pub(crate) fn start_with_input(
+        ledger: &Ledger,
+        command: &Command,
+    ) -> io::Result<(Self, ChildStdin)> {
+        let (job, stdin) = spawn(ledger, command, Stdio::piped())?;
         Ok((job, ChildStdin::from_std(piped(stdin)?)?))
     }
+}
+
+fn spawn(
+    ledger: &Ledger,
+    command: &Command,
+    stdin: Stdio,
+) -> io::Result<(Job, Option<std::process::ChildStdin>)> {
+    let (session, (mut child, exit)) = ledger.start(command, |marked| fork(marked, stdin))?;
+    let stdout = ChildStdout::from_std(piped(child.stdout.take())?)?;
+    let stderr = ChildStderr::from_std(piped(child.stderr.take())?)?;
+    Ok((
+        Job {
+            stdout,
+            stderr,
+            exit,
+            session,
+        },
+        child.stdin.take(),
+    ))
 }
 
 fn piped<T>(pipe: Option<T>) -> io::Result<T> {
@@ -45,26 +57,30 @@ fn piped<T>(pipe: Option<T>) -> io::Result<T> {
 
 /// Call it on one of the runtime's own threads: the job is killed when that thread ends.
 #[allow(unsafe_code)]
-fn spawn(command: &Command, stdin: Stdio) -> io::Result<(Job, Option<std::process::ChildStdin>)> {
+fn fork(command: &Command, stdin: Stdio) -> io::Result<(Pid, (Child, Exit))> {
     let mut builder = std::process::Command::new(&command.program);
-    builder.args(&command.arguments).current_dir(&command.folder);
-    builder.env_clear().envs(command.environment.iter().cloned());
-    builder.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+    builder
+        .args(&command.arguments)
+        .current_dir(&command.folder);
+    builder
+        .env_clear()
+        .envs(command.environment.iter().cloned());
+    builder
+        .stdin(stdin)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let detach = || {
         process::setsid()?;
         // With no terminal to hang up, it would outlive a server that crashed.
-        Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?)
+        Ok(process::set_parent_process_death_signal(Some(
+            Signal::KILL,
+        ))?)
     };
     // SAFETY: `detach` makes two system calls and allocates nothing.
     unsafe { builder.pre_exec(detach) };
 
-    let mut pipes = (None, None, None);
-    let (pid, exit) = reaper::adopt(|| {
-        let mut child = builder.spawn()?;
-        pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        io::Result::Ok(Pid::from_child(&child))
-    })?;
-    let stdout = ChildStdout::from_std(piped(pipes.1)?)?;
-    let stderr = ChildStderr::from_std(piped(pipes.2)?)?;
-    Ok((Job { stdout, stderr, exit, processes: Processes(pid) }, pipes.0))
+    let mut started = None;
+    let (pid, exit) =
+        reaper::adopt(|| io::Result::Ok(Pid::from_child(started.insert(builder.spawn()?))))?;
+    Ok((pid, (piped(started)?, exit)))
 }

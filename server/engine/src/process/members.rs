@@ -1,17 +1,18 @@
 //! The processes of a session, from /proc.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use protocol::Program;
-use rustix::process::Pid;
+use rustix::process::{Pid, RawPid, getpid};
 
 const SHELLS: [&str; 8] = ["sh", "bash", "zsh", "dash", "ash", "ksh", "mksh", "fish"];
 const MOST_JOBS: usize = 32;
 
-pub struct Member {
-    pub pid: Pid,
+struct Member {
+    pid: Pid,
     name: String,
     state: char,
+    parent: i32,
     group: i32,
     session: i32,
 }
@@ -28,7 +29,8 @@ impl Member {
             pid,
             name: name.into(),
             state: fields.next()?.parse().ok()?,
-            group: fields.nth(1)?.parse().ok()?,
+            parent: fields.next()?.parse().ok()?,
+            group: fields.next()?.parse().ok()?,
             session: fields.next()?.parse().ok()?,
         })
     }
@@ -41,11 +43,24 @@ impl Member {
     }
 }
 
-pub fn members(session: Pid) -> impl Iterator<Item = Member> {
+fn all() -> impl Iterator<Item = Member> {
     let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
     entries
         .filter_map(|entry| Member::read(Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?))
-        .filter(move |member| member.session == session.as_raw_pid())
+}
+
+fn members(session: Pid) -> impl Iterator<Item = Member> {
+    all().filter(move |member| member.session == session.as_raw_pid())
+}
+
+/// Leaves out zombies that are someone else's to reap, which no signal would remove.
+pub fn by_session() -> HashMap<RawPid, Vec<Pid>> {
+    let us = getpid().as_raw_pid();
+    let mut sessions = HashMap::<_, Vec<_>>::new();
+    for member in all().filter(|member| member.state != 'Z' || member.parent == us) {
+        sessions.entry(member.session).or_default().push(member.pid);
+    }
+    sessions
 }
 
 /// One program for each process group. The session's shell and its own subshells are left out.

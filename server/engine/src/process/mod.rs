@@ -1,6 +1,7 @@
 //! The operating system's side of a terminal. Linux only.
 
 mod job;
+mod ledger;
 mod members;
 mod pty;
 mod reaper;
@@ -9,11 +10,12 @@ mod session;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-pub use job::{Job, Processes};
+pub use job::Job;
+pub use ledger::Ledger;
 pub use members::jobs;
 pub use pty::{Pty, spawn};
 pub use reaper::Exit;
-pub use session::end_session;
+pub use session::Session;
 
 /// A program to run, with its whole environment.
 #[derive(Clone, Debug)]

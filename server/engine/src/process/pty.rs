@@ -15,7 +15,7 @@ use tokio::io::unix::AsyncFd;
 
 use super::members::is_lone_shell;
 use super::reaper::{self, Exit};
-use super::{Command, SpawnError};
+use super::{Command, Ledger, Session, SpawnError};
 
 const SHORT_READ: usize = 1024;
 
@@ -23,6 +23,21 @@ pub struct Pty {
     master: AsyncFd<OwnedFd>,
     slave_path: Option<PathBuf>,
     shell: Pid,
+}
+
+/// Tells when a PTY will take more input.
+pub struct Room(AsyncFd<OwnedFd>);
+
+impl Room {
+    /// After it returns true, write until the PTY is full. False means a hang-up.
+    pub async fn wait(&self) -> bool {
+        let Ok(mut ready) = self.0.writable().await else {
+            return false;
+        };
+        let has_hung_up = ready.ready().is_write_closed();
+        ready.clear_ready();
+        !has_hung_up
+    }
 }
 
 #[derive(Default)]
@@ -42,7 +57,16 @@ impl LineMode {
 }
 
 /// Starts `command` as the leader of a new session on a new PTY.
-pub fn spawn(command: &Command, size: GridSize) -> Result<(Pty, Exit), SpawnError> {
+pub fn spawn(
+    ledger: &Ledger,
+    command: &Command,
+    size: GridSize,
+) -> Result<(Pty, Exit, Session), SpawnError> {
+    let (session, (pty, exit)) = ledger.start(command, |marked| fork(marked, size))?;
+    Ok((pty, exit, session))
+}
+
+fn fork(command: &Command, size: GridSize) -> Result<(Pid, (Pty, Exit)), SpawnError> {
     // portable-pty would quietly start in the home folder instead.
     if !command.folder.is_dir() {
         return Err(SpawnError::MissingFolder(command.folder.clone()));
@@ -54,17 +78,34 @@ pub fn spawn(command: &Command, size: GridSize) -> Result<(Pty, Exit), SpawnErro
     builder.args(&command.arguments);
     builder.cwd(&command.folder);
     builder.env_clear();
-    command.environment.iter().for_each(|(name, value)| builder.env(name, value));
+    command
+        .environment
+        .iter()
+        .for_each(|(name, value)| builder.env(name, value));
 
-    let size = PtySize { cols: size.cols(), rows: size.rows(), ..PtySize::default() };
-    let pair = native_pty_system().openpty(size).map_err(SpawnError::failed)?;
+    let size = PtySize {
+        cols: size.cols(),
+        rows: size.rows(),
+        ..PtySize::default()
+    };
+    let pair = native_pty_system()
+        .openpty(size)
+        .map_err(SpawnError::failed)?;
     let master = nonblocking(&*pair.master).map_err(SpawnError::failed)?;
     let (shell, exit) = reaper::adopt(|| {
-        let child = pair.slave.spawn_command(builder).map_err(SpawnError::failed)?;
+        let child = pair
+            .slave
+            .spawn_command(builder)
+            .map_err(SpawnError::failed)?;
         let pid = child.process_id().and_then(|id| Pid::from_raw(id as i32));
         pid.ok_or_else(|| SpawnError::failed("it has no process id"))
     })?;
-    Ok((Pty { master, slave_path: pair.master.tty_name(), shell }, exit))
+    let pty = Pty {
+        master,
+        slave_path: pair.master.tty_name(),
+        shell,
+    };
+    Ok((shell, (pty, exit)))
 }
 
 /// portable-pty's own reader blocks, and its writer types Enter and Ctrl+D when it is dropped.
@@ -111,21 +152,24 @@ impl Pty {
 
     /// `None` if there is nothing to read right now.
     pub fn read_pending(&self, buffer: &mut [u8]) -> Option<usize> {
-        rustix::io::read(&self.master, buffer).ok().filter(|count| *count > 0)
-    }
-
-    /// A read that finds nothing sleeps until the kernel's PTY worker has run. This does not.
-    pub fn has_output(&self) -> bool {
-        rustix::io::ioctl_fionread(&self.master).is_ok_and(|count| count > 0)
+        rustix::io::read(&self.master, buffer)
+            .ok()
+            .filter(|count| *count > 0)
     }
 
     pub fn line_mode(&self) -> LineMode {
-        let Ok(settings) = termios::tcgetattr(&self.master) else { return LineMode::default() };
+        let Ok(settings) = termios::tcgetattr(&self.master) else {
+            return LineMode::default();
+        };
         let is_canonical = settings.local_modes.contains(LocalModes::ICANON);
         let echoes = settings.local_modes.contains(LocalModes::ECHO);
         let line_ends = settings.input_modes & (InputModes::ICRNL | InputModes::INLCR);
         let hides_keys = !is_canonical && !echoes && line_ends == InputModes::ICRNL;
-        LineMode { is_canonical, echoes, hides_keys }
+        LineMode {
+            is_canonical,
+            echoes,
+            hides_keys,
+        }
     }
 
     /// Returns how many bytes are dealt with. Input that nothing can read any more is.
@@ -137,24 +181,18 @@ impl Pty {
         }
     }
 
-    /// Calls `write` each time the PTY has room, until it returns true.
-    pub async fn write_until(&self, mut write: impl FnMut() -> bool) {
-        // Watching for room all the time would wake the server twice for each key.
-        let duplicate = self.master.get_ref().try_clone();
-        let Ok(room) = duplicate.and_then(|duplicate| watch(duplicate, Interest::WRITABLE)) else {
-            return;
-        };
-        while let Ok(mut ready) = room.writable().await {
-            // A hang-up stays ready for good, and waiting on it would spin.
-            if write() || ready.ready().is_write_closed() {
-                return;
-            }
-            ready.clear_ready();
-        }
+    /// Watching for room all the time would wake the server twice for each key.
+    pub fn room(&self) -> io::Result<Room> {
+        watch(self.master.get_ref().try_clone()?, Interest::WRITABLE).map(Room)
     }
 
     pub fn resize(&self, size: GridSize) {
-        let size = Winsize { ws_row: size.rows(), ws_col: size.cols(), ws_xpixel: 0, ws_ypixel: 0 };
+        let size = Winsize {
+            ws_row: size.rows(),
+            ws_col: size.cols(),
+            ws_xpixel: 0,
+            ws_ypixel: 0,
+        };
         if let Err(error) = termios::tcsetwinsize(&self.master, size) {
             tracing::warn!(%error, "could not resize a PTY");
         }
@@ -166,7 +204,9 @@ impl Pty {
         let discards = termios::tcgetattr(&self.master).is_ok_and(|settings| {
             settings.local_modes & (LocalModes::ISIG | LocalModes::NOFLSH) == LocalModes::ISIG
         });
-        let Some(slave) = discards.then(|| self.open_slave()).flatten() else { return };
+        let Some(slave) = discards.then(|| self.open_slave()).flatten() else {
+            return;
+        };
         if let Err(error) = termios::tcflush(slave, QueueSelector::IFlush) {
             tracing::debug!(%error, "could not discard a PTY's input");
         }
@@ -194,7 +234,8 @@ impl Pty {
 
     /// Whether the keys go to a shell or a script itself, and not to a program that it started.
     pub fn is_shell_reading(&self) -> bool {
-        self.foreground().is_some_and(|group| is_lone_shell(self.shell, group))
+        self.foreground()
+            .is_some_and(|group| is_lone_shell(self.shell, group))
     }
 
     pub fn shell_folder(&self) -> Option<PathBuf> {

@@ -21,12 +21,17 @@ impl Emulator {
     }
 
     pub(super) fn move_to(&mut self, x: usize, y: usize) {
-        (self.active.x, self.active.y) = (x, self.origin_row() + y);
+        self.active.x = x;
+        self.active.y = self.origin_row() + y;
         self.confine();
     }
 
     pub(super) fn origin_row(&self) -> usize {
-        if self.modes.contains(Modes::ORIGIN) { self.active.top } else { 0 }
+        if self.modes.contains(Modes::ORIGIN) {
+            self.active.top
+        } else {
+            0
+        }
     }
 
     /// In origin mode xterm.js adds the region's offset to relative moves as well.
@@ -43,7 +48,11 @@ impl Emulator {
     }
 
     pub(super) fn move_down(&mut self, count: usize) {
-        let room = self.active.bottom.checked_sub(self.active.y).unwrap_or(count);
+        let room = self
+            .active
+            .bottom
+            .checked_sub(self.active.y)
+            .unwrap_or(count);
         self.move_by(0, count.min(room) as isize);
     }
 
@@ -55,7 +64,11 @@ impl Emulator {
             buffer.row().wrapped = false;
         }
         let is_newline = self.modes.contains(Modes::NEWLINE);
-        buffer.x = if is_newline { 0 } else { buffer.x.min(buffer.cols - 1) };
+        buffer.x = if is_newline {
+            0
+        } else {
+            buffer.x.min(buffer.cols - 1)
+        };
     }
 
     pub(super) fn index(&mut self) {
@@ -66,7 +79,8 @@ impl Emulator {
     pub(super) fn reverse_index(&mut self) {
         self.confine();
         if self.active.y == self.active.top {
-            self.active.insert_rows(self.active.top, 1, &self.pen.erased());
+            self.active
+                .insert_rows(self.active.top, 1, &self.pen.erased());
         } else {
             self.active.y = self.active.y.saturating_sub(1);
         }
@@ -87,7 +101,12 @@ impl Emulator {
             buffer.row().wrapped = false;
             buffer.y -= 1;
             let last = buffer.rows[buffer.y].get(buffer.cols - 1);
-            buffer.x = buffer.cols - if last.width > 0 && !last.has_text() { 2 } else { 1 };
+            buffer.x = buffer.cols
+                - if last.width > 0 && !last.has_text() {
+                    2
+                } else {
+                    1
+                };
         }
     }
 
@@ -119,7 +138,8 @@ impl Emulator {
 
     pub(super) fn restore_cursor(&mut self) {
         let buffer = &mut self.active;
-        (buffer.x, buffer.y) = (buffer.saved.x, buffer.saved_row());
+        buffer.x = buffer.saved.x;
+        buffer.y = buffer.saved_row();
         self.pen.style.restore(buffer.saved.style);
         self.charsets.restore(&buffer.saved.charsets);
         self.modes = (self.modes - SavedCursor::MODES) | buffer.saved.modes;

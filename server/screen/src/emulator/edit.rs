@@ -33,7 +33,8 @@ impl Emulator {
     }
 
     fn erase_rows(&mut self, rows: Range<usize>, spare_protected: bool) {
-        let (cols, fill) = (self.active.cols, self.pen.erased());
+        let cols = self.active.cols;
+        let fill = self.pen.erased();
         for row in self.active.rows.range_mut(rows) {
             row.erase(0..cols, &fill, spare_protected);
             row.wrapped = false;
@@ -57,7 +58,9 @@ impl Emulator {
     pub(super) fn erase_characters(&mut self, count: usize) {
         self.confine();
         let Buffer { x, cols, .. } = self.active;
-        self.active.row().erase(x..cols.min(x + count), &self.pen.erased(), false);
+        self.active
+            .row()
+            .erase(x..cols.min(x + count), &self.pen.erased(), false);
     }
 
     pub(super) fn insert_characters(&mut self, count: usize) {
@@ -82,11 +85,13 @@ impl Emulator {
     }
 
     pub(super) fn scroll_up(&mut self, count: usize) {
-        self.active.delete_rows(self.active.top, count, &self.pen.erased());
+        self.active
+            .delete_rows(self.active.top, count, &self.pen.erased());
     }
 
     pub(super) fn scroll_down(&mut self, count: usize) {
-        self.active.insert_rows(self.active.top, count, &Cell::BLANK);
+        self.active
+            .insert_rows(self.active.top, count, &Cell::BLANK);
     }
 
     pub(super) fn insert_columns(&mut self, x: usize, count: usize) {
@@ -98,7 +103,9 @@ impl Emulator {
     }
 
     fn edit_region(&mut self, edit: impl Fn(&mut Row, usize, &Cell)) {
-        let Buffer { top, bottom, cols, .. } = self.active;
+        let Buffer {
+            top, bottom, cols, ..
+        } = self.active;
         if self.active.cursor_is_in_region() {
             for row in self.active.rows.range_mut(top..=bottom) {
                 edit(row, cols, &self.pen.erased());
@@ -110,6 +117,9 @@ impl Emulator {
     pub(super) fn fill_with_alignment_pattern(&mut self) {
         self.move_to(0, 0);
         let Buffer { y, cols, .. } = self.active;
-        self.active.rows.range_mut(y..).for_each(|row| row.reset(cols, &self.pen.cell('E', 1)));
+        self.active
+            .rows
+            .range_mut(y..)
+            .for_each(|row| row.reset(cols, &self.pen.cell('E', 1)));
     }
 }

@@ -51,7 +51,8 @@ pub struct Emulator {
 
 impl Emulator {
     pub fn new(size: GridSize) -> Self {
-        let (cols, rows) = (size.cols().into(), size.rows().into());
+        let cols = size.cols().into();
+        let rows = size.rows().into();
         Self {
             size,
             active: Buffer::new(cols, rows, Some(Scrollback::default())),
@@ -201,9 +202,13 @@ impl vte::Perform for Emulator {
             (b"'", '~') => self.delete_columns(self.active.x, count),
             (b"", 'b') => self.repeat_last_printed(count),
 
-            (b"", 'h' | 'l') => params.iter().for_each(|p| self.set_mode(p[0], action == 'h')),
+            (b"", 'h' | 'l') => params
+                .iter()
+                .for_each(|p| self.set_mode(p[0], action == 'h')),
             (b"?", 'h' | 'l') => {
-                params.iter().for_each(|parts| self.set_private_mode(parts[0], action == 'h'));
+                params
+                    .iter()
+                    .for_each(|parts| self.set_private_mode(parts[0], action == 'h'));
             }
             (b" ", 'q') if first <= 6 => self.cursor_shape = first,
             (b"\"", 'q') => self.set_protection(first),
@@ -254,7 +259,11 @@ impl vte::Perform for Emulator {
 
     fn put(&mut self, byte: u8) {
         // No setting's name is longer than two bytes; a third makes it unknown.
-        if let Some(name) = self.requested_setting.as_mut().filter(|name| name.len() < 3) {
+        if let Some(name) = self
+            .requested_setting
+            .as_mut()
+            .filter(|name| name.len() < 3)
+        {
             name.push(byte);
         }
     }

@@ -17,8 +17,9 @@ fn decoded(field: &[u8]) -> String {
 impl Emulator {
     /// Replies end with `terminator`, the one that the program used.
     pub(super) fn operating_system_command(&mut self, fields: &[&[u8]], terminator: &str) {
-        let Some((Some(command), fields)) =
-            fields.split_first().map(|(command, rest)| (number::<usize>(command), rest))
+        let Some((Some(command), fields)) = fields
+            .split_first()
+            .map(|(command, rest)| (number::<usize>(command), rest))
         else {
             return;
         };
@@ -43,10 +44,14 @@ impl Emulator {
                 }
             }
             104 => self.colors.restore(|slot| {
-                let Slot::Indexed(index) = slot else { return false };
+                let Slot::Indexed(index) = slot else {
+                    return false;
+                };
                 matches!(fields, [] | [b""]) || fields.iter().any(|f| number(f) == Some(index))
             }),
-            110..=112 => self.colors.restore(|slot| slot == Slot::SPECIAL[command - 110]),
+            110..=112 => self
+                .colors
+                .restore(|slot| slot == Slot::SPECIAL[command - 110]),
             133 => self.report_mark(fields),
             _ => {}
         }
@@ -60,9 +65,12 @@ impl Emulator {
     }
 
     fn report_folder(&mut self, url: &[u8]) {
-        let Some(host_and_path) = url.strip_prefix(b"file://") else { return };
+        let Some(host_and_path) = url.strip_prefix(b"file://") else {
+            return;
+        };
         if let Some(slash) = memchr::memchr(b'/', host_and_path) {
-            self.events.push(Event::Folder(decoded(&host_and_path[slash..])));
+            self.events
+                .push(Event::Folder(decoded(&host_and_path[slash..])));
         }
     }
 
@@ -70,7 +78,10 @@ impl Emulator {
         self.events.push(match fields {
             [b"A", ..] => Event::Prompt,
             [b"C", options @ ..] => Event::CommandStarted(
-                options.iter().find_map(|option| option.strip_prefix(b"cmdline_url=")).map(decoded),
+                options
+                    .iter()
+                    .find_map(|option| option.strip_prefix(b"cmdline_url="))
+                    .map(decoded),
             ),
             [b"D", rest @ ..] => Event::CommandFinished(rest.first().and_then(|code| number(code))),
             _ => return,

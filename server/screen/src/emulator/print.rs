@@ -9,14 +9,21 @@ impl Emulator {
     /// Printable ASCII. Nearly all of it is added to the end of a row, which needs no checks.
     pub fn print_ascii(&mut self, mut text: &[u8]) {
         while let [first, rest @ ..] = text {
-            let Self { active: buffer, pen, charsets, .. } = self;
-            let (x, cols) = (buffer.x, buffer.cols);
+            let Self {
+                active: buffer,
+                pen,
+                charsets,
+                ..
+            } = self;
+            let x = buffer.x;
+            let cols = buffer.cols;
             let cells = &mut buffer.row().cells;
             if x == cells.len() && x < cols && charsets.is_ascii() {
                 let (fitting, rest) = text.split_at(text.len().min(cols - x));
                 pen.append_ascii(fitting, cells);
                 buffer.x += fitting.len();
-                (self.printed_width, text) = (1, rest);
+                self.printed_width = 1;
+                text = rest;
             } else {
                 self.print_character(char::from(*first));
                 text = rest;
@@ -37,7 +44,8 @@ impl Emulator {
         }
 
         let remnant = self.pen.remnant();
-        let (x, cols) = (self.active.x, self.active.cols);
+        let x = self.active.x;
+        let cols = self.active.cols;
         self.active.row().break_wide_before(x, &remnant);
         self.printed_width = 0;
         if x + usize::from(width) > cols {
@@ -87,14 +95,18 @@ impl Emulator {
     }
 
     pub(super) fn repeat_last_printed(&mut self, count: usize) {
-        let Some(cell) = self.last_printed().cloned() else { return };
+        let Some(cell) = self.last_printed().cloned() else {
+            return;
+        };
         self.repeat_debt += count * cell.marks().chars().count();
         if self.repeat_debt > REPEAT_LIMIT {
             return;
         }
         for _ in 0..count {
             self.print_character(cell.character);
-            cell.marks().chars().for_each(|mark| self.print_character(mark));
+            cell.marks()
+                .chars()
+                .for_each(|mark| self.print_character(mark));
         }
     }
 }

@@ -51,7 +51,11 @@ impl Emulator {
             b"m" => self.pen.style.write_sgr_parameters(&mut value),
             b"r" => value = format!("{};{}", self.active.top + 1, self.active.bottom + 1).into(),
             b" q" => value = self.shown_cursor_shape().to_string().into(),
-            b"\"q" => value.push(if self.pen.style.is_protected() { b'1' } else { b'0' }),
+            b"\"q" => value.push(if self.pen.style.is_protected() {
+                b'1'
+            } else {
+                b'0'
+            }),
             b"\"p" => value = "61;1".into(),
             _ => return self.reply("\x1bP0$r\x1b\\"),
         }
@@ -64,7 +68,11 @@ impl Emulator {
     }
 
     fn shown_cursor_shape(&self) -> u16 {
-        if self.cursor_shape == 0 { DEFAULT_CURSOR_SHAPE } else { self.cursor_shape }
+        if self.cursor_shape == 0 {
+            DEFAULT_CURSOR_SHAPE
+        } else {
+            self.cursor_shape
+        }
     }
 
     fn mode_state(&self, number: u16) -> u8 {

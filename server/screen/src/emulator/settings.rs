@@ -44,7 +44,8 @@ impl Emulator {
             return;
         }
         swap(&mut self.active, &mut self.inactive);
-        (self.active.x, self.active.y) = (self.inactive.x, self.inactive.y);
+        self.active.x = self.inactive.x;
+        self.active.y = self.inactive.y;
         let cols = self.active.cols;
         if on {
             self.active
@@ -53,22 +54,33 @@ impl Emulator {
                 .for_each(|row| *row = Row::filled(cols, &self.pen.erased()));
         } else {
             let saved = take(&mut self.inactive.saved);
-            self.inactive = Buffer { saved, ..Buffer::new(cols, self.active.rows.len(), None) };
+            self.inactive = Buffer {
+                saved,
+                ..Buffer::new(cols, self.active.rows.len(), None)
+            };
         }
     }
 
     pub(super) fn set_region(&mut self, top: usize, bottom: usize) {
         let height = self.active.rows.len();
-        let bottom = if bottom == 0 { height } else { bottom.min(height) };
+        let bottom = if bottom == 0 {
+            height
+        } else {
+            bottom.min(height)
+        };
         if top < bottom {
-            (self.active.top, self.active.bottom) = (top - 1, bottom - 1);
+            self.active.top = top - 1;
+            self.active.bottom = bottom - 1;
             self.move_to(0, 0);
         }
     }
 
     pub(super) fn set_protection(&mut self, choice: u16) {
         if choice <= 2 {
-            self.pen.style.attributes.set(Attributes::PROTECTED, choice == 1);
+            self.pen
+                .style
+                .attributes
+                .set(Attributes::PROTECTED, choice == 1);
         }
     }
 
@@ -80,13 +92,20 @@ impl Emulator {
         let buffer = &mut self.active;
         buffer.reset_region();
         let line = buffer.scrollback_lines();
-        buffer.saved = SavedCursor { x: 0, line, style: Style::PLAIN, ..buffer.saved };
+        buffer.saved = SavedCursor {
+            x: 0,
+            line,
+            style: Style::PLAIN,
+            ..buffer.saved
+        };
     }
 
     /// As in xterm.js, the title, the palette and two modes outlive a reset.
     pub(super) fn full_reset(&mut self) {
         *self = Self {
-            modes: self.modes.reset_keeping(Modes::NEWLINE | Modes::CURSOR_VISIBLE),
+            modes: self
+                .modes
+                .reset_keeping(Modes::NEWLINE | Modes::CURSOR_VISIBLE),
             title: take(&mut self.title),
             colors: take(&mut self.colors),
             events: take(&mut self.events),

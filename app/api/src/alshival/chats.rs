@@ -1,0 +1,183 @@
+//! `chats/*`, and the two calls that reach into a chat: a channel's message, and a pause.
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use protocol::chat::{Accepted, ChatInfo, ChatList, Timeline};
+use protocol::{AgentMode, ChannelId, ChannelMessage, ChatId, Done, RowId, TerminalId};
+
+use crate::CallError;
+#[cfg(feature = "ssr")]
+use {
+    crate::{Caller, context},
+    protocol::ApiError,
+};
+
+#[cfg(feature = "ssr")]
+#[async_trait::async_trait]
+pub trait ChatService: Send + Sync {
+    fn list(&self, caller: &Caller) -> ChatList;
+    async fn create(&self, caller: &Caller, request_id: Option<&str>)
+    -> Result<ChatInfo, ApiError>;
+    async fn delete(&self, caller: &Caller, id: &ChatId) -> Result<(), ApiError>;
+    async fn timeline(&self, caller: &Caller, id: &ChatId) -> Result<Timeline, ApiError>;
+    async fn send(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        text: &str,
+        request_id: Option<&str>,
+    ) -> Result<Accepted, ApiError>;
+    async fn unqueue(&self, caller: &Caller, id: &ChatId, row_id: &RowId) -> Result<(), ApiError>;
+    async fn stop(&self, caller: &Caller, id: &ChatId) -> Result<(), ApiError>;
+    async fn retry(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        row_id: Option<&RowId>,
+    ) -> Result<(), ApiError>;
+    async fn answer(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        row_id: &RowId,
+        option_id: &str,
+    ) -> Result<(), ApiError>;
+    async fn run_shell(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        command: &str,
+        request_id: Option<&str>,
+    ) -> Result<Accepted, ApiError>;
+    async fn cancel_shell(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        row_id: &RowId,
+    ) -> Result<(), ApiError>;
+    async fn send_to_channel(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        text: &str,
+        request_id: Option<&str>,
+    ) -> Result<ChannelMessage, ApiError>;
+    async fn set_agent_mode(
+        &self,
+        caller: &Caller,
+        terminal_id: &TerminalId,
+        mode: AgentMode,
+        expires_at: Option<i64>,
+    ) -> Result<(), ApiError>;
+}
+
+#[server(name = ListChats, prefix = "/api/v1", endpoint = "chats/list", input = Json)]
+pub async fn list() -> Result<ChatList, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    Ok(chats.list(&caller))
+}
+
+#[server(name = CreateChat, prefix = "/api/v1", endpoint = "chats/create", input = Json)]
+pub async fn create(request_id: Option<String>) -> Result<ChatInfo, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    Ok(chats.create(&caller, request_id.as_deref()).await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "chats/delete", input = Json)]
+pub async fn delete(chat_id: ChatId) -> Result<Done, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    chats.delete(&caller, &chat_id).await?;
+    Ok(Done {})
+}
+
+#[server(name = ReadTimeline, prefix = "/api/v1", endpoint = "chats/timeline", input = Json)]
+pub async fn timeline(chat_id: ChatId) -> Result<Timeline, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    Ok(chats.timeline(&caller, &chat_id).await?)
+}
+
+#[server(name = SendToChat, prefix = "/api/v1", endpoint = "chats/send", input = Json)]
+pub async fn send(
+    chat_id: ChatId,
+    text: String,
+    request_id: Option<String>,
+) -> Result<Accepted, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    Ok(chats
+        .send(&caller, &chat_id, &text, request_id.as_deref())
+        .await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "chats/unqueue", input = Json)]
+pub async fn unqueue(chat_id: ChatId, row_id: RowId) -> Result<Done, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    chats.unqueue(&caller, &chat_id, &row_id).await?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "chats/stop", input = Json)]
+pub async fn stop(chat_id: ChatId) -> Result<Done, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    chats.stop(&caller, &chat_id).await?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "chats/retry", input = Json)]
+pub async fn retry(chat_id: ChatId, row_id: Option<RowId>) -> Result<Done, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    chats.retry(&caller, &chat_id, row_id.as_ref()).await?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "chats/answer", input = Json)]
+pub async fn answer(chat_id: ChatId, row_id: RowId, option_id: String) -> Result<Done, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    chats.answer(&caller, &chat_id, &row_id, &option_id).await?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "chats/run_shell", input = Json)]
+pub async fn run_shell(
+    chat_id: ChatId,
+    command: String,
+    request_id: Option<String>,
+) -> Result<Accepted, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    Ok(chats
+        .run_shell(&caller, &chat_id, &command, request_id.as_deref())
+        .await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "chats/cancel_shell", input = Json)]
+pub async fn cancel_shell(chat_id: ChatId, row_id: RowId) -> Result<Done, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    chats.cancel_shell(&caller, &chat_id, &row_id).await?;
+    Ok(Done {})
+}
+
+/// Posts a channel's message, and starts a turn if it calls on Alshival.
+#[server(prefix = "/api/v1", endpoint = "messages/send", input = Json)]
+pub async fn send_to_channel(
+    channel_id: ChannelId,
+    text: String,
+    request_id: Option<String>,
+) -> Result<ChannelMessage, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    Ok(chats
+        .send_to_channel(&caller, channel_id, &text, request_id.as_deref())
+        .await?)
+}
+
+/// Pauses or resumes agents in a terminal. A pause also blanks it in messages not yet delivered.
+#[server(prefix = "/api/v1", endpoint = "terminals/set_agent_mode", input = Json)]
+pub async fn set_agent_mode(
+    terminal_id: TerminalId,
+    mode: AgentMode,
+    expires_at: Option<i64>,
+) -> Result<Done, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    chats
+        .set_agent_mode(&caller, &terminal_id, mode, expires_at)
+        .await?;
+    Ok(Done {})
+}

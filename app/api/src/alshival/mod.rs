@@ -1,0 +1,4 @@
+//! Alshival: its chats, and the tools that any agent has at the terminal.
+
+pub mod chats;
+pub mod tools;

@@ -1,0 +1,161 @@
+//! `agent/*`, which agents call with a token, and what people call to let them.
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use protocol::agent::{
+    self, Context, InputSent, Launch, NewToken, ReachableTerminals, Read, ScreenRead, Tokens,
+    Waited,
+};
+use protocol::{ChannelId, Done, LaunchId, TerminalInfo, TokenId};
+
+use crate::CallError;
+#[cfg(feature = "ssr")]
+use {
+    crate::{Caller, context},
+    protocol::ApiError,
+    std::sync::Arc,
+};
+
+/// The tools, for the token that a request carried. MCP serves the same ones.
+#[cfg(feature = "ssr")]
+#[async_trait::async_trait]
+pub trait AgentTools: Send + Sync {
+    async fn list_terminals(
+        &self,
+        arguments: agent::NoArguments,
+    ) -> Result<ReachableTerminals, ApiError>;
+    async fn read_terminal(&self, arguments: agent::ReadTerminal) -> Result<Read, ApiError>;
+    async fn read_screen(&self, arguments: agent::ReadScreen) -> Result<ScreenRead, ApiError>;
+    async fn send_terminal_input(&self, arguments: agent::SendInput)
+    -> Result<InputSent, ApiError>;
+    async fn wait_terminal(&self, arguments: agent::WaitTerminal) -> Result<Waited, ApiError>;
+    async fn open_terminal(&self, arguments: agent::OpenTerminal) -> Result<Launch, ApiError>;
+}
+
+#[cfg(feature = "ssr")]
+pub struct TokenRequest {
+    pub channel_id: Option<ChannelId>,
+    pub name: Option<String>,
+    pub ttl_s: Option<i64>,
+    pub request_id: Option<String>,
+}
+
+#[cfg(feature = "ssr")]
+#[async_trait::async_trait]
+pub trait ToolService: Send + Sync {
+    async fn create_token(
+        &self,
+        caller: &Caller,
+        request: TokenRequest,
+    ) -> Result<NewToken, ApiError>;
+    fn list_tokens(&self, caller: &Caller) -> Tokens;
+    async fn revoke_token(&self, caller: &Caller, token_id: TokenId) -> Result<(), ApiError>;
+    async fn chat_context(
+        &self,
+        caller: &Caller,
+        channel_id: Option<ChannelId>,
+    ) -> Result<Context, ApiError>;
+    async fn claim_launch(
+        &self,
+        caller: &Caller,
+        launch_id: LaunchId,
+    ) -> Result<TerminalInfo, ApiError>;
+}
+
+#[server(prefix = "/api/v1", endpoint = "agent/list_terminals", input = Json)]
+pub async fn list_terminals() -> Result<ReachableTerminals, CallError> {
+    Ok(expect_context::<Arc<dyn AgentTools>>()
+        .list_terminals(agent::NoArguments {})
+        .await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "agent/read_terminal", input = Json)]
+pub async fn read_terminal(
+    #[server(flatten)] arguments: agent::ReadTerminal,
+) -> Result<Read, CallError> {
+    Ok(expect_context::<Arc<dyn AgentTools>>()
+        .read_terminal(arguments)
+        .await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "agent/read_screen", input = Json)]
+pub async fn read_screen(
+    #[server(flatten)] arguments: agent::ReadScreen,
+) -> Result<ScreenRead, CallError> {
+    Ok(expect_context::<Arc<dyn AgentTools>>()
+        .read_screen(arguments)
+        .await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "agent/send_terminal_input", input = Json)]
+pub async fn send_terminal_input(
+    #[server(flatten)] arguments: agent::SendInput,
+) -> Result<InputSent, CallError> {
+    Ok(expect_context::<Arc<dyn AgentTools>>()
+        .send_terminal_input(arguments)
+        .await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "agent/wait_terminal", input = Json)]
+pub async fn wait_terminal(
+    #[server(flatten)] arguments: agent::WaitTerminal,
+) -> Result<Waited, CallError> {
+    Ok(expect_context::<Arc<dyn AgentTools>>()
+        .wait_terminal(arguments)
+        .await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "agent/open_terminal", input = Json)]
+pub async fn open_terminal(
+    #[server(flatten)] arguments: agent::OpenTerminal,
+) -> Result<Launch, CallError> {
+    Ok(expect_context::<Arc<dyn AgentTools>>()
+        .open_terminal(arguments)
+        .await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "tokens/create", input = Json)]
+pub async fn create_token(
+    channel_id: Option<ChannelId>,
+    name: Option<String>,
+    ttl_s: Option<i64>,
+    request_id: Option<String>,
+) -> Result<NewToken, CallError> {
+    let (agents, caller) = context::<dyn ToolService>();
+    Ok(agents
+        .create_token(
+            &caller,
+            TokenRequest {
+                channel_id,
+                name,
+                ttl_s,
+                request_id,
+            },
+        )
+        .await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "tokens/list", input = Json)]
+pub async fn list_tokens() -> Result<Tokens, CallError> {
+    let (agents, caller) = context::<dyn ToolService>();
+    Ok(agents.list_tokens(&caller))
+}
+
+#[server(prefix = "/api/v1", endpoint = "tokens/revoke", input = Json)]
+pub async fn revoke_token(token_id: TokenId) -> Result<Done, CallError> {
+    let (agents, caller) = context::<dyn ToolService>();
+    agents.revoke_token(&caller, token_id).await?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "chats/context", input = Json)]
+pub async fn chat_context(channel_id: Option<ChannelId>) -> Result<Context, CallError> {
+    let (agents, caller) = context::<dyn ToolService>();
+    Ok(agents.chat_context(&caller, channel_id).await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "launches/claim", input = Json)]
+pub async fn claim_launch(launch_id: LaunchId) -> Result<TerminalInfo, CallError> {
+    let (agents, caller) = context::<dyn ToolService>();
+    Ok(agents.claim_launch(&caller, launch_id).await?)
+}

@@ -1,0 +1,112 @@
+//! `team/*`, `channels/*` and `messages/list`. Sending can call on Alshival, so it is with the chats.
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use protocol::{Audience, Channel, ChannelId, Done, MessagePage, Team, UserId};
+
+use crate::CallError;
+#[cfg(feature = "ssr")]
+use {
+    crate::{Caller, context},
+    protocol::ApiError,
+};
+
+#[cfg(feature = "ssr")]
+#[async_trait::async_trait]
+pub trait ChannelService: Send + Sync {
+    fn overview(&self, caller: &Caller) -> Team;
+    async fn create(
+        &self,
+        caller: &Caller,
+        name: String,
+        audience: Audience,
+        member_ids: Option<Vec<UserId>>,
+        request_id: Option<String>,
+    ) -> Result<Channel, ApiError>;
+    async fn rename(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        name: String,
+    ) -> Result<(), ApiError>;
+    async fn add_member(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        user_id: UserId,
+    ) -> Result<(), ApiError>;
+    async fn remove_member(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        user_id: UserId,
+    ) -> Result<(), ApiError>;
+    async fn mark_read(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        number: u32,
+    ) -> Result<(), ApiError>;
+    async fn messages(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        before: Option<u32>,
+    ) -> Result<MessagePage, ApiError>;
+}
+
+#[server(prefix = "/api/v1", endpoint = "team/overview", input = Json)]
+pub async fn overview() -> Result<Team, CallError> {
+    let (channels, caller) = context::<dyn ChannelService>();
+    Ok(channels.overview(&caller))
+}
+
+#[server(prefix = "/api/v1", endpoint = "channels/create", input = Json)]
+pub async fn create(
+    name: String,
+    audience: Audience,
+    member_ids: Option<Vec<UserId>>,
+    request_id: Option<String>,
+) -> Result<Channel, CallError> {
+    let (channels, caller) = context::<dyn ChannelService>();
+    Ok(channels
+        .create(&caller, name, audience, member_ids, request_id)
+        .await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "channels/rename", input = Json)]
+pub async fn rename(channel_id: ChannelId, name: String) -> Result<Done, CallError> {
+    let (channels, caller) = context::<dyn ChannelService>();
+    channels.rename(&caller, channel_id, name).await?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "channels/add_member", input = Json)]
+pub async fn add_member(channel_id: ChannelId, user_id: UserId) -> Result<Done, CallError> {
+    let (channels, caller) = context::<dyn ChannelService>();
+    channels.add_member(&caller, channel_id, user_id).await?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "channels/remove_member", input = Json)]
+pub async fn remove_member(channel_id: ChannelId, user_id: UserId) -> Result<Done, CallError> {
+    let (channels, caller) = context::<dyn ChannelService>();
+    channels.remove_member(&caller, channel_id, user_id).await?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "channels/mark_read", input = Json)]
+pub async fn mark_read(channel_id: ChannelId, number: u32) -> Result<Done, CallError> {
+    let (channels, caller) = context::<dyn ChannelService>();
+    channels.mark_read(&caller, channel_id, number).await?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "messages/list", input = Json)]
+pub async fn messages(
+    channel_id: ChannelId,
+    before: Option<u32>,
+) -> Result<MessagePage, CallError> {
+    let (channels, caller) = context::<dyn ChannelService>();
+    Ok(channels.messages(&caller, channel_id, before).await?)
+}

@@ -1,0 +1,159 @@
+//! `terminals/*`, and what an administrator may do about a person's terminals.
+
+#![allow(
+    clippy::too_many_arguments,
+    reason = "they are the fields of a request"
+)]
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use protocol::{
+    AgentMode, ChannelId, Done, EndedTerminals, Inspection, MatchCount, Scope, TerminalCounts,
+    TerminalId, TerminalInfo, TerminalList, TerminalText, Ticket, UserId,
+};
+
+use crate::CallError;
+#[cfg(feature = "ssr")]
+use {
+    crate::{Caller, context},
+    protocol::ApiError,
+};
+
+#[cfg(feature = "ssr")]
+pub struct NewTerminal {
+    pub scope: Scope,
+    pub title: Option<String>,
+    pub channel_id: Option<ChannelId>,
+    pub cols: Option<i64>,
+    pub rows: Option<i64>,
+    /// Start in this terminal's folder.
+    pub cwd_of: Option<TerminalId>,
+    /// A terminal lost in a restart. Every browser that names it gets the same new one.
+    pub replaces: Option<TerminalId>,
+    /// Run in place of an interactive shell.
+    pub command: Option<String>,
+    pub agent_mode: Option<AgentMode>,
+    pub request_id: Option<String>,
+}
+
+#[cfg(feature = "ssr")]
+#[async_trait::async_trait]
+pub trait TerminalService: Send + Sync {
+    fn list(&self, caller: &Caller) -> TerminalList;
+    async fn create(&self, caller: &Caller, new: NewTerminal) -> Result<TerminalInfo, ApiError>;
+    fn ticket(&self, caller: &Caller, id: &TerminalId) -> Result<Ticket, ApiError>;
+    fn focus(&self, caller: &Caller, id: &TerminalId) -> Result<(), ApiError>;
+    async fn inspect(&self, caller: &Caller, id: &TerminalId) -> Result<Inspection, ApiError>;
+    async fn text(&self, caller: &Caller, id: &TerminalId) -> Result<TerminalText, ApiError>;
+    async fn count_matches(
+        &self,
+        caller: &Caller,
+        id: &TerminalId,
+        query: &str,
+    ) -> Result<MatchCount, ApiError>;
+    async fn rename(&self, caller: &Caller, id: &TerminalId, title: &str) -> Result<(), ApiError>;
+    async fn end(&self, caller: &Caller, id: &TerminalId) -> Result<(), ApiError>;
+    fn counts(&self, caller: &Caller) -> Result<TerminalCounts, ApiError>;
+    async fn end_all_of(
+        &self,
+        caller: &Caller,
+        user_id: &UserId,
+    ) -> Result<EndedTerminals, ApiError>;
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/list", input = Json)]
+pub async fn list() -> Result<TerminalList, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.list(&caller))
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/create", input = Json)]
+pub async fn create(
+    scope: Scope,
+    title: Option<String>,
+    channel_id: Option<ChannelId>,
+    cols: Option<i64>,
+    rows: Option<i64>,
+    cwd_of: Option<TerminalId>,
+    replaces: Option<TerminalId>,
+    command: Option<String>,
+    agent_mode: Option<AgentMode>,
+    request_id: Option<String>,
+) -> Result<TerminalInfo, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    let new = NewTerminal {
+        scope,
+        title,
+        channel_id,
+        cols,
+        rows,
+        cwd_of,
+        replaces,
+        command,
+        agent_mode,
+        request_id,
+    };
+    Ok(terminals.create(&caller, new).await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/inspect", input = Json)]
+pub async fn inspect(terminal_id: TerminalId) -> Result<Inspection, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.inspect(&caller, &terminal_id).await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/text", input = Json)]
+pub async fn text(terminal_id: TerminalId) -> Result<TerminalText, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.text(&caller, &terminal_id).await?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/count_matches", input = Json)]
+pub async fn count_matches(
+    terminal_id: TerminalId,
+    query: String,
+) -> Result<MatchCount, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals
+        .count_matches(&caller, &terminal_id, &query)
+        .await?)
+}
+
+#[server(name = IssueTicket, prefix = "/api/v1", endpoint = "terminals/ticket", input = Json)]
+pub async fn ticket(terminal_id: TerminalId) -> Result<Ticket, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.ticket(&caller, &terminal_id)?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/focus", input = Json)]
+pub async fn focus(terminal_id: TerminalId) -> Result<Done, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    terminals.focus(&caller, &terminal_id)?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/rename", input = Json)]
+pub async fn rename(terminal_id: TerminalId, title: String) -> Result<Done, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    terminals.rename(&caller, &terminal_id, &title).await?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "terminals/end", input = Json)]
+pub async fn end(terminal_id: TerminalId) -> Result<Done, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    terminals.end(&caller, &terminal_id).await?;
+    Ok(Done {})
+}
+
+#[server(prefix = "/api/v1", endpoint = "users/terminal_counts", input = Json)]
+pub async fn counts() -> Result<TerminalCounts, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.counts(&caller)?)
+}
+
+#[server(prefix = "/api/v1", endpoint = "users/end_terminals", input = Json)]
+pub async fn end_all_of(user_id: UserId) -> Result<EndedTerminals, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.end_all_of(&caller, &user_id).await?)
+}

@@ -1,6 +1,0 @@
-//! Letting an outside agent in.
-
-mod connect;
-mod settings;
-
-pub use connect::ConnectAgent;

@@ -1,0 +1,50 @@
+//! Writing to a channel.
+
+use leptos::prelude::*;
+use model::drafts::Outgoing;
+use protocol::ChannelId;
+use protocol::mentions_alshival;
+
+use super::Channels;
+use super::reader::Reader;
+use crate::alshival::GoingAlong;
+use crate::context::MessageBox;
+use crate::context::{App, PageContext};
+use crate::net::insist;
+use api::alshival::chats;
+
+#[component]
+pub fn Composer(id: ChannelId, reader: Reader) -> impl IntoView {
+    let PageContext {
+        toasts,
+        windows,
+        drafts,
+        ..
+    } = expect_context();
+    let app = expect_context::<Channels>();
+    // Not in a channel shown in place of one that was lost: what was being typed was not for it.
+    let is_chosen = [ChannelId::default(), id.clone()].contains(&app.chosen_id.read_untracked());
+    let wants_focus = Memo::new(move |_| is_chosen && windows.front() == Some(App::TeamChat));
+    let id = Signal::stored(id.to_string());
+    let placeholder = Signal::derive(move || {
+        app.channel
+            .get()
+            .map(|channel| format!("Message {}", channel.name))
+            .unwrap_or_default()
+    });
+    let send = async move |id: String, Outgoing { request_id, text }| {
+        let sent = insist(&request_id, |request_id| {
+            chats::send_to_channel(id.as_str().into(), text.clone(), request_id)
+        })
+        .await;
+        sent.map(|_| reader.jump_to_latest())
+            .inspect_err(|error| toasts.warn(error.0.message.clone()))
+    };
+    let calls_alshival = move || mentions_alshival(drafts.read().text(&id.read()));
+    view! {
+        <MessageBox label="Message" placeholder id wants_focus send />
+        <Show when=calls_alshival>
+            <p class="composer-note"><GoingAlong channel_id=Some(id.get().into()) /></p>
+        </Show>
+    }
+}

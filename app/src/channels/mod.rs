@@ -1,0 +1,104 @@
+//! The Team Chat app.
+
+mod channel_forms;
+mod composer;
+mod list;
+mod messages;
+mod rail;
+mod reader;
+mod scroller;
+
+use icondata_lu::{LuMenu, LuUsers};
+use leptos::html;
+use leptos::prelude::*;
+use protocol::{Channel, ChannelId};
+
+use crate::alshival::{Activity, Live};
+use crate::context::{App, PageContext, TitleBar, stored};
+use crate::ui::{IconButton, Sheet};
+use channel_forms::{ChannelSettings, NewChannel};
+pub use list::Unread;
+use list::{ChannelIcon, ChannelList};
+use reader::Reader;
+
+/// Below this many pixels of width, the channels move to a drawer.
+const NARROW: f64 = 680.0;
+
+/// The app's state, provided as context.
+#[derive(Clone, Copy)]
+struct Channels {
+    chosen_id: RwSignal<ChannelId>,
+    /// The chosen channel, or the first when that is not to be seen.
+    channel: Memo<Option<Channel>>,
+    shows_drawer: RwSignal<bool>,
+    shows_new_channel: RwSignal<bool>,
+}
+
+#[component]
+pub fn ChannelsApp() -> impl IntoView {
+    let PageContext {
+        feed,
+        device,
+        toasts,
+        ..
+    } = expect_context();
+    let chosen_id = stored::<ChannelId>("channel");
+    let channel = Memo::new(move |_| {
+        feed.channel(&chosen_id.read())
+            .or_else(|| feed.team.read().channels.first().cloned())
+    });
+    let shows_drawer = RwSignal::new(false);
+    let shows_new_channel = RwSignal::new(false);
+    let shows_settings = RwSignal::new(false);
+    provide_context(Channels {
+        chosen_id,
+        channel,
+        shows_drawer,
+        shows_new_channel,
+    });
+
+    let root = NodeRef::<html::Div>::new();
+    let is_narrow = device.is_narrow(root, NARROW);
+    let shown_id = Memo::new(move |_| channel.get().map(|channel| channel.id));
+    Effect::new(move |before: Option<Option<Channel>>| {
+        if let Some(lost) = before
+            .flatten()
+            .filter(|before| feed.channel(&before.id).is_none())
+        {
+            toasts.warn(format!("You are no longer in {}.", lost.name));
+        }
+        channel.get()
+    });
+    let conversation = |id: ChannelId| {
+        let live = Live::follow(id.chat());
+        let reader = Reader::open(id.clone());
+        view! {
+            <div class="conversation">
+                <messages::Messages reader live />
+                <Activity live />
+                <composer::Composer id=id.clone() reader />
+            </div>
+            <rail::TerminalRail id />
+        }
+    };
+    let heading = move |channel: Channel| view! { <ChannelIcon audience=channel.audience /><span>{channel.name}</span> };
+    view! {
+        <div class="chat-app" class:is-narrow=is_narrow node_ref=root>
+            <TitleBar app=App::TeamChat>
+                <Show when=move || is_narrow.get()>
+                    <IconButton icon=LuMenu label="Channels menu" on:click=move |_| shows_drawer.set(true) />
+                </Show>
+                <h2 class="channel-heading">{move || channel.get().map(heading)}</h2>
+                <span class="spacer"></span>
+                <IconButton icon=LuUsers label="Members" labelled=true on:click=move |_| shows_settings.set(true) />
+            </TitleBar>
+            <div class="chat-body">
+                <Show when=move || !is_narrow.get()><div class="chat-sidebar"><ChannelList /></div></Show>
+                <For each=move || shown_id.get() key=Clone::clone children=conversation />
+            </div>
+            <Sheet title="Team Chat" open=shows_drawer class="sheet drawer"><ChannelList /></Sheet>
+            <Sheet title="New channel" open=shows_new_channel><NewChannel /></Sheet>
+            <Sheet title="Members" open=shows_settings><ChannelSettings /></Sheet>
+        </div>
+    }
+}

@@ -1,0 +1,276 @@
+//! A reader's place in a channel: what is loaded around it, and what counts as read.
+
+use std::time::Duration;
+
+use api::channels;
+use leptos::prelude::*;
+use model::timeline::{Timeline, page_around};
+use protocol::{ChannelId, ChannelMessage};
+
+use super::scroller::{Place, Scroller};
+use crate::context::{App, PageContext};
+use crate::net::{State, promptly};
+use crate::ui::task::{Tasks, next_frame, sleep, spawn_owned};
+
+/// Someone who scrolls passes many messages a second, and only where they stop is reported.
+const SCROLL_PAUSE: Duration = Duration::from_millis(150);
+const AFTER_FAILURE: Duration = Duration::from_secs(3);
+
+/// Where the list has yet to be taken.
+#[derive(Clone, Copy, PartialEq)]
+enum Goal {
+    FirstUnread,
+    Latest,
+}
+
+/// The numbers of a channel's newest message, and of the newest that this person has read.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Numbers {
+    pub last: u32,
+    read: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Reader {
+    page: PageContext,
+    tasks: Tasks,
+    id: StoredValue<ChannelId>,
+    pub scroller: Scroller,
+    pub timeline: Memo<Timeline>,
+    pub numbers: Memo<Numbers>,
+    /// The message that the New line stands above.
+    pub first_unread: RwSignal<Option<u32>>,
+    goal: RwSignal<Option<Goal>>,
+    /// At the end of what is loaded. `None` while the list cannot be measured.
+    is_at_end: RwSignal<Option<bool>>,
+    /// At the end of the channel, so that new messages scroll into view.
+    is_following: RwSignal<bool>,
+    place: RwSignal<Option<Place>>,
+}
+
+impl Reader {
+    pub fn open(id: ChannelId) -> Self {
+        let page = expect_context::<PageContext>();
+        let feed = page.feed;
+        feed.timelines.write().entry(id.clone()).or_default();
+        let id = StoredValue::new(id);
+        let reader = Self {
+            page,
+            tasks: Tasks::new(),
+            id,
+            scroller: Scroller::default(),
+            timeline: Memo::new(move |_| {
+                feed.timelines
+                    .read()
+                    .get(&id.read_value())
+                    .cloned()
+                    .unwrap_or_default()
+            }),
+            numbers: Memo::new(move |_| {
+                let channel = feed.channel(&id.read_value());
+                channel
+                    .map(|channel| Numbers {
+                        last: channel.last_number,
+                        read: channel.read_number,
+                    })
+                    .unwrap_or_default()
+            }),
+            first_unread: RwSignal::new(None),
+            goal: RwSignal::new(Some(Goal::FirstUnread)),
+            is_at_end: RwSignal::new(None),
+            is_following: RwSignal::new(false),
+            place: RwSignal::new(None),
+        };
+        reader.keep_loaded();
+        reader.keep_place();
+        reader.mark_what_is_seen();
+        reader
+    }
+
+    /// There are messages below what is in view.
+    pub fn is_away_from_end(self) -> bool {
+        self.goal.get().is_none() && self.is_at_end.get().is_some() && !self.is_following.get()
+    }
+
+    pub fn jump_to_latest(self) {
+        self.goal.try_set(Some(Goal::Latest));
+    }
+
+    pub fn load_older(self, before: u32) {
+        self.tasks
+            .spawn(async move { _ = self.load(Some(before), Timeline::extend).await });
+    }
+
+    /// Call it whenever the list has scrolled.
+    pub fn measure(self) {
+        let is_at_end = self.scroller.is_at_end();
+        let is_behind = untrack(|| self.is_behind());
+        self.is_at_end.set(is_at_end);
+        self.is_following
+            .set(is_at_end != Some(false) && !is_behind);
+        self.place.set(self.scroller.last_in_view());
+    }
+
+    fn is_behind(self) -> bool {
+        self.numbers.get().last > self.timeline.read().last_number()
+    }
+
+    async fn load(
+        self,
+        before: Option<u32>,
+        add: fn(&mut Timeline, Vec<ChannelMessage>),
+    ) -> Option<()> {
+        let loaded = promptly(channels::messages(self.id.get_value(), before)).await;
+        let messages = self.page.toasts.report(loaded)?.messages;
+        add(
+            self.page
+                .feed
+                .timelines
+                .write()
+                .entry(self.id.get_value())
+                .or_default(),
+            messages,
+        );
+        Some(())
+    }
+
+    /// One load at a time: for a goal, or for what lies below a reader who has come to the end.
+    fn keep_loaded(self) {
+        let is_busy = RwSignal::new(false);
+        Effect::new(move || {
+            let goal = self.goal.get();
+            let wants_more =
+                self.is_behind() && (self.is_following.get() || self.is_at_end.get() == Some(true));
+            // The list of channels may not have come yet.
+            let is_connected = self.page.feed.connection.state.get() == State::Connected;
+            if is_busy.get() || !is_connected || goal.is_none() && !wants_more {
+                return;
+            }
+            is_busy.set(true);
+            self.tasks.spawn(async move {
+                let done = match goal {
+                    Some(Goal::FirstUnread) => self.go_to_first_unread().await,
+                    Some(Goal::Latest) => self.go_to_latest().await,
+                    None => self.load_newer().await,
+                };
+                match done {
+                    Some(()) => self
+                        .goal
+                        .maybe_update(|now| now.take_if(|now| Some(*now) == goal).is_some()),
+                    None => sleep(AFTER_FAILURE).await,
+                }
+                is_busy.set(false);
+            });
+        });
+    }
+
+    async fn go_to_first_unread(self) -> Option<()> {
+        let Numbers { last, read } = self.numbers.get_untracked();
+        if last <= read {
+            return self.go_to_latest().await;
+        }
+        let first = read + 1;
+        self.is_following.set(false);
+        self.first_unread.set(Some(first));
+        if !self.timeline.read_untracked().has(first) {
+            self.load(Some(page_around(first)), Timeline::jump_to)
+                .await?;
+        }
+        self.settle_at(Some(Place::at_top(first))).await;
+        Some(())
+    }
+
+    async fn go_to_latest(self) -> Option<()> {
+        if untrack(|| self.is_behind()) {
+            self.load(None, Timeline::jump_to).await?;
+        }
+        self.settle_at(None).await;
+        Some(())
+    }
+
+    /// Someone who was following has missed these, and is shown them from the first.
+    async fn load_newer(self) -> Option<()> {
+        let timeline = self.timeline.get_untracked();
+        let add = if timeline.messages().is_empty() {
+            Timeline::jump_to
+        } else {
+            Timeline::extend
+        };
+        self.load(Some(timeline.next_page()), add).await?;
+        let first_missed = Place::at_top(timeline.last_number() + 1);
+        let place = if self.is_following.get_untracked() {
+            Some(first_missed)
+        } else {
+            self.place.get_untracked()
+        };
+        self.settle_at(place).await;
+        Some(())
+    }
+
+    /// With no place, at the end.
+    async fn settle_at(self, place: Option<Place>) {
+        self.place.set(place);
+        self.is_following.set(false);
+        next_frame().await;
+        match place {
+            Some(place) => self.scroller.go_to(place),
+            None => self.scroller.go_to_end(),
+        }
+        self.measure();
+    }
+
+    /// A reversed list moves when it grows at its end, in a browser that does not anchor it.
+    fn keep_place(self) {
+        Effect::new(move || {
+            self.timeline.read();
+            spawn_owned(async move {
+                next_frame().await;
+                if let Some(place) = self
+                    .place
+                    .get_untracked()
+                    .filter(|_| untrack(|| self.is_away_from_end()))
+                {
+                    self.scroller.go_to(place);
+                }
+            });
+        });
+        let read_back = self.page.feed.read_back;
+        Effect::new(move || {
+            read_back.set_value((!self.is_following.get()).then(|| self.id.get_value()))
+        });
+        on_cleanup(move || read_back.set_value(None));
+    }
+
+    fn mark_what_is_seen(self) {
+        let PageContext {
+            device, windows, ..
+        } = self.page;
+        let is_looking =
+            Memo::new(move |_| !device.is_hidden.get() && windows.front() == Some(App::TeamChat));
+        let seen = Memo::new(move |_| match (self.goal.get(), self.is_following.get()) {
+            (Some(_), _) => 0,
+            (None, true) => self.timeline.read().last_number(),
+            (None, false) => self.place.get().map_or(0, |place| place.number),
+        });
+        Effect::new(move |was_looking: Option<bool>| {
+            let Numbers { last, read } = self.numbers.get();
+            let seen = seen.get();
+            let has_come_back = is_looking.get() && was_looking == Some(false);
+            if has_come_back && last > read && self.is_at_end.get_untracked() != Some(false) {
+                // What came meanwhile has scrolled past unread.
+                self.goal
+                    .update(|goal| _ = goal.get_or_insert(Goal::FirstUnread));
+            } else if is_looking.get() && seen > read {
+                spawn_owned(self.mark_read(seen));
+            }
+            is_looking.get()
+        });
+    }
+
+    async fn mark_read(self, number: u32) {
+        if !self.is_following.get_untracked() {
+            sleep(SCROLL_PAUSE).await;
+        }
+        let _ = channels::mark_read(self.id.get_value(), number).await;
+    }
+}

@@ -1,0 +1,104 @@
+//! The screen, pointer and network that the page has.
+
+use leptos::ev;
+use leptos::prelude::*;
+use leptos_use_event_listener::use_event_listener;
+use leptos_use_media_query::use_media_query;
+use leptos_use_resize_observer::use_resize_observer;
+use protocol::Theme;
+
+/// Below this many pixels of height, secondary bars give their room to the shell.
+const SHORT: f64 = 600.0;
+
+#[derive(Clone, Copy)]
+pub struct Device {
+    /// Too small for windows: one app fills the screen.
+    pub is_phone: Signal<bool>,
+    /// Fingers and an on-screen keyboard: large targets, touch keys, and no focus unasked.
+    pub is_touch: Signal<bool>,
+    pub is_short: Signal<bool>,
+    pub theme: Signal<Theme>,
+    pub is_hidden: Signal<bool>,
+    /// CSS that keeps the desktop above an on-screen keyboard.
+    pub visible_area: Signal<String>,
+    /// Fires when a connection is worth trying or testing at once.
+    pub wake: Trigger,
+}
+
+impl Device {
+    /// Whether an app is on a phone, or in a window of fewer than `limit` pixels.
+    pub fn is_narrow(self, app: NodeRef<leptos::html::Div>, limit: f64) -> Signal<bool> {
+        let width = RwSignal::new(f64::MAX);
+        use_resize_observer(app, move |entries, _| {
+            // A minimised window has no width, and keeps the layout that it had.
+            let widths = entries.iter().map(|entry| entry.content_rect().width());
+            widths
+                .filter(|width| *width > 0.0)
+                .for_each(|now| width.set(now));
+        });
+        Memo::new(move |_| self.is_phone.get() || width.get() < limit).into()
+    }
+
+    pub fn watch() -> Self {
+        let is_phone =
+            use_media_query("(max-width: 640px), (pointer: coarse) and (max-height: 500px)");
+        let is_coarse = use_media_query("(pointer: coarse)");
+        let is_light = use_media_query("(prefers-color-scheme: light)");
+
+        let wake = Trigger::new();
+        let is_hidden = RwSignal::new(document().hidden());
+        window_event_listener(ev::online, move |_| wake.notify());
+        window_event_listener(ev::offline, move |_| wake.notify());
+        let _ = use_event_listener(document(), ev::visibilitychange, move |_| {
+            is_hidden.set(document().hidden());
+            if !document().hidden() {
+                wake.notify();
+            }
+        });
+
+        let area = RwSignal::new(visible_area());
+        if let Some(viewport) = window().visual_viewport() {
+            let _ = use_event_listener(viewport.clone(), ev::resize, move |_| {
+                area.set(visible_area())
+            });
+            let _ = use_event_listener(viewport, ev::scroll, move |_| area.set(visible_area()));
+        }
+        let css = |(top, height): (f64, f64)| {
+            // iOS keeps its inset for the home indicator while the keyboard covers that.
+            let is_covered =
+                window().inner_height().ok().and_then(|full| full.as_f64()) > Some(height + 100.0);
+            format!(
+                "top:{top}px;height:{height}px{}",
+                if is_covered { ";padding-bottom:0" } else { "" }
+            )
+        };
+        Self {
+            is_phone,
+            is_touch: Memo::new(move |_| is_phone.get() || is_coarse.get()).into(),
+            is_short: Memo::new(move |_| area.get().is_some_and(|(_, height)| height < SHORT))
+                .into(),
+            theme: Signal::derive(move || {
+                if is_light.get() {
+                    Theme::Light
+                } else {
+                    Theme::Dark
+                }
+            }),
+            is_hidden: is_hidden.into(),
+            visible_area: Signal::derive(move || area.get().map(css).unwrap_or_default()),
+            wake,
+        }
+    }
+}
+
+/// The top and height of what the keyboard leaves. iOS does not resize the page for it.
+fn visible_area() -> Option<(f64, f64)> {
+    // Pinching also shrinks the visual viewport, and must not change the layout.
+    let viewport = window().visual_viewport()?;
+    let top = if viewport.scale() > 1.01 {
+        0.0
+    } else {
+        viewport.offset_top()
+    };
+    Some((top, (viewport.height() * viewport.scale()).round()))
+}

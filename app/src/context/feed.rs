@@ -1,0 +1,205 @@
+//! The page's event socket, and the lists that it keeps current.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use model::lists;
+use model::timeline::Timeline;
+use protocol::chat::ChatInfo;
+use protocol::{
+    Channel, ChannelId, ChannelMessage, EVENTS_PATH, ErrorCode, LaunchId, PageEvent, PageRequest,
+    SignedIn, Team, TerminalId, TerminalInfo, TerminalList, User, UserId,
+};
+
+use super::chats::Followed;
+use super::upgrade::Upgrade;
+use crate::net::{Connection, Link, Outcome, Received, State};
+use api::{CallError, terminals};
+
+#[derive(Clone, Copy)]
+pub struct Feed {
+    pub connection: Connection<PageRequest>,
+    /// `None` until the server has first answered.
+    pub terminals: RwSignal<Option<TerminalList>>,
+    pub team: RwSignal<Team>,
+    /// The messages that have been loaded, by channel.
+    pub timelines: RwSignal<HashMap<ChannelId, Timeline>>,
+    /// The channel on screen, while its reader is not at its end.
+    pub read_back: StoredValue<Option<ChannelId>>,
+    /// For an administrator: how many running terminals each person has made.
+    pub terminal_counts: RwSignal<BTreeMap<UserId, usize>>,
+    /// Private chats with Alshival, most recently used first.
+    pub chats: RwSignal<Vec<ChatInfo>>,
+    pub followed: Followed,
+    /// Terminals that an agent has asked for.
+    pub launch_ids: RwSignal<Vec<LaunchId>>,
+    pub upgrade: Upgrade,
+    pub refusal: RwSignal<Option<Refusal>>,
+}
+
+/// Why this page can no longer act for its person.
+#[derive(Clone)]
+pub enum Refusal {
+    /// With the server's reason.
+    SignedOut(String),
+    /// Another tab has signed the browser in as someone else.
+    SomeoneElse,
+}
+
+impl Feed {
+    pub fn connect(wake: Trigger, signed_in: SignedIn) -> Self {
+        let connection = Connection::new();
+        let feed = Self {
+            connection,
+            chats: RwSignal::default(),
+            followed: Followed::over(connection),
+            terminals: RwSignal::new(None),
+            team: RwSignal::default(),
+            timelines: RwSignal::default(),
+            read_back: StoredValue::default(),
+            terminal_counts: RwSignal::default(),
+            launch_ids: RwSignal::default(),
+            upgrade: Upgrade::default(),
+            refusal: RwSignal::new(None),
+        };
+        feed.connection.maintain(wake, async move || {
+            if let Ok(link) = Link::open(&format!("{EVENTS_PATH}?changes=1"), &[]) {
+                feed.listen(Rc::new(link), wake, &signed_in).await;
+            }
+            feed.connection.state.set(State::Reconnecting);
+            feed.learn_why_closed(&signed_in.user.id).await
+        });
+        feed
+    }
+
+    pub fn user(self, id: &UserId) -> Option<User> {
+        self.team
+            .read()
+            .users
+            .iter()
+            .find(|user| user.id == *id)
+            .cloned()
+    }
+
+    pub fn name(self, user_id: &UserId) -> String {
+        self.user(user_id)
+            .map_or_else(|| "Someone".into(), |user| user.name)
+    }
+
+    pub fn channel(self, id: &ChannelId) -> Option<Channel> {
+        self.team
+            .read()
+            .channels
+            .iter()
+            .find(|channel| channel.id == *id)
+            .cloned()
+    }
+
+    /// The ids of the listed terminals that pass a test, oldest first.
+    pub fn terminal_ids(self, is_wanted: impl Fn(&TerminalInfo) -> bool) -> Vec<TerminalId> {
+        let list = self.terminals.read();
+        list.iter()
+            .flat_map(|list| &list.terminals)
+            .filter(|info| is_wanted(info))
+            .map(|info| info.id.clone())
+            .collect()
+    }
+
+    async fn listen(self, link: Rc<Link<PageRequest>>, wake: Trigger, signed_in: &SignedIn) {
+        loop {
+            match link.receive().await {
+                Received::Opened => {
+                    let is_back = self.connection.state.get_untracked() == State::Reconnecting;
+                    // A new socket counts from nothing.
+                    self.terminal_counts.write().clear();
+                    self.connection.establish(&link);
+                    if is_back {
+                        wake.notify();
+                    }
+                }
+                Received::Message(PageEvent::Terminals(list))
+                    if list.user_id != signed_in.user.id =>
+                {
+                    return;
+                }
+                Received::Message(PageEvent::Build { build }) => {
+                    self.upgrade.follow(&signed_in.build, build).await
+                }
+                Received::Message(event) => self.apply(event),
+                Received::Binary(_) => {}
+                Received::Closed(_) => return,
+            }
+        }
+    }
+
+    fn apply(self, event: PageEvent) {
+        use PageEvent::*;
+        match event {
+            Terminals(list) => self.terminals.set(Some(list)),
+            Terminal { .. } | TerminalRemoved { .. } | LastUsed { .. } => {
+                if let Some(list) = &mut *self.terminals.write() {
+                    lists::change_terminals(list, event);
+                }
+            }
+            Team(team) => {
+                self.team.set(team);
+                self.forget_lost_channels();
+            }
+            ChannelRemoved { .. } => {
+                lists::change_team(&mut self.team.write(), event);
+                self.forget_lost_channels();
+            }
+            User { .. }
+            | Channel { .. }
+            | ChannelChanged { .. }
+            | Member { .. }
+            | Devices { .. }
+            | Link { .. } => {
+                lists::change_team(&mut self.team.write(), event);
+            }
+            Chats { chats } => self.chats.set(chats),
+            ChatListed { .. } | ChatRemoved { .. } => {
+                lists::change_chats(&mut self.chats.write(), event)
+            }
+            TerminalCounts { counts } => self.terminal_counts.write().extend(counts),
+            Message(message) => self.append(message),
+            Launches { launch_ids } => self.launch_ids.set(launch_ids),
+            Chat(update) => self.followed.apply(update),
+            Build { .. } | Pong | Error(_) | Unknown => {}
+        }
+    }
+
+    fn forget_lost_channels(self) {
+        self.timelines
+            .write()
+            .retain(|id, _| untrack(|| self.channel(id)).is_some());
+    }
+
+    fn append(self, message: ChannelMessage) {
+        let is_being_read_back = self.read_back.read_value().as_ref() == Some(&message.channel_id);
+        if let Some(timeline) = self.timelines.write().get_mut(&message.channel_id) {
+            timeline.append(message, is_being_read_back);
+        }
+    }
+
+    /// A browser does not say why an upgrade was refused, but a call does.
+    async fn learn_why_closed(self, user_id: &UserId) -> Outcome {
+        match terminals::list().await {
+            Ok(list) if list.user_id != *user_id => {
+                self.refusal.set(Some(Refusal::SomeoneElse));
+                Outcome::Stop
+            }
+            Err(CallError(error))
+                if matches!(
+                    error.code,
+                    ErrorCode::NotSignedIn | ErrorCode::NotAllowed | ErrorCode::WrongOrigin
+                ) =>
+            {
+                self.refusal.set(Some(Refusal::SignedOut(error.message)));
+                Outcome::Stop
+            }
+            _ => Outcome::Retry,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Writing a message. One that is not accepted comes back to the box.
+use std::rc::Rc;
+
+use icondata_lu::LuSendHorizontal;
+use leptos::html;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use model::drafts::{Fate, Outgoing};
+use protocol::ErrorCode;
+use web_sys::KeyboardEvent;
+
+use super::PageContext;
+use crate::net::new_request_id;
+use crate::ui::{IconButton, keep_focus};
+use api::CallError;
+
+const IN_DOUBT: &str = "This may have been sent. Sending it again will not repeat it.";
+
+/// `send` takes the conversation's id and a message, and shows why if it fails.
+#[component]
+pub fn MessageBox(
+    label: &'static str,
+    #[prop(into)] placeholder: Signal<String>,
+    #[prop(into)] id: Signal<String>,
+    #[prop(into)] wants_focus: Signal<bool>,
+    send: impl AsyncFn(String, Outgoing) -> Result<(), CallError> + 'static,
+) -> impl IntoView {
+    let PageContext { device, drafts, .. } = expect_context();
+    let input = NodeRef::<html::Textarea>::new();
+    Effect::new(move || {
+        id.track();
+        let is_wanted = wants_focus.get() && !device.is_touch.get_untracked();
+        let _ = input.get().filter(|_| is_wanted).map(|input| input.focus());
+    });
+
+    // One at a time, so that messages keep their order.
+    let send = StoredValue::new_local(Rc::new(futures::lock::Mutex::new(send)));
+    let draft = move || drafts.read().text(&id.read()).to_owned();
+    let submit = move || {
+        let id = id.get();
+        let send = send.get_value();
+        let messages = drafts.write().submit(&id, new_request_id());
+        spawn_local(async move {
+            let send = send.lock().await;
+            for message in messages {
+                let fate = match send(id.clone(), message.clone()).await {
+                    Ok(()) => Fate::Accepted,
+                    Err(CallError(error)) if error.code == ErrorCode::Unreachable => {
+                        Fate::Unanswered
+                    }
+                    Err(_) => Fate::Refused,
+                };
+                drafts.write().settle(&message.request_id, fate);
+            }
+        });
+    };
+    // A phone's keyboard has no Shift+Enter, so there Enter is a line break.
+    let on_key = move |event: KeyboardEvent| {
+        if event.key() == "Enter"
+            && !event.shift_key()
+            && !event.is_composing()
+            && !device.is_touch.get()
+        {
+            event.prevent_default();
+            submit();
+        }
+    };
+    view! {
+        <Show when=move || drafts.read().is_sending(&id.read())><p class="chip sending-note is-waiting" role="status">"Sending…"</p></Show>
+        <Show when=move || drafts.read().is_doubtful(&id.read())><p class="chip sending-note" role="status">{IN_DOUBT}</p></Show>
+        <div class="compose">
+            <textarea
+                rows="1"
+                aria-label=label
+                placeholder=placeholder
+                node_ref=input
+                prop:value=draft
+                on:input=move |event| drafts.write().set_text(&id.get(), event_target_value(&event))
+                on:keydown=on_key
+            ></textarea>
+            <IconButton icon=LuSendHorizontal label="Send message" on:mousedown=keep_focus on:click=move |_| submit() />
+        </div>
+    }
+}

@@ -1,0 +1,68 @@
+//! What every feature of the page shares.
+
+mod chats;
+mod device;
+mod feed;
+mod message_box;
+mod storage;
+mod surface;
+mod title_bar;
+mod upgrade;
+mod windows;
+
+use leptos::prelude::*;
+use model::drafts::Drafts;
+use model::preferences::Preferences;
+use protocol::{SignedIn, Theme, User};
+
+use crate::ui::{Questions, Toasts};
+pub use chats::FollowedChat;
+pub use device::Device;
+pub use feed::{Feed, Refusal};
+pub use message_box::MessageBox;
+pub use storage::{Slot, stored};
+pub use surface::Surface;
+pub use title_bar::TitleBar;
+pub use windows::{App, Windows};
+
+/// Provided as context to every component.
+#[derive(Clone, Copy)]
+pub struct PageContext {
+    pub signed_in: StoredValue<SignedIn>,
+    pub preferences: RwSignal<Preferences>,
+    pub drafts: RwSignal<Drafts>,
+    pub theme: Memo<Theme>,
+    pub device: Device,
+    pub feed: Feed,
+    pub windows: Windows,
+    pub toasts: Toasts,
+    pub questions: Questions,
+    pub shows_people: RwSignal<bool>,
+}
+
+impl PageContext {
+    pub fn new(signed_in: SignedIn) -> Self {
+        let preferences = storage::shared::<Preferences>("preferences");
+        let drafts = storage::shared::<Drafts>(&format!("drafts.{}", signed_in.user.id));
+        drafts.write().recover();
+        let device = Device::watch();
+        Self {
+            windows: Windows::new(),
+            feed: Feed::connect(device.wake, signed_in.clone()),
+            signed_in: StoredValue::new(signed_in),
+            drafts,
+            preferences,
+            theme: Memo::new(move |_| preferences.read().theme.unwrap_or(device.theme.get())),
+            device,
+            toasts: Toasts::new(),
+            questions: Questions::new(),
+            shows_people: RwSignal::new(false),
+        }
+    }
+
+    /// The signed-in person, as the directory now has them.
+    pub fn me(self) -> User {
+        let at_load = self.signed_in.get_value().user;
+        self.feed.user(&at_load.id).unwrap_or(at_load)
+    }
+}

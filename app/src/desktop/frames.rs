@@ -1,0 +1,116 @@
+//! The frames around apps.
+
+use leptos::prelude::*;
+use model::window::{Presence, Snap, Window};
+
+use crate::alshival::AlshivalApp;
+use crate::channels::ChannelsApp;
+use crate::context::{App, PageContext, Surface};
+use crate::terminals::TerminalApp;
+use crate::ui::{Drag, keep_focus};
+
+const EDGES: [(&str, (i8, i8)); 8] = [
+    ("n", (0, -1)),
+    ("s", (0, 1)),
+    ("w", (-1, 0)),
+    ("e", (1, 0)),
+    ("n w", (-1, -1)),
+    ("n e", (1, -1)),
+    ("s w", (-1, 1)),
+    ("s e", (1, 1)),
+];
+
+fn content(app: App) -> AnyView {
+    match app {
+        App::Terminal => view! { <TerminalApp /> }.into_any(),
+        App::TeamChat => view! { <ChannelsApp /> }.into_any(),
+        App::Alshival => view! { <AlshivalApp /> }.into_any(),
+    }
+}
+
+#[component]
+pub fn Frames() -> impl IntoView {
+    let windows = expect_context::<PageContext>().windows;
+    let surface = Surface::default();
+    provide_context(surface);
+    let frame = move |app| {
+        view! { <Show when=move || windows.get(app).presence != Presence::Closed><Frame app /></Show> }
+    };
+    let preview = |snap: Snap| view! { <div class="snap-preview" style=snap.rect().css()></div> };
+    view! {
+        <main class="surface" node_ref=surface.element>
+            <div class="wallpaper">
+                <div class="logo"></div>
+                <h1>"Neural Terminal"</h1>
+                <Show when=move || windows.front().is_none()>
+                    <p>"Open an app from the dock. Closing Terminal never ends a shell."</p>
+                </Show>
+            </div>
+            {App::ALL.map(frame)}
+            {move || surface.snap_preview.get().map(preview)}
+        </main>
+    }
+}
+
+#[component]
+fn Frame(app: App) -> impl IntoView {
+    let PageContext {
+        windows, device, ..
+    } = expect_context();
+    let is_hidden = move || match device.is_phone.get() {
+        true => windows.front() != Some(app),
+        false => windows.get(app).presence != Presence::Open,
+    };
+    let snap = move || {
+        if device.is_phone.get() {
+            Some(Snap::Maximised)
+        } else {
+            windows.get(app).snap
+        }
+    };
+    let style = move || {
+        let rect = Window {
+            snap: snap(),
+            ..windows.get(app)
+        }
+        .rect();
+        format!("{};z-index:{}", rect.css(), windows.depth(app) + 1)
+    };
+    view! {
+        <section
+            class="window"
+            class:is-snapped=move || snap().is_some()
+            class:is-front=move || windows.front() == Some(app)
+            aria-label=app.name()
+            hidden=is_hidden
+            style=style
+            on:pointerdown=move |_| windows.show(app)
+            on:focusin=move |_| windows.show(app)
+        >
+            <div class="window-content">{content(app)}</div>
+            <Show when=move || snap() != Some(Snap::Maximised)>
+                {EDGES.map(|(name, edges)| view! { <Edge app name edges /> })}
+            </Show>
+        </section>
+    }
+}
+
+#[component]
+fn Edge(app: App, name: &'static str, edges: (i8, i8)) -> impl IntoView {
+    let windows = expect_context::<PageContext>().windows;
+    let surface = expect_context::<Surface>();
+    let drag = Drag::<Window>::new();
+    view! {
+        <div
+            class=format!("window-edge {name}")
+            on:mousedown=keep_focus
+            on:pointerdown=move |event| drag.begin(&event, windows.get(app))
+            on:pointermove=move |event| {
+                if let Some((start, by)) = drag.follow(&event) {
+                    windows.update(app, |window| *window = start.resized(edges, by, surface.size()));
+                }
+            }
+            on:lostpointercapture=move |_| drag.end()
+        ></div>
+    }
+}

@@ -1,0 +1,29 @@
+//! The Terminal app.
+
+mod actions;
+mod alerts;
+mod alshival;
+mod app;
+mod closing;
+mod keyboard;
+mod launches;
+mod layout;
+mod pane;
+mod phone;
+mod reconcile;
+mod search;
+mod shortcuts;
+mod splits;
+mod state;
+mod status;
+mod tabs;
+mod team_list;
+mod uploads;
+mod xterm;
+
+pub use app::TerminalApp;
+pub use pane::PaneView;
+pub use state::Terminals;
+pub use status::TextSizeControls;
+pub use team_list::TeamTerminalItem;
+pub use xterm::FONT;

@@ -1,0 +1,74 @@
+//! Messages over a pane. They float, so that showing one never resizes the shell.
+
+use icondata_lu::LuX;
+use leptos::prelude::*;
+
+use super::Pane;
+use super::upload::UploadBanners;
+use crate::net::State;
+use crate::ui::IconButton;
+
+#[component]
+pub fn Banners(pane: Pane) -> impl IntoView {
+    let terminals = pane.terminals;
+    let exit_code = Memo::new(move |_| pane.info.read().as_ref().and_then(|info| info.exit_code));
+    let ending = move || {
+        pane.farewell
+            .get()
+            .or(exit_code.get().map(|code| match pane.room {
+                Some(_) => "This Team Terminal has ended.".into(),
+                None => format!("The shell exited with code {code}."),
+            }))
+    };
+    let is_replacement = move || terminals.replacements.read().contains(&pane.id());
+    let warnings = Memo::new(move |_| {
+        if ending().is_none() {
+            pane.warnings.shown()
+        } else {
+            Vec::new()
+        }
+    });
+    let warning = move |(topic, text)| {
+        view! {
+            <div class="banner is-warning">
+                <p>{text}</p>
+                <IconButton icon=LuX label="Dismiss" on:click=move |_| {
+                    pane.warnings.dismiss(topic);
+                    pane.refocus();
+                } />
+            </div>
+        }
+    };
+    view! {
+        <div class="banners" class:is-low=pane.is_cursor_high aria-live="polite">
+            <Show when=move || pane.connection.state.get() == State::Reconnecting && ending().is_none()>
+                <div class="banner is-warning"><p>"The connection is lost. Trying again…"</p></div>
+            </Show>
+            <Show when=is_replacement>
+                <div class="banner">
+                    <p>"The server restarted, which ended your previous shell. This is a fresh one."</p>
+                    <IconButton icon=LuX label="Dismiss" on:click=move |_| {
+                        terminals.replacements.write().remove(&pane.id());
+                        pane.refocus();
+                    } />
+                </div>
+            </Show>
+            <Show when=move || pane.lacks_lines.get() && pane.connection.state.get() != State::Stopped>
+                <div class="banner is-note"><p>"Earlier lines are missing, and will follow."</p></div>
+            </Show>
+            <For each=move || warnings.get() key=|(_, text)| text.clone() children=warning />
+            <UploadBanners pane />
+            <Show when=move || ending().is_some()>
+                <div class="banner">
+                    <p>{ending}</p>
+                    <Show when=move || pane.room.is_none() && !pane.is_embedded>
+                        <button type="button" class="button" on:click=move |_| terminals.restart(pane.id())>"New shell"</button>
+                    </Show>
+                    <Show when=move || !pane.is_embedded>
+                        <button type="button" class="button" on:click=move |_| terminals.close(vec![pane.id()])>"Close"</button>
+                    </Show>
+                </div>
+            </Show>
+        </div>
+    }
+}

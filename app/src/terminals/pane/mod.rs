@@ -1,0 +1,167 @@
+//! One terminal on screen: its emulator, its socket and the controls around them.
+
+mod banners;
+mod clipboard;
+mod fit;
+mod header;
+mod input;
+mod stream;
+mod touch;
+mod upload;
+mod view;
+
+use std::rc::Rc;
+
+use leptos::html;
+use leptos::prelude::*;
+use model::keyboard::HeldKeys;
+use protocol::{GridSize, TerminalId, TerminalInfo};
+
+use super::Terminals;
+use super::xterm::{Emulator, Matches};
+use crate::context::PageContext;
+use crate::net::Connection;
+use crate::rooms::Room;
+use crate::ui::Warnings;
+use crate::ui::task::Tasks;
+use api::terminals;
+pub use view::PaneView;
+
+/// A handle to a mounted pane.
+#[derive(Clone, Copy)]
+pub struct Pane {
+    id: StoredValue<TerminalId>,
+    /// Shown in a chat, apart from the Terminal app's tabs.
+    is_embedded: bool,
+    page: PageContext,
+    terminals: Terminals,
+    tasks: Tasks,
+    emulator: StoredValue<Rc<Emulator>, LocalStorage>,
+    /// The room for the grid, which pans when someone else's grid is too large for it.
+    viewport: NodeRef<html::Div>,
+    pub info: Memo<Option<TerminalInfo>>,
+    pub connection: Connection,
+    /// The PTY's grid, and the one that would fill this pane.
+    pub grid: RwSignal<GridSize>,
+    own_grid: RwSignal<GridSize>,
+    is_leader: RwSignal<bool>,
+    is_overwriting: RwSignal<bool>,
+    /// Until a swipe pans elsewhere.
+    follows_cursor: StoredValue<bool>,
+    /// Banners keep to the other half of the pane.
+    is_cursor_high: RwSignal<bool>,
+    pub matches: RwSignal<Matches>,
+    /// Keys typed before the first connection is ready, or while a pause is on its way.
+    type_ahead: StoredValue<HeldKeys>,
+    /// How many times Enter has been sent.
+    lines_entered: StoredValue<u32>,
+    /// The server holds scrollback that has not arrived yet.
+    pub lacks_lines: RwSignal<bool>,
+    warnings: Warnings,
+    /// Why this pane will not connect again.
+    farewell: RwSignal<Option<String>>,
+    last_paste_event: StoredValue<f64>,
+    pub shows_text: RwSignal<bool>,
+    /// `None` in a personal terminal.
+    room: Option<Room>,
+}
+
+impl Pane {
+    fn new(id: TerminalId, is_embedded: bool) -> Self {
+        let page = expect_context::<PageContext>();
+        let terminals = expect_context::<Terminals>();
+        let id = StoredValue::new(id);
+        let info = Memo::new(move |_| terminals.info(&id.read_value()));
+        let size = info
+            .get_untracked()
+            .map(|info| GridSize::clamped(info.cols.into(), info.rows.into()));
+        let size = size.unwrap_or_default();
+        let connection = Connection::new();
+        let warnings = Warnings::new();
+        let is_team = untrack(|| terminals.is_team(&id.read_value()));
+        Self {
+            room: is_team.then(|| Room::new(id.get_value(), connection, warnings, info)),
+            id,
+            is_embedded,
+            page,
+            terminals,
+            tasks: Tasks::new(),
+            emulator: StoredValue::new_local(Rc::new(Emulator::new(size))),
+            viewport: NodeRef::new(),
+            info,
+            connection,
+            grid: RwSignal::new(size),
+            own_grid: RwSignal::new(size),
+            is_leader: RwSignal::new(true),
+            is_overwriting: RwSignal::new(false),
+            follows_cursor: StoredValue::new(true),
+            is_cursor_high: RwSignal::new(true),
+            matches: RwSignal::default(),
+            type_ahead: StoredValue::default(),
+            lines_entered: StoredValue::new(0),
+            lacks_lines: RwSignal::new(false),
+            warnings,
+            farewell: RwSignal::new(None),
+            last_paste_event: StoredValue::new(0.0),
+            shows_text: RwSignal::new(false),
+        }
+    }
+
+    pub fn id(self) -> TerminalId {
+        self.id.get_value()
+    }
+
+    pub fn is_mounted(self) -> bool {
+        !self.id.is_disposed()
+    }
+
+    pub fn emulator(self) -> Rc<Emulator> {
+        self.emulator.get_value()
+    }
+
+    pub fn title(self) -> String {
+        self.info
+            .read()
+            .as_ref()
+            .map(|info| info.title.clone())
+            .unwrap_or_default()
+    }
+
+    fn activate(self) {
+        match self.is_embedded {
+            true => self
+                .tasks
+                .spawn(async move { _ = terminals::focus(self.id()).await }),
+            false => self.terminals.activate(&self.id()),
+        }
+    }
+
+    /// After a control beside the shell has had the focus.
+    fn refocus(self) {
+        if !self.is_embedded {
+            self.terminals.focus_active();
+        } else if !self.page.device.is_touch.get_untracked() {
+            request_animation_frame(move || {
+                _ = self.is_mounted().then(|| self.emulator().terminal.focus())
+            });
+        }
+    }
+
+    fn is_watching(self) -> bool {
+        self.room.is_some_and(|room| room.watch_only.get())
+    }
+
+    fn can_manage(self) -> bool {
+        self.info
+            .read()
+            .as_ref()
+            .is_some_and(|info| info.can_manage)
+    }
+
+    pub fn has_focus(self) -> bool {
+        let focused = document().active_element();
+        self.viewport
+            .get_untracked()
+            .is_some_and(|viewport| viewport.contains(focused.as_deref()))
+    }
+}

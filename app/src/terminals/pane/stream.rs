@@ -1,0 +1,157 @@
+//! A pane's socket: the ticket, the handshake, frames in and acks out.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use model::backfill::Backfill;
+use model::notices::Topic;
+use protocol::{
+    ClientMessage, ErrorCode, Frame, FrameKind, GridSize, SOCKET_PATH, SUBPROTOCOL, ServerMessage,
+    TICKET_SUBPROTOCOL_PREFIX, close_code,
+};
+
+use super::Pane;
+use crate::net::{Link, Outcome, Received};
+use api::{CallError, terminals};
+
+/// What lasts from one connection of an emulator to the next.
+struct Resume {
+    client_id: String,
+    /// `None` for an empty emulator, or one that was cut off inside a snapshot.
+    after: Cell<Option<u64>>,
+}
+
+impl Pane {
+    pub(super) fn connect(self) {
+        let client_id = format!("{:x}", js_sys::Math::random().to_bits());
+        let resume = Resume {
+            client_id,
+            after: Cell::new(None),
+        };
+        self.connection
+            .maintain(self.page.device.wake, async move || {
+                self.attempt(&resume).await
+            });
+    }
+
+    async fn attempt(self, resume: &Resume) -> Outcome {
+        let ticket = match terminals::ticket(self.id()).await {
+            Ok(reply) => format!("{TICKET_SUBPROTOCOL_PREFIX}{}", reply.ticket),
+            Err(CallError(error)) if error.code == ErrorCode::NotFound => {
+                // The event socket may still be waiting out its backoff.
+                self.page.device.wake.notify();
+                return self.stop("This terminal is no longer available.");
+            }
+            Err(_) => return Outcome::Retry,
+        };
+        let Ok(link) = Link::open(SOCKET_PATH, &[SUBPROTOCOL, &ticket]) else {
+            return Outcome::Retry;
+        };
+        let link = Rc::new(link);
+        let code = self.converse(&link, resume).await;
+        if link.has_unconfirmed_input() {
+            let doubt = "The connection dropped, and the last keys you typed may not have arrived.";
+            self.warnings.raise(Topic::KeysInDoubt, doubt);
+        }
+        match code {
+            close_code::ACCESS_REVOKED => self.stop("You no longer have access to this terminal."),
+            close_code::TERMINAL_REMOVED => self.stop("This terminal was closed."),
+            _ => Outcome::Retry,
+        }
+    }
+
+    fn stop(self, reason: &str) -> Outcome {
+        self.farewell.set(Some(reason.into()));
+        Outcome::Stop
+    }
+
+    /// Returns the code that the socket closed with.
+    async fn converse(self, link: &Rc<Link>, resume: &Resume) -> u16 {
+        let mut frames = 0;
+        let mut backfill = Backfill::default();
+        loop {
+            match link.receive().await {
+                Received::Opened => link.send(&ClientMessage::Hello {
+                    size: self.own_grid.get_untracked(),
+                    after: resume
+                        .after
+                        .get()
+                        .filter(|_| !self.lacks_lines.get_untracked()),
+                    backfill: true,
+                    drop_late_input: true,
+                    client_id: Some(resume.client_id.clone()),
+                    theme: self.page.theme.get_untracked(),
+                    watch_only: untrack(|| self.is_watching()),
+                }),
+                Received::Message(message) => self.handle(message, &mut backfill),
+                Received::Binary(bytes) => {
+                    if let Some(frame) = Frame::decode(&bytes) {
+                        self.play(frame, &mut backfill, resume);
+                    }
+                    frames += 1;
+                    link.send(&ClientMessage::Ack { frames });
+                    if frames == 1 {
+                        self.connection.establish(link);
+                        self.send_type_ahead();
+                    }
+                }
+                Received::Closed(code) => return code,
+            }
+        }
+    }
+
+    fn play(self, frame: Frame<'_>, backfill: &mut Backfill, resume: &Resume) {
+        let emulator = self.emulator();
+        if let Some(whole) = backfill.follow(frame) {
+            emulator.rewrite(&whole);
+        }
+        match frame.kind {
+            FrameKind::BackfillPart | FrameKind::BackfillEnd => {}
+            FrameKind::SnapshotPart => {
+                emulator.write(frame.bytes);
+                resume.after.set(None);
+            }
+            FrameKind::Output | FrameKind::SnapshotEnd => {
+                emulator.write(frame.bytes);
+                resume.after.set(Some(frame.sequence));
+                self.track_cursor();
+            }
+        }
+    }
+
+    fn handle(self, message: ServerMessage, backfill: &mut Backfill) {
+        match message {
+            ServerMessage::Ready { size, leader } => {
+                self.is_leader.set(leader);
+                self.apply_layout(size);
+            }
+            ServerMessage::Layout(size) => {
+                backfill.abandon();
+                self.apply_layout(size);
+            }
+            ServerMessage::Scrollback { complete } => {
+                self.emulator().refresh_search();
+                self.lacks_lines.set(!complete);
+            }
+            ServerMessage::Leader { leader } => self.is_leader.set(leader),
+            ServerMessage::Error(error) => match error.code {
+                // A voice signal that crossed with someone's leaving.
+                ErrorCode::NotInVoice => {}
+                ErrorCode::Cooldown => self.page.toasts.tell(error.message),
+                _ => self.warnings.raise(Topic::Refusal, error.message),
+            },
+            // The list says that it has exited, in tabs that are not connected too.
+            ServerMessage::Exit { .. } => {}
+            other => self
+                .room
+                .into_iter()
+                .for_each(|room| room.handle(other.clone())),
+        }
+    }
+
+    fn apply_layout(self, size: GridSize) {
+        self.emulator().resize(size);
+        self.grid.set(size);
+    }
+}

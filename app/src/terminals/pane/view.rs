@@ -1,0 +1,174 @@
+//! Mounting a pane.
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use leptos_use_event_listener::{UseEventListenerOptions, use_event_listener_with_options};
+use protocol::{ClientMessage, TerminalId};
+use web_sys::DragEvent;
+
+use super::Pane;
+use super::banners::Banners;
+use super::header::{FitButton, Header};
+use crate::net::State;
+use crate::rooms::{Rail, Reactions, Typing, VoiceBar};
+use crate::terminals::alshival::AtWork;
+use crate::terminals::phone::TextView;
+use crate::ui::{Sheet, carries_files};
+
+#[component]
+pub fn PaneView(
+    id: TerminalId,
+    #[prop(into)] is_shown: Signal<bool>,
+    #[prop(optional)] is_embedded: bool,
+) -> impl IntoView {
+    let pane = Pane::new(id, is_embedded);
+    let terminals = pane.terminals;
+    if !is_embedded {
+        terminals.register(pane);
+    }
+    let host = NodeRef::<html::Div>::new();
+    Effect::new(move || {
+        host.get()
+            .iter()
+            .for_each(|host| untrack(|| pane.start(host, is_shown)))
+    });
+
+    let is_drop_target = RwSignal::new(false);
+    let drag_over = move |event: DragEvent| {
+        if carries_files(&event) {
+            event.prevent_default();
+            is_drop_target.set(true);
+        }
+    };
+    let drop = move |event: DragEvent| {
+        event.prevent_default();
+        is_drop_target.set(false);
+        pane.activate();
+        pane.refocus();
+        event
+            .data_transfer()
+            .and_then(|data| data.files())
+            .inspect(|files| pane.upload_files(files));
+    };
+    view! {
+        <div
+            class="pane"
+            class:is-active=move || terminals.active_id.read().as_ref() == Some(&pane.id.read_value())
+            class:is-drop-target=is_drop_target
+            role="group"
+            aria-label=move || pane.title()
+            on:pointerdown=move |_| {
+                terminals.keyboard.note_choice(&pane.id());
+                pane.activate();
+            }
+            on:focusin=move |_| pane.activate()
+            on:dragover=drag_over
+            on:dragleave=move |_| is_drop_target.set(false)
+            on:drop=drop
+        >
+            <Header pane />
+            <div class="pane-main">
+                <div class="pane-body">
+                    <div class="pane-viewport" class:is-panning=move || pane.is_following() on:wheel=move |_| pane.follows_cursor.set_value(false) node_ref=pane.viewport>
+                        <div class="terminal-host" node_ref=host></div>
+                    </div>
+                    <Show when=move || pane.connection.state.get() == State::Connecting>
+                        <p class="pane-loading">"Connecting…"</p>
+                    </Show>
+                    <Banners pane />
+                    {pane.room.map(|room| view! { <Reactions room /> })}
+                    <div class="pane-corner"><AtWork info=pane.info />{pane.room.map(|room| view! { <Typing room /> })}<FitButton pane /></div>
+                </div>
+                {pane.room.map(|room| view! { <Rail room terminal_id=pane.id() connection=pane.connection is_picking=terminals.is_picking on_picked=move || pane.refocus() /> })}
+            </div>
+            {pane.room.map(|room| view! { <VoiceBar voice=room.voice /> })}
+            <Sheet title="Select text" open=pane.shows_text class="sheet is-large"><TextView pane /></Sheet>
+        </div>
+    }
+}
+
+impl Pane {
+    fn start(self, host: &web_sys::HtmlElement, is_shown: Signal<bool>) {
+        let emulator = self.emulator();
+        let page = self.page;
+        emulator.set_theme(page.theme.get());
+        emulator.open(host);
+        emulator.on_cursor_shape(move |is_block| {
+            self.is_overwriting
+                .maybe_update(|was| std::mem::replace(was, is_block) != is_block);
+        });
+        emulator.on_matches(move |matches| _ = self.matches.try_set(matches));
+        self.listen_to_keys();
+        self.listen_to_swipes();
+        let capture = UseEventListenerOptions::default().capture(true);
+        let _ = use_event_listener_with_options(
+            self.viewport,
+            ev::paste,
+            move |event| self.on_paste_event(&event),
+            capture,
+        );
+
+        Effect::new(move || self.emulator().set_theme(page.theme.get()));
+        Effect::new(move || {
+            self.connection.state.track();
+            self.connection.send(&ClientMessage::Theme {
+                theme: page.theme.get(),
+            });
+        });
+        Effect::new(move || {
+            self.emulator()
+                .set_screen_reader(page.preferences.read().screen_reader)
+        });
+        let is_in_view = Memo::new(move |_| is_shown.get() && !page.device.is_hidden.get());
+        Effect::new(move || self.emulator().use_webgl(is_in_view.get()));
+        self.stay_at_end_while_hidden(is_in_view);
+        Effect::new(move || {
+            if !is_shown.get() || self.is_embedded {
+                return;
+            }
+            if self.terminals.take_focus_request(&self.id()) {
+                // After the frame in which this pane is shown and any dialog is gone.
+                request_animation_frame(move || {
+                    if self.is_mounted() {
+                        self.emulator().terminal.focus();
+                        self.take_awaited_keys();
+                    }
+                });
+            } else if page.device.is_touch.get_untracked() {
+                self.take_awaited_keys();
+            }
+        });
+
+        // Asking to see one's own terminal in a chat is asking for it to fit there.
+        if self.is_embedded && self.room.is_none() {
+            Effect::new(move |has_asked: Option<bool>| {
+                let has_asked = has_asked == Some(true);
+                let is_due = !has_asked && self.connection.state.get() == State::Connected;
+                if is_due {
+                    self.take_layout();
+                }
+                has_asked || is_due
+            });
+        }
+
+        self.fit();
+        self.keep_fitted();
+        self.connect();
+    }
+
+    /// xterm.js does not measure a hidden terminal, so a resize there can leave it scrolled back.
+    fn stay_at_end_while_hidden(self, is_in_view: Memo<bool>) {
+        let return_to_end = move || {
+            _ = self
+                .is_mounted()
+                .then(|| self.emulator().set_lines_from_end(0.0))
+        };
+        Effect::new(move |was_hidden_at_end: Option<bool>| {
+            if is_in_view.get() && was_hidden_at_end == Some(true) {
+                // It measures in the first frame.
+                request_animation_frame(move || request_animation_frame(return_to_end));
+            }
+            !is_in_view.get() && self.emulator().lines_from_end() == 0.0
+        });
+    }
+}

@@ -1,0 +1,46 @@
+//! Recognising shortcuts, and the sheet that lists them.
+
+use leptos::prelude::*;
+use model::shortcuts::{Chord, SHORTCUTS, Shortcut};
+use web_sys::KeyboardEvent;
+
+const OTHER_KEYS: [(&str, &str); 7] = [
+    ("Also copy", "Ctrl+Insert, Cmd+C"),
+    ("Also paste", "Shift+Insert, Cmd+V"),
+    ("Insert or overwrite", "Insert"),
+    ("Scroll back and forward", "Shift+PgUp, Shift+PgDn"),
+    ("On a tab: rename, close", "F2, Delete"),
+    ("On the window's icon: move", "Arrows"),
+    ("On the window's icon: resize", "Shift+Arrows"),
+];
+
+pub fn shortcut_of(event: &KeyboardEvent) -> Option<Shortcut> {
+    let chord = Chord {
+        key: event.key(),
+        code: event.code(),
+        ctrl: event.ctrl_key(),
+        shift: event.shift_key(),
+        alt: event.alt_key() || event.get_modifier_state("AltGraph"),
+        meta: event.meta_key(),
+    };
+    chord.shortcut().filter(|_| !event.is_composing())
+}
+
+#[component]
+pub fn ShortcutList() -> impl IntoView {
+    let own = SHORTCUTS
+        .iter()
+        .map(|(shortcut, _, action)| (*action, shortcut.keys()));
+    let row = |(action, keys): (&'static str, String)| {
+        let keys = keys
+            .split(", ")
+            .map(|chord| view! { <kbd>{chord.to_owned()}</kbd> })
+            .collect_view();
+        view! { <div><dt>{action}</dt><dd>{keys}</dd></div> }
+    };
+    view! {
+        <dl class="shortcuts" tabindex="0">
+            {own.chain(OTHER_KEYS.map(|(action, keys)| (action, keys.into()))).map(row).collect_view()}
+        </dl>
+    }
+}

@@ -1,0 +1,147 @@
+//! The Terminal app's state: which terminals this browser shows where, and which is active.
+
+use std::collections::{HashMap, HashSet};
+
+use leptos::prelude::*;
+use model::arrangement::Arrangement;
+use model::layout::Edit;
+use protocol::keys::Modifiers;
+use protocol::{Scope, TerminalId, TerminalInfo};
+
+use super::alerts::Alerts;
+use super::alshival::Pausing;
+use super::keyboard::Keyboard;
+use super::layout::Layout;
+use super::pane::Pane;
+use super::uploads::Uploads;
+use crate::context::{App, PageContext};
+use api::terminals;
+
+/// Provided as context. It outlives the app's window, so closing that only detaches.
+#[derive(Clone, Copy)]
+pub struct Terminals {
+    pub(super) page: PageContext,
+    pub(super) layout: Layout,
+    pub arrangement: ReadSignal<Arrangement>,
+    pub active_id: Memo<Option<TerminalId>>,
+    /// Created here, and not yet in a list from the server.
+    pub(super) unlisted: RwSignal<Vec<TerminalInfo>>,
+    /// Closed here, and maybe still in a list from the server.
+    pub(super) closing: RwSignal<HashSet<TerminalId>>,
+    /// Calls in flight that will place a terminal themselves.
+    pub(super) creating: RwSignal<usize>,
+    /// Fresh shells that stand in for ones lost in a restart.
+    pub(super) replacements: RwSignal<HashSet<TerminalId>>,
+    pub(super) alerts: Alerts,
+    pub(super) modifiers: RwSignal<Modifiers>,
+    pub(super) is_composing: RwSignal<bool>,
+    /// An on-screen keyboard raised by a picker's search must not resize a shell.
+    pub(super) is_picking: RwSignal<bool>,
+    /// Launches that connect without being shown, because the keyboard was in use.
+    pub(super) in_background: RwSignal<HashSet<TerminalId>>,
+    /// Pauses that are on their way, and the outcomes of the latest.
+    pub(super) pauses: RwSignal<HashMap<TerminalId, Pausing>>,
+    pub(super) keyboard: Keyboard,
+    pub(super) uploads: Uploads,
+    panes: RwSignal<HashMap<TerminalId, Pane>>,
+    focus_request: RwSignal<Option<TerminalId>>,
+}
+
+impl Terminals {
+    pub fn new(page: PageContext) -> Self {
+        let layout = Layout::restore(&page.signed_in.read_value().user.id);
+        let arrangement = layout.view();
+        let terminals = Self {
+            page,
+            layout,
+            arrangement,
+            active_id: Memo::new(move |_| arrangement.read().active_pane().cloned()),
+            unlisted: RwSignal::default(),
+            closing: RwSignal::default(),
+            creating: RwSignal::new(0),
+            replacements: RwSignal::default(),
+            alerts: Alerts::watch(page, layout),
+            modifiers: RwSignal::default(),
+            is_composing: RwSignal::new(false),
+            is_picking: RwSignal::new(false),
+            in_background: RwSignal::default(),
+            pauses: RwSignal::default(),
+            keyboard: Keyboard::new(page.toasts),
+            uploads: Uploads::new(page.toasts, arrangement),
+            panes: RwSignal::default(),
+            focus_request: RwSignal::new(None),
+        };
+        terminals.follow_link();
+        terminals.claim_launches();
+        terminals
+    }
+
+    pub fn info(self, id: &TerminalId) -> Option<TerminalInfo> {
+        let list = self.page.feed.terminals.read();
+        let unlisted = self.unlisted.read();
+        list.iter()
+            .flat_map(|list| &list.terminals)
+            .chain(&*unlisted)
+            .find(|info| info.id == *id)
+            .cloned()
+    }
+
+    pub fn title(self, id: &TerminalId) -> String {
+        self.info(id)
+            .map_or_else(|| "Terminal".into(), |info| info.title)
+    }
+
+    pub fn is_team(self, id: &TerminalId) -> bool {
+        self.info(id).is_some_and(|info| info.scope == Scope::Team)
+    }
+
+    pub fn active(self) -> Option<Pane> {
+        let id = self.active_id.get()?;
+        self.panes
+            .read()
+            .get(&id)
+            .copied()
+            .filter(|pane| pane.is_mounted())
+    }
+
+    pub(super) fn register(self, pane: Pane) {
+        let id = pane.id();
+        self.panes.write().insert(id.clone(), pane);
+        on_cleanup(move || {
+            self.panes
+                .try_update(|panes| panes.remove(&id))
+                .map_or((), drop)
+        });
+    }
+
+    /// Makes a terminal the active one, and leaves the focus where it is.
+    pub fn activate(self, id: &TerminalId) {
+        if self.active_id.read_untracked().as_ref() != Some(id) {
+            self.layout.edit(Edit::Select(id.clone()));
+            let id = id.clone();
+            leptos::task::spawn_local(async move { _ = terminals::focus(id).await });
+        }
+    }
+
+    pub fn select(self, id: &TerminalId) {
+        self.keyboard.note_choice(id);
+        self.activate(id);
+        self.focus_active();
+    }
+
+    /// On a touch screen focus raises the keyboard, so there it only comes from a tap.
+    pub fn focus_active(self) {
+        let is_front = untrack(|| self.page.windows.front()) == Some(App::Terminal);
+        if is_front && !self.page.device.is_touch.get_untracked() {
+            self.focus_request.set(self.active_id.get_untracked());
+        }
+    }
+
+    pub(super) fn take_focus_request(self, id: &TerminalId) -> bool {
+        let is_requested = self.focus_request.read().as_ref() == Some(id);
+        if is_requested {
+            self.focus_request.write_untracked().take();
+        }
+        is_requested
+    }
+}

@@ -1,0 +1,269 @@
+//! xterm.js, as a pane needs it.
+
+mod bindings;
+mod options;
+mod renderer;
+mod search;
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use js_sys::Uint8Array;
+use model::fit::Size;
+use protocol::{GridSize, Theme};
+use serde_json::json;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
+use xterm_js_rs::addons::search::SearchAddon;
+use xterm_js_rs::addons::unicode11::Unicode11Addon;
+use xterm_js_rs::addons::web_links::WebLinksAddon;
+use xterm_js_rs::addons::webgl::WebglAddon;
+use xterm_js_rs::{Buffer, Terminal};
+
+use crate::ui::js::{function, get, listener, object, set};
+use bindings::{BufferService, Current, Modes, Search, WriteBuffer};
+pub use options::{FONT, SCROLLBAR};
+pub use search::{MOST_MATCHES, Matches, Seek};
+
+/// Disposes of the terminal when it is dropped.
+pub struct Emulator {
+    pub terminal: Terminal,
+    search: Search,
+    is_search_stale: Rc<Cell<bool>>,
+    webgl: Rc<Cell<Option<WebglAddon>>>,
+    write_buffer: WriteBuffer,
+    is_parsing: Rc<Cell<bool>>,
+}
+
+impl Emulator {
+    pub fn new(size: GridSize) -> Self {
+        let terminal = Terminal::construct(Some(options::initial(size).unchecked_ref()));
+        terminal.load_addon(Unicode11Addon::new().into());
+        set(&terminal.get_unicode(), "activeVersion", &"11".into());
+        terminal.load_addon(WebLinksAddon::new(Some(&options::link_opener()), None, None).into());
+        let search: Search = SearchAddon::new().unchecked_into();
+        terminal.load_addon(wasm_bindgen::JsValue::clone(&search).unchecked_into());
+        let write_buffer = get(&terminal, &["_core", "_writeBuffer"]).unchecked_into();
+        let webgl = Default::default();
+        let is_parsing = Default::default();
+        let is_search_stale = Default::default();
+        let emulator = Self {
+            terminal,
+            search,
+            is_search_stale,
+            webgl,
+            write_buffer,
+            is_parsing,
+        };
+        emulator.take_over_search_updates();
+        emulator
+    }
+
+    fn current(&self) -> &Current {
+        self.terminal.unchecked_ref()
+    }
+
+    pub fn open(&self, host: &HtmlElement) {
+        self.terminal.open(host.clone());
+        let textarea = self.terminal.get_textarea();
+        // It takes Tab for the shell, so landing on it would trap someone tabbing through controls.
+        textarea.set_tab_index(-1);
+        self.accept_text_without_keys(&textarea);
+        // Browser tests and the benchmark read the buffer through this.
+        set(host, "xterm", &self.terminal);
+    }
+
+    /// Dictation and emoji pickers insert text with no key event. xterm.js drops it in screen-reader
+    /// mode, and after a key whose release it missed because the focus moved.
+    fn accept_text_without_keys(&self, textarea: &HtmlElement) {
+        let core = get(&self.terminal, &["_core"]);
+        let blurred = core.clone();
+        textarea.set_onblur(Some(&listener(move |_| {
+            set(&blurred, "_keyDownSeen", &false.into())
+        })));
+        let terminal: Current = wasm_bindgen::JsValue::clone(&self.terminal).unchecked_into();
+        textarea.set_oninput(Some(&listener(move |event| {
+            let was_dropped = get(&terminal, &["options", "screenReaderMode"]).is_truthy()
+                && get(&core, &["_keyDownSeen"]).is_falsy()
+                && get(&event, &["inputType"]) == "insertText";
+            get(&event, &["data"])
+                .as_string()
+                .filter(|_| was_dropped)
+                .inspect(|text| terminal.input(text));
+        })));
+    }
+
+    /// Parses at once. xterm.js would wait for a timer, which a hidden page gets once a second,
+    /// and the server would take that for a slow link.
+    pub fn write(&self, bytes: &[u8]) {
+        self.is_parsing.set(true);
+        self.current().write(Uint8Array::from(bytes));
+        self.write_buffer.flush();
+        self.is_search_stale.set(true);
+        self.is_parsing.set(false);
+    }
+
+    /// Writes a snapshot of the same text with more above it, and keeps the reader's place and selection.
+    pub fn rewrite(&self, bytes: &[u8]) {
+        let number = |value: &wasm_bindgen::JsValue, path: &[&str]| get(value, path).as_f64();
+        let rows = || number(&self.terminal, &["buffer", "active", "length"]).unwrap_or(0.0);
+        let rows_before = rows();
+        let place = self.lines_from_end();
+        let selection = self.current().selection_position();
+        self.write(bytes);
+        self.set_lines_from_end(place);
+        let corner = |name| number(&selection, &[name, "x"]).zip(number(&selection, &[name, "y"]));
+        if let Some((start, end)) = corner("start").zip(corner("end")) {
+            let cols = number(&self.terminal, &["cols"]).unwrap_or(0.0);
+            let cells = (end.1 - start.1) * cols + end.0 - start.0;
+            self.current()
+                .select_cells(start.0, start.1 + rows() - rows_before, cells);
+        }
+    }
+
+    /// Keys, pastes, and mouse and focus reports. What xterm.js sends while parsing is an answer
+    /// to a query, and is dropped, because the server has given it.
+    pub fn on_input(
+        &self,
+        on_text: impl Fn(String) + 'static,
+        on_bytes: impl Fn(Vec<u8>) + 'static,
+    ) {
+        let is_parsing = self.is_parsing.clone();
+        self.terminal.on_data(&listener(move |text| {
+            text.as_string()
+                .filter(|_| !is_parsing.get())
+                .into_iter()
+                .for_each(&on_text);
+        }));
+        // Old-style mouse reports, one byte to a character.
+        self.terminal.on_binary(&listener(move |bytes| {
+            on_bytes(
+                bytes
+                    .as_string()
+                    .unwrap_or_default()
+                    .chars()
+                    .map(|byte| byte as u8)
+                    .collect(),
+            );
+        }));
+    }
+
+    /// xterm.js ignores the key events for which `is_taken` returns true.
+    pub fn on_key(&self, is_taken: impl Fn(&KeyboardEvent) -> bool + 'static) {
+        self.terminal
+            .attach_custom_key_event_handler(&function(move |event, _| {
+                !is_taken(event.unchecked_ref())
+            }));
+    }
+
+    /// Reports whether the cursor is a block, each time that a program or a snapshot sets it.
+    pub fn on_cursor_shape(&self, report: impl Fn(bool) + Copy + 'static) {
+        // DECSCUSR, and the soft reset that undoes it.
+        for (intermediate, last) in [(" ", "q"), ("!", "p")] {
+            let handler = function(move |parameters, _| {
+                report(last == "q" && matches!(get(&parameters, &["0"]).as_f64(), Some(1.0 | 2.0)));
+                false
+            });
+            self.current().parser().on_csi(
+                &object(json!({ "intermediates": intermediate, "final": last })),
+                &handler,
+            );
+        }
+    }
+
+    pub fn on_cell_size(&self, changed: impl Fn() + 'static) {
+        self.current()
+            .on_dimensions_change(&listener(move |_| changed()));
+    }
+
+    pub fn set_theme(&self, theme: Theme) {
+        self.current().set_options(&options::colors(theme));
+    }
+
+    pub fn set_font_size(&self, pixels: f64) {
+        self.current()
+            .set_options(&object(json!({ "fontSize": pixels })));
+    }
+
+    pub fn set_screen_reader(&self, is_on: bool) {
+        self.current()
+            .set_options(&object(json!({ "screenReaderMode": is_on })));
+    }
+
+    pub fn resize(&self, size: GridSize) {
+        self.terminal.resize(size.cols().into(), size.rows().into());
+    }
+
+    pub fn scroll_lines(&self, lines: i32) {
+        self.current().scroll_lines(lines);
+    }
+
+    /// How far the view is scrolled back, in lines.
+    pub fn lines_from_end(&self) -> f64 {
+        let line = |name| {
+            get(&self.terminal, &["buffer", "active", name])
+                .as_f64()
+                .unwrap_or(0.0)
+        };
+        line("baseY") - line("viewportY")
+    }
+
+    pub fn set_lines_from_end(&self, lines: f64) {
+        let service: BufferService =
+            get(&self.terminal, &["_core", "_bufferService"]).unchecked_into();
+        service.scroll_by(self.lines_from_end() - lines);
+    }
+
+    pub fn modes(&self) -> Modes {
+        self.current().modes()
+    }
+
+    pub fn is_alternate(&self) -> bool {
+        get(&self.terminal, &["buffer", "active", "type"]) == "alternate"
+    }
+
+    /// The cursor's column and row.
+    pub fn cursor(&self) -> (u32, u32) {
+        let buffer = self.terminal.get_buffer().get_active();
+        (buffer.get_cursor_x(), buffer.get_cursor_y())
+    }
+
+    pub fn cell_size(&self) -> Size {
+        let dimensions = self.current().dimensions();
+        let length = |name| {
+            get(&dimensions, &["css", "cell", name])
+                .as_f64()
+                .unwrap_or(0.0)
+        };
+        (length("width"), length("height"))
+    }
+
+    /// The scrollback and the main screen, even under a full-screen program.
+    pub fn main_text(&self) -> String {
+        text_of(&self.terminal.get_buffer().get_normal())
+    }
+
+    pub fn shown_text(&self) -> String {
+        text_of(&self.terminal.get_buffer().get_active())
+    }
+}
+
+/// With wrapped rows joined into their lines.
+fn text_of(buffer: &Buffer) -> String {
+    let mut text = String::new();
+    for row in (0..buffer.get_length()).map(|index| buffer.get_line(index)) {
+        if !row.is_wrapped() {
+            text.truncate(text.trim_end_matches(' ').len());
+            text.push('\n');
+        }
+        text.push_str(&row.translate_to_String(true, None, None));
+    }
+    text.trim_start_matches('\n').trim_end().to_owned() + "\n"
+}
+
+impl Drop for Emulator {
+    fn drop(&mut self) {
+        self.use_webgl(false);
+        self.terminal.dispose();
+    }
+}

@@ -1,0 +1,519 @@
+// Generated from app/protocol by: UPDATE_WIRE_TYPES=1 cargo test --package neural-terminal-protocol
+
+export type Accepted = { row_id: RowId, };
+
+export type AgentMode = "shared" | "status_only";
+
+export type AnswerStatus = "queued" | "waiting" | "answering" | "failed" | "done";
+
+export type ApiError = { code: ErrorCode, message: string, };
+
+export type Attachment = { terminal_id: TerminalId, output: string, sequence: number, id: TerminalId, title: string, scope: Scope, status: Status, exit_code: number | null, cols: number, rows: number, agent_mode: AgentMode, 
+/**
+ * A tool is at work in it, or just was.
+ */
+agent_active: boolean, channel_id: ChannelId | null, creator_id: UserId, 
+/**
+ * Whether the caller may rename it, end it and pause agents in it.
+ */
+can_manage: boolean, 
+/**
+ * The people connected to a Team Terminal.
+ */
+participant_ids: Array<UserId>, 
+/**
+ * A command is in the foreground.
+ */
+busy: boolean, command: string | null, cwd: string | null, 
+/**
+ * How many times the bell has rung.
+ */
+bells: number, last_command: FinishedCommand | null, };
+
+export type Audience = "everyone" | "restricted";
+
+export type Body = { "kind": "user", text: string, sender_id: UserId, 
+/**
+ * The titles of the terminals whose snapshots went along.
+ */
+terminals: Array<string>, } | { "kind": "agent" } & Reply | { "kind": "tool" } & ToolCall | { "kind": "permission" } & Permission | { "kind": "shell" } & ShellRun | { "kind": "terminal", terminal_id: TerminalId, title: string, } | { "kind": "error", text: string, can_retry: boolean, 
+/**
+ * The row that Retry sends again. With none, it sends what is waiting.
+ */
+failed_row_id: RowId | null, } | { "kind": "notice", text: string, } | { "kind": "unknown" };
+
+export type BootId = string;
+
+export type Change = { "change": "put", row: Row, } | { "change": "remove", row_id: RowId, } | { "change": "output", row_id: RowId, stream: Stream, text: string, } | { "change": "text", row_id: RowId, text: string, html_kept: number, html: string, } | { "change": "unknown" };
+
+export type Channel = { id: ChannelId, name: string, audience: Audience, 
+/**
+ * The active people who can see it.
+ */
+member_ids: Array<UserId>, can_manage: boolean, 
+/**
+ * The number of its newest message, and of the newest that the caller has read.
+ */
+last_number: number, read_number: number, };
+
+export type ChannelId = string;
+
+export type ChannelMessage = { channel_id: ChannelId, 
+/**
+ * Counts a channel's messages from 1, without gaps.
+ */
+number: number, author_id: UserId, 
+/**
+ * Alshival wrote it, in answer to the author.
+ */
+from_agent: boolean, text: string, 
+/**
+ * The text as it is shown, with no markup of the author's own.
+ */
+html: string, 
+/**
+ * Seconds since the Unix epoch.
+ */
+sent_at: number, };
+
+export type ChatId = string;
+
+export type ChatInfo = { id: ChatId, 
+/**
+ * From the first message that a person wrote.
+ */
+title: string | null, 
+/**
+ * Seconds since the Unix epoch.
+ */
+updated_at: number, phase: Phase, };
+
+export type ChatList = { 
+/**
+ * Most recently used first.
+ */
+chats: Array<ChatInfo>, 
+/**
+ * What to do, if the server can find no agent.
+ */
+agent_problem: string | null, };
+
+export type Choice = { id: string, name: string, allows: boolean, };
+
+export type ClientMessage = { "type": "hello", after?: number | null, client_id?: string | null, theme: Theme, watch_only: boolean, 
+/**
+ * The client takes backfill frames and `scrollback` messages.
+ */
+backfill: boolean, 
+/**
+ * The client answers WebSocket pings at once, and wants late input dropped.
+ */
+drop_late_input: boolean, cols: number, rows: number, } | { "type": "ack", frames: number, } | { "type": "resize" } & GridSize | { "type": "theme", theme: Theme, } | { "type": "lead" } | { "type": "clear" } | { "type": "watch_only", on: boolean, } | { "type": "reaction", emoji: string | null, gif_token: string | null, } | { "type": "voice_join" } | { "type": "voice_leave" } | { "type": "voice_mute", muted: boolean, } | { "type": "voice_signal", to: number, signal: VoiceSignal, } | { "type": "ping" } | { "type": "unknown" };
+
+export type Context = { 
+/**
+ * Most recently used first.
+ */
+snapshots: Array<Attachment>, };
+
+export type Cursor = { row: number, col: number, };
+
+export type DeviceId = string;
+
+export type EndedTerminals = { ended: number, };
+
+export type ErrorCode = "bad_input" | "not_signed_in" | "not_allowed" | "wrong_origin" | "not_found" | "wrong_method" | "wrong_state" | "too_large" | "too_late" | "over_limit" | "cooldown" | "not_in_voice" | "outside_failure" | "not_configured" | "unreachable" | "internal";
+
+export type FinishedCommand = { 
+/**
+ * Counts this terminal's commands from 1.
+ */
+number: number, command: string | null, exit_code: number | null, duration_ms: number, };
+
+export type Gif = { title: string, url: string, 
+/**
+ * A small animated form.
+ */
+preview_url: string, still_url: string | null, };
+
+export type GifPage = { gifs: Array<OfferedGif>, next_cursor: string | null, };
+
+export type GridSize = { cols: number, rows: number, };
+
+export type InputSent = { 
+/**
+ * Of the output just before the input.
+ */
+sequence: number, };
+
+export type Inspection = { 
+/**
+ * What ending the terminal would end, beside its shell: one for each job.
+ */
+programs: Array<Program>, 
+/**
+ * Seconds since the Unix epoch, on the server's clock.
+ */
+inspected_at: number, 
+/**
+ * The process group that gets the keys.
+ */
+foreground_id: number | null, busy: boolean, full_screen: boolean, 
+/**
+ * A command takes keys one by one, as pagers and remote shells do, and may redraw.
+ */
+is_interactive: boolean, asks_secret: boolean, 
+/**
+ * A person has typed part of a line.
+ */
+has_unfinished_line: boolean, 
+/**
+ * Input is waiting for a program to read it.
+ */
+has_unread_input: boolean, };
+
+export type Launch = { state: LaunchState, terminal_id: TerminalId | null, 
+/**
+ * Why it failed.
+ */
+message: string | null, };
+
+export type LaunchId = string;
+
+export type LaunchState = "pending" | "claimed" | "started" | "failed" | "expired";
+
+export type LinkId = string;
+
+export type MatchCount = { count: number, };
+
+export type MessagePage = { 
+/**
+ * Oldest first.
+ */
+messages: Array<ChannelMessage>, };
+
+export type NewToken = { 
+/**
+ * Shown once: only its digest is kept.
+ */
+token: string, id: TokenId, name: string, channel_id: ChannelId | null, 
+/**
+ * Seconds since the Unix epoch.
+ */
+expires_at: number, };
+
+export type OfferedGif = { 
+/**
+ * What a client sends to react with it.
+ */
+token: string, title: string, url: string, 
+/**
+ * A small animated form.
+ */
+preview_url: string, still_url: string | null, };
+
+export type OpenTerminal = { 
+/**
+ * Any text, new for each launch. Repeating it reports that launch and runs nothing.
+ */
+request_id: string, 
+/**
+ * Run by the shell; the terminal ends with it. Leave it out for an interactive shell.
+ */
+command: string | null, title: string | null, 
+/**
+ * A folder in the workspace.
+ */
+cwd: string | null, 
+/**
+ * True whenever the person will type a secret. You will see its status and nothing else.
+ */
+credential: boolean | null, };
+
+export type PageEvent = { "type": "build", build: string, } | { "type": "terminals" } & TerminalList | { "type": "team" } & Team | { "type": "chats", chats: Array<ChatInfo>, } | { "type": "terminal", terminal: TerminalInfo, } | { "type": "terminal_removed", terminal_id: TerminalId, } | { "type": "last_used", terminal_id: TerminalId | null, } | { "type": "user", user: User, } | { "type": "channel", channel: Channel, } | { "type": "channel_changed", channel_id: ChannelId, name: string, can_manage: boolean, last_number: number, read_number: number, } | { "type": "member", channel_id: ChannelId, user_id: UserId, is_member: boolean, } | { "type": "channel_removed", channel_id: ChannelId, } | { "type": "devices", devices: Array<SignedInDevice>, } | { "type": "link", link_id: LinkId, is_live: boolean, } | { "type": "chat_listed", chat: ChatInfo, } | { "type": "chat_removed", chat_id: ChatId, } | { "type": "terminal_counts", counts: { [key in UserId]: number }, } | { "type": "message" } & ChannelMessage | { "type": "launches", launch_ids: Array<LaunchId>, } | { "type": "chat" } & Update | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
+
+export type PageRequest = { "type": "follow_chats", chat_ids: Array<ChatId>, } | { "type": "ping" } | { "type": "unknown" };
+
+export type Participant = { user_id: UserId, name: string, 
+/**
+ * On all of their connections.
+ */
+watch_only: boolean, };
+
+export type Permission = { title: string, input: string, options: Array<Choice>, status: PermissionStatus, 
+/**
+ * The id of the option that was chosen.
+ */
+answer: string | null, };
+
+export type PermissionStatus = "open" | "answered" | "lapsed";
+
+export type Phase = "idle" | "waiting" | "starting" | "asking" | "working";
+
+export type Program = { name: string, foreground: boolean, suspended: boolean, };
+
+export type ReachableTerminals = { terminals: Array<TerminalInfo>, };
+
+export type Read = { output: string, 
+/**
+ * Where the next read or wait carries on.
+ */
+sequence: number, 
+/**
+ * Some output in the range was paused, or has left the log.
+ */
+gap: boolean, 
+/**
+ * There was more text than fits.
+ */
+truncated: boolean, status: Status, exit_code: number | null, agent_mode: AgentMode, };
+
+export type ReadTerminal = { terminal_id: TerminalId, 
+/**
+ * A sequence from an earlier result; 0 is the oldest output. Leave it out for the latest.
+ */
+after: number | null, 
+/**
+ * The most text to return: 16 KiB unless given, and 256 KiB at most.
+ */
+max_bytes: number | null, };
+
+export type Relay = { urls: Array<string>, username: string, credential: string, };
+
+export type Reply = { text: string, 
+/**
+ * The text's Markdown, with no markup of the agent's own.
+ */
+html: string, };
+
+export type Role = "admin" | "member";
+
+export type Row = { id: RowId, 
+/**
+ * Rows are in this order. A queued message gets a later one when its turn comes.
+ */
+position: number, 
+/**
+ * Seconds since the Unix epoch.
+ */
+at: number, 
+/**
+ * For what goes to the agent: a message, or a command that has ended.
+ */
+delivery: AnswerStatus | null, 
+/**
+ * In a channel, the number of the message that the row follows.
+ */
+after_message: number | null, } & ({ "kind": "user", text: string, sender_id: UserId, 
+/**
+ * The titles of the terminals whose snapshots went along.
+ */
+terminals: Array<string>, } | { "kind": "agent" } & Reply | { "kind": "tool" } & ToolCall | { "kind": "permission" } & Permission | { "kind": "shell" } & ShellRun | { "kind": "terminal", terminal_id: TerminalId, title: string, } | { "kind": "error", text: string, can_retry: boolean, 
+/**
+ * The row that Retry sends again. With none, it sends what is waiting.
+ */
+failed_row_id: RowId | null, } | { "kind": "notice", text: string, } | { "kind": "unknown" });
+
+export type RowId = string;
+
+export type Scope = "personal" | "team";
+
+export type ScreenRead = { lines: Array<string>, cursor: Cursor, alternate: boolean, sequence: number, status: Status, exit_code: number | null, agent_mode: AgentMode, };
+
+export type SendInput = { terminal_id: TerminalId, 
+/**
+ * Typed as it is. It does not press Enter.
+ */
+text: string | null, 
+/**
+ * Pressed after the text: Enter, Tab, Escape, Backspace, Delete, Insert, Space, Up, Down,
+ * Left, Right, Home, End, PageUp, PageDown, F1 to F12 or one character, each with any of
+ * Ctrl+, Alt+ and Shift+ before it.
+ */
+keys: Array<string> | null, };
+
+export type ServerMessage = { "type": "ready", leader: boolean, cols: number, rows: number, } | { "type": "layout" } & GridSize | { "type": "leader", leader: boolean, } | { "type": "scrollback", complete: boolean, } | { "type": "exit", exit_code: number | null, } | { "type": "presence", participants: Array<Participant>, } | { "type": "typing", name: string, } | { "type": "reaction", name: string, } & ({ "emoji": string } | { "gif": Gif }) | { "type": "voice_joined", id: number, relay: Relay | null, } | { "type": "voice_refused" } | { "type": "voice_room", devices: Array<VoiceDevice>, } | { "type": "voice_signal", from: number, signal: VoiceSignal, } | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
+
+export type ShellRun = { command: string, stdout: string, stderr: string, 
+/**
+ * All that each stream has carried, kept or not.
+ */
+stdout_bytes: number, stderr_bytes: number, truncated: boolean, status: ShellStatus, exit_code: number | null, };
+
+export type ShellStatus = "running" | "completed" | "cancelled" | "interrupted";
+
+export type SignInLink = { user_id: UserId, link: string, 
+/**
+ * Among the team's `link_ids` for as long as the link works.
+ */
+link_id: LinkId, 
+/**
+ * The link as a QR code.
+ */
+qr_svg: string, };
+
+export type SignedIn = { user: User, 
+/**
+ * False behind a proxy, which does the signing in and out.
+ */
+has_account: boolean, 
+/**
+ * Whether the server has a key for GIF search.
+ */
+has_gifs: boolean, 
+/**
+ * Which build of the page this is.
+ */
+build: string, };
+
+export type SignedInDevice = { id: DeviceId, 
+/**
+ * What its person calls it, or else such as `Firefox on Android`.
+ */
+name: string, 
+/**
+ * Seconds since the Unix epoch.
+ */
+last_seen_at: number, is_current: boolean, };
+
+export type Status = "running" | "exited" | "starting";
+
+export type Stream = "stdout" | "stderr";
+
+export type Team = { users: Array<User>, channels: Array<Channel>, 
+/**
+ * The caller's own.
+ */
+devices: Array<SignedInDevice>, 
+/**
+ * The sign-in links that still work: the caller's own, and for an administrator everyone's.
+ */
+link_ids: Array<LinkId>, };
+
+export type TerminalCounts = { counts: { [key in UserId]: number }, };
+
+export type TerminalId = string;
+
+export type TerminalInfo = { id: TerminalId, title: string, scope: Scope, status: Status, exit_code: number | null, cols: number, rows: number, agent_mode: AgentMode, 
+/**
+ * A tool is at work in it, or just was.
+ */
+agent_active: boolean, channel_id: ChannelId | null, creator_id: UserId, 
+/**
+ * Whether the caller may rename it, end it and pause agents in it.
+ */
+can_manage: boolean, 
+/**
+ * The people connected to a Team Terminal.
+ */
+participant_ids: Array<UserId>, 
+/**
+ * A command is in the foreground.
+ */
+busy: boolean, command: string | null, cwd: string | null, 
+/**
+ * How many times the bell has rung.
+ */
+bells: number, last_command: FinishedCommand | null, };
+
+export type TerminalList = { 
+/**
+ * Oldest first.
+ */
+terminals: Array<TerminalInfo>, 
+/**
+ * The one that the caller last created, focused or typed in, on any device.
+ */
+last_used_id: TerminalId | null, 
+/**
+ * New at each server start.
+ */
+boot_id: BootId, 
+/**
+ * Whose list it is. Another of a browser's tabs may have signed in as someone else.
+ */
+user_id: UserId, };
+
+export type TerminalText = { text: string, };
+
+export type Theme = "light" | "dark";
+
+export type Ticket = { ticket: string, };
+
+export type Timeline = { 
+/**
+ * Oldest first.
+ */
+rows: Array<Row>, phase: Phase, sender_id: UserId | null, };
+
+export type TokenId = string;
+
+export type TokenInfo = { id: TokenId, name: string, channel_id: ChannelId | null, 
+/**
+ * Seconds since the Unix epoch.
+ */
+expires_at: number, };
+
+export type Tokens = { tokens: Array<TokenInfo>, };
+
+export type ToolCall = { title: string, status: ToolStatus, input: string, output: string, };
+
+export type ToolStatus = "running" | "completed" | "failed" | "stopped";
+
+export type Update = { chat_id: ChatId, 
+/**
+ * The changes start from an empty chat.
+ */
+is_whole: boolean, changes: Array<Change>, phase: Phase, sender_id: UserId | null, };
+
+export type Uploaded = { 
+/**
+ * Where the file is, as an absolute path.
+ */
+path: string, };
+
+export type User = { id: UserId, name: string, role: Role, disabled: boolean, 
+/**
+ * Invited, and not yet signed in.
+ */
+invited: boolean, };
+
+export type UserId = string;
+
+export type VoiceDevice = { id: number, name: string, muted: boolean, };
+
+export type VoiceSignal = { "offer": string } | { "answer": string } | { "candidate": string } | "restart";
+
+export type WaitReason = "command_finished" | "matched" | "exited" | "secret_prompt" | "paused" | "timeout";
+
+export type WaitTerminal = { terminal_id: TerminalId, 
+/**
+ * The sequence that send_terminal_input, or an earlier read or wait, returned.
+ */
+after: number, 
+/**
+ * A regular expression to look for in the text. ^ and $ match at each line.
+ */
+pattern: string | null, 
+/**
+ * 30 seconds unless given, and 10 minutes at most.
+ */
+timeout_ms: number | null, };
+
+export type Waited = { reason: WaitReason, 
+/**
+ * A command is in the foreground. One that ended during a pause gave no mark, but shows here.
+ */
+busy: boolean, exit_code: number | null, output: string, 
+/**
+ * Where the next read or wait carries on.
+ */
+sequence: number, 
+/**
+ * Some output in the range was paused, or has left the log.
+ */
+gap: boolean, 
+/**
+ * There was more text than fits.
+ */
+truncated: boolean, };

@@ -1,0 +1,254 @@
+//! What a terminal's pump, viewers and agents share.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use protocol::{Activity, GridSize};
+use screen::{Event, Screen};
+use tokio::sync::{Notify, watch};
+
+use crate::activity::Tracker;
+use crate::agent::{AgentView, PauseMarker};
+use crate::input::{INTERRUPT, InputError, InputQueue, Sender};
+use crate::inspect::{Scene, Typing};
+use crate::open_line::OpenLine;
+use crate::output::Output;
+use crate::process::{Command, Pty};
+use crate::seats::Seats;
+
+const FAULT: &[u8] =
+    b"Neural Terminal hit an internal error in this terminal, and has ended it.\r\n\
+Other terminals are unharmed. The server's log has the cause.\r\n";
+
+/// A terminal at a glance.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Summary {
+    pub size: GridSize,
+    pub has_started: bool,
+    /// `None` while it runs. Death by a signal is 128 plus its number.
+    pub exit_code: Option<i32>,
+    /// The shell has exited, and its session is empty.
+    pub is_gone: bool,
+    pub activity: Activity,
+    /// The activity with nothing in it that came from paused output.
+    pub shared_activity: Activity,
+    pub is_paused: bool,
+    /// Changes with each pause, however short.
+    pub pauses: u64,
+}
+
+/// What wakes a terminal's own tasks.
+#[derive(Default)]
+pub struct Signals {
+    /// The PTY would not take all of the input.
+    pub input_blocked: Notify,
+    /// There has been output or input.
+    pub stirred: Notify,
+    pub end_requested: Notify,
+    pub resume_requested: Notify,
+    /// Something panicked, and the state is not to be trusted.
+    pub fault: Notify,
+}
+
+pub struct State {
+    /// Until it is started or ended.
+    pub command: Option<Command>,
+    /// `None` before the start, and after the exit so that an ended terminal holds no descriptor.
+    pub pty: Option<Arc<Pty>>,
+    pub output: Output,
+    pub input: InputQueue,
+    pub open_line: OpenLine,
+    pub typing: Typing,
+    pub seats: Seats,
+    pub activity: Tracker,
+    pub agent: AgentView,
+    pub pause_marker: PauseMarker,
+    /// Dropped when a resume is done or overtaken by a pause.
+    pub resuming: Option<watch::Sender<()>>,
+    pub is_reading: bool,
+    pub signals: Arc<Signals>,
+    pub summary: watch::Sender<Summary>,
+    /// Signalled at output and at each new summary, for agents that wait.
+    pub progress: watch::Sender<()>,
+    is_gone: bool,
+    has_faulted: bool,
+}
+
+impl State {
+    pub fn new(command: Command, size: GridSize, pause_marker: PauseMarker) -> Self {
+        Self {
+            command: Some(command),
+            pty: None,
+            output: Output::new(size),
+            input: InputQueue::default(),
+            open_line: OpenLine::default(),
+            typing: Typing::default(),
+            seats: Seats::default(),
+            activity: Tracker::default(),
+            agent: AgentView::default(),
+            pause_marker,
+            resuming: None,
+            is_reading: false,
+            signals: Arc::default(),
+            summary: watch::Sender::new(Summary {
+                size,
+                ..Summary::default()
+            }),
+            progress: watch::Sender::new(()),
+            is_gone: false,
+            has_faulted: false,
+        }
+    }
+
+    /// Pushes the summary, if it has changed.
+    pub fn publish(&self) {
+        let mut activity = self.activity.activity().clone();
+        activity.busy |= self
+            .pty
+            .as_ref()
+            .is_some_and(|pty| pty.has_foreground_job());
+        let shared_activity = Activity {
+            busy: activity.busy,
+            ..self.agent.activity().unwrap_or(&activity).clone()
+        };
+        let summary = Summary {
+            size: self.output.screen.size(),
+            has_started: self.pty.is_some() || self.output.exit_code.is_some(),
+            exit_code: self.output.exit_code,
+            is_gone: self.is_gone,
+            activity,
+            shared_activity,
+            is_paused: self.agent.is_paused(),
+            pauses: self.agent.pauses,
+        };
+        if *self.summary.borrow() != summary {
+            self.summary.send_replace(summary);
+            self.note_progress();
+        }
+    }
+
+    fn note_progress(&self) {
+        // It fails when no agent is waiting.
+        let _ = self.progress.send(());
+    }
+
+    pub fn running_pty(&self) -> Result<&Arc<Pty>, InputError> {
+        self.pty.as_ref().ok_or(match self.output.exit_code {
+            Some(_) => InputError::Exited,
+            None => InputError::NotStarted,
+        })
+    }
+
+    /// Returns how many bytes it took, which is as many as are sure to be quick.
+    pub fn take_output(&mut self, bytes: &[u8], now: Instant) -> usize {
+        // A flood's parser can outlive the pump's wait for it.
+        if self.output.exit_code.is_some() || self.has_faulted {
+            return bytes.len();
+        }
+        let mut has_changed = false;
+        let mut has_replied = false;
+        let length = self.output.append_some(bytes, |event| match event {
+            Event::Reply(reply) => {
+                self.input.push_reply(&reply);
+                has_replied = true;
+            }
+            event => has_changed |= self.activity.observe(event, now),
+        });
+        self.agent.observe(&bytes[..length], now);
+        self.seats.wake_for_output();
+        self.signals.stirred.notify_one();
+        self.note_progress();
+        if has_replied {
+            self.flush_input();
+        }
+        if has_changed {
+            self.publish();
+        }
+        length
+    }
+
+    /// A person's input.
+    pub fn take_input(&mut self, bytes: &[u8], from: &mut Sender) -> Result<(), InputError> {
+        let queued = self.queue_input(bytes, from);
+        self.flush_input();
+        queued?;
+        self.typing
+            .note_person(bytes, &Scene::of(&self.output, &self.activity));
+        Ok(())
+    }
+
+    /// Refuses input of which the program would get only part of a line.
+    fn queue_input(&mut self, bytes: &[u8], from: &mut Sender) -> Result<(), InputError> {
+        let pty = self.running_pty()?.clone();
+        let now = Instant::now();
+        if bytes == INTERRUPT {
+            pty.make_way_for_interrupt();
+        }
+        if (bytes == INTERRUPT || from.refusal(now).is_none())
+            && let Err(error) = self.open_line.add(bytes, || pty.line_mode().is_canonical)
+        {
+            return Err(self.input.refuse(bytes, from, now, error));
+        }
+        self.input.push(bytes, from, now)
+    }
+
+    /// Writes from the caller's task, so that a key does not wait for the pump.
+    pub fn flush_input(&mut self) {
+        if let Some(pty) = &self.pty {
+            self.input.drain_into(|bytes| pty.write(bytes));
+        }
+        if !self.input.is_empty() {
+            self.signals.input_blocked.notify_one();
+        }
+        self.signals.stirred.notify_one();
+    }
+
+    pub fn resize(&mut self, size: GridSize) {
+        self.output.resize(size);
+        self.agent.change_screen(|screen| screen.resize(size));
+        if let Some(pty) = &self.pty {
+            pty.resize(size);
+        }
+        self.seats.wake_all();
+        self.publish();
+    }
+
+    pub fn finish_resuming(&mut self) {
+        if let Some(_waiting) = self.resuming.take() {
+            self.agent.resume(&self.output);
+            self.pause_marker.lower();
+            self.publish();
+        }
+    }
+
+    pub fn stop_reading(&mut self) {
+        self.is_reading = false;
+        self.finish_resuming();
+    }
+
+    /// After a panic the screen may be half changed, so a new one says what happened.
+    pub fn note_fault(&mut self) {
+        let size = self.output.screen.size();
+        self.output.start_over(FAULT);
+        self.agent
+            .change_screen(|screen| *screen = Screen::new(size));
+        self.has_faulted = true;
+        self.seats.wake_all();
+        self.signals.fault.notify_one();
+    }
+
+    pub fn mark_exited(&mut self, exit_code: i32) {
+        self.output.exit_code = Some(exit_code);
+        self.pty = None;
+        self.stop_reading();
+        self.input = InputQueue::default();
+        self.activity.abandon_command();
+        self.seats.wake_all();
+        self.publish();
+    }
+
+    pub fn mark_gone(&mut self) {
+        self.is_gone = true;
+        self.publish();
+    }
+}

@@ -1,0 +1,108 @@
+//! `@Alshival` in a channel, and the conversation that goes along with it.
+
+use api::Caller;
+use api::channels::ChannelService;
+use protocol::chat::{AnswerStatus, Body};
+use protocol::{ApiError, ChannelId, ChannelMessage, RowId};
+
+use super::Chats;
+use super::chat::Chat;
+use super::messages::Message;
+use crate::{secret, text};
+
+/// Of a channel's messages that the agent has not heard, the most that go along, and of each.
+const EARLIER_MESSAGES: usize = 20;
+const EARLIER_BYTES: usize = 2 * 1024;
+
+/// A mention has one row, however often it is heard.
+fn row_id(channel_id: &ChannelId, number: u32) -> RowId {
+    secret::derived(&["mention", channel_id.as_str(), &number.to_string()]).into()
+}
+
+impl Chats {
+    pub(super) async fn accept_mention(
+        &self,
+        caller: &Caller,
+        mention: ChannelMessage,
+    ) -> Result<(), ApiError> {
+        let ChannelMessage {
+            channel_id,
+            number,
+            text,
+            ..
+        } = mention;
+        let chat = self.find(caller, &channel_id.chat()).await?;
+        let message = Message {
+            row_id: row_id(&channel_id, number),
+            text,
+            number: Some(number),
+        };
+        let Err(refusal) = self.accept(&chat, caller, message).await else {
+            return Ok(());
+        };
+        // Each kind of refusal has one row, beside the last mention that met it.
+        let kind = format!("{:?}", refusal.code);
+        let id = RowId::from(secret::derived(&["refusal", channel_id.as_str(), &kind]));
+        let text = format!("Alshival was not asked. {refusal}");
+        chat.record(move |state, _| {
+            state.remove(&id);
+            state.add_as(
+                &id,
+                Body::Error {
+                    text,
+                    can_retry: false,
+                    failed_row_id: None,
+                },
+                Some(number),
+            );
+        })
+        .await
+    }
+
+    /// Names and texts from before a mention's row, back to the last mention that the agent's
+    /// session answered. `None` for a row that is no mention.
+    pub(super) async fn unheard_before(
+        &self,
+        chat: &Chat,
+        id: &RowId,
+        is_new_session: bool,
+    ) -> Option<Vec<(String, String)>> {
+        let (user_id, number) = chat.read(|state| {
+            let envelope = state.item(id)?.envelope.as_ref()?;
+            Some((envelope.sender_id.clone(), envelope.message_number?))
+        })?;
+        let caller = Caller::person(user_id);
+        let channel_id = chat.channel_id.as_ref()?;
+        let page = self
+            .channels
+            .messages(&caller, channel_id.clone(), Some(number))
+            .await
+            .ok()?;
+        let was_heard = |said: &ChannelMessage| {
+            let id = row_id(channel_id, said.number);
+            chat.read(|state| {
+                state
+                    .item(&id)
+                    .is_some_and(|item| item.row.answer_status == Some(AnswerStatus::Done))
+            })
+        };
+        let directory = self.roster.directory();
+        let quote = |said: &ChannelMessage| {
+            let name = if said.from_agent {
+                "you".into()
+            } else {
+                directory.name(&said.author_id)
+            };
+            (name, text::clipped(&said.text, EARLIER_BYTES))
+        };
+        let newest_first = page
+            .messages
+            .iter()
+            .rev()
+            .filter(|said| is_new_session || !said.from_agent);
+        let unheard = newest_first.take_while(|said| is_new_session || !was_heard(said));
+        let mut earlier: Vec<_> = unheard.take(EARLIER_MESSAGES).map(quote).collect();
+        earlier.reverse();
+        Some(earlier)
+    }
+}

@@ -1,0 +1,120 @@
+//! Accepting a message, with its terminals frozen as they are.
+
+use std::sync::Arc;
+
+use api::Caller;
+use protocol::agent::Attachment;
+use protocol::chat::{Accepted, Body};
+use protocol::{ApiError, RowId, TerminalId};
+
+use super::Chats;
+use super::chat::Chat;
+use super::state::{Envelope, Item, State};
+use crate::alshival::tools::{Frozen, blank};
+use crate::text;
+
+const TITLE_BYTES: usize = 60;
+pub struct Message {
+    /// A message that has its row already is not added again.
+    pub row_id: RowId,
+    pub text: String,
+    /// Among a channel's messages.
+    pub number: Option<u32>,
+}
+
+impl Chats {
+    pub(super) async fn accept(
+        &self,
+        chat: &Arc<Chat>,
+        caller: &Caller,
+        message: Message,
+    ) -> Result<Accepted, ApiError> {
+        let Message {
+            row_id,
+            text,
+            number,
+        } = message;
+        let frozen = self
+            .toolbox
+            .freeze(caller, chat.channel_id.as_ref())
+            .await?;
+        let sender_id = caller.user_id.clone();
+        let after_message = self.after_message(chat);
+        chat.change(move |state, _| {
+            if state.item(&row_id).is_some() {
+                return Ok(Accepted { row_id });
+            }
+            state.check_queue()?;
+            state.make_room()?;
+            state.head.title.get_or_insert_with(|| title(&text));
+            let snapshots: Vec<_> = frozen
+                .into_iter()
+                .map(Frozen::unless_paused_since)
+                .collect();
+            let terminals = snapshots
+                .iter()
+                .map(|attached| attached.terminal.title.clone())
+                .collect();
+            let body = Body::User {
+                text,
+                sender_id: sender_id.clone(),
+                terminals,
+            };
+            state.add_as(&row_id, body, after_message);
+            state.enqueue(
+                &row_id,
+                Envelope {
+                    sender_id,
+                    snapshots,
+                    earlier: Vec::new(),
+                    message_number: number,
+                },
+            );
+            Ok(Accepted { row_id })
+        })
+        .await
+    }
+
+    /// Blanks a paused terminal in the messages that no agent has yet. A chat stays in memory for
+    /// as long as it has any.
+    pub(super) async fn withdraw_attachments(&self, terminal_id: &TerminalId) {
+        let withdrawals = self.loaded.all().await.into_iter().map(|chat| {
+            let terminal_id = terminal_id.clone();
+            async move {
+                chat.record(move |state, _| withdraw(state, &terminal_id))
+                    .await
+            }
+        });
+        futures::future::join_all(withdrawals).await;
+    }
+}
+
+fn withdraw(state: &mut State, terminal_id: &TerminalId) {
+    let is_paused = |attached: &Attachment| attached.terminal_id == *terminal_id;
+    let carries_it = |item: &Item| {
+        item.envelope
+            .iter()
+            .flat_map(|envelope| &envelope.snapshots)
+            .any(is_paused)
+    };
+    state.change_where(carries_it, |item| {
+        let attachments = item
+            .envelope
+            .iter_mut()
+            .flat_map(|envelope| &mut envelope.snapshots);
+        attachments
+            .filter(|attached| is_paused(attached))
+            .for_each(blank);
+    });
+}
+
+fn title(text: &str) -> String {
+    text::clipped(
+        &text
+            .split_whitespace()
+            .take(TITLE_BYTES)
+            .collect::<Vec<_>>()
+            .join(" "),
+        TITLE_BYTES,
+    )
+}

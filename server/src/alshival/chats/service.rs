@@ -1,0 +1,314 @@
+//! What people can ask of a chat.
+
+use api::Caller;
+use api::alshival::chats::ChatService;
+use protocol::chat::{
+    Accepted, AnswerStatus, Body, ChatInfo, ChatList, PermissionStatus, Timeline,
+};
+use protocol::limits::MESSAGE_BYTES;
+use protocol::{
+    AgentMode, ApiError, ChannelId, ChannelMessage, ChatId, ErrorCode, RowId, TerminalId, UserId,
+    mentions_alshival,
+};
+
+use super::Chats;
+use super::messages::Message;
+use super::state::State;
+use crate::access::{self, Right};
+use crate::store::chats::{self, ChatRow};
+use crate::store::now;
+use crate::{requests, text};
+
+/// For each person.
+const MAX_CHATS: usize = 500;
+
+/// Someone who acts on a turn, which in a channel may be another person's.
+struct Actor {
+    user_id: UserId,
+    can_manage: bool,
+}
+
+impl Actor {
+    /// A turn acts with its sender's rights, so only they may start or permit it.
+    fn require_sender(&self, sender_id: Option<&UserId>) -> Result<(), ApiError> {
+        if sender_id.is_some_and(|id| *id != self.user_id) {
+            return Err(
+                ErrorCode::NotAllowed.with("Only the person who asked Alshival can do that.")
+            );
+        }
+        Ok(())
+    }
+
+    fn require_sender_or_manager(&self, sender_id: Option<&UserId>) -> Result<(), ApiError> {
+        if self.can_manage {
+            Ok(())
+        } else {
+            self.require_sender(sender_id)
+        }
+    }
+}
+
+impl Chats {
+    fn actor(&self, caller: &Caller, id: &ChatId) -> Actor {
+        Actor {
+            user_id: caller.user_id.clone(),
+            can_manage: self.right(&caller.user_id, id) == Some(Right::Manage),
+        }
+    }
+}
+
+#[async_trait::async_trait]
+impl ChatService for Chats {
+    fn list(&self, caller: &Caller) -> ChatList {
+        ChatList {
+            chats: self.index.of(&caller.user_id),
+            agent_problem: self.launcher.agent().err(),
+        }
+    }
+
+    async fn create(
+        &self,
+        caller: &Caller,
+        request_id: Option<&str>,
+    ) -> Result<ChatInfo, ApiError> {
+        let id = requests::new_id(caller, "chat", request_id)?;
+        let user_id = caller.user_id.clone();
+        let index = self.index.clone();
+        let create = move |db: &mut rusqlite::Connection| {
+            if let Some(first) = index.find(&user_id, &id) {
+                return Ok(first);
+            }
+            if index.of(&user_id).len() >= MAX_CHATS {
+                let refusal = format!("You already have {MAX_CHATS} chats. Delete one first.");
+                return Err(ErrorCode::OverLimit.with(refusal).into());
+            }
+            let head = ChatRow {
+                id,
+                owner_id: Some(user_id),
+                title: None,
+                session_id: None,
+                updated_at: now(),
+            };
+            chats::put(db, &head)?;
+            let state = State::new(head, Vec::new());
+            index.add(&state);
+            Ok(state.info())
+        };
+        self.store.write(create).await
+    }
+
+    async fn delete(&self, caller: &Caller, id: &ChatId) -> Result<(), ApiError> {
+        self.find_private(caller, id).await?.delete().await?;
+        self.loaded.forget(id);
+        Ok(())
+    }
+
+    async fn timeline(&self, caller: &Caller, id: &ChatId) -> Result<Timeline, ApiError> {
+        Ok(self.find(caller, id).await?.read(State::timeline))
+    }
+
+    async fn send(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        text: &str,
+        request_id: Option<&str>,
+    ) -> Result<Accepted, ApiError> {
+        let chat = self.find_private(caller, id).await?;
+        let row_id = requests::new_id(caller, &format!("message {id}"), request_id)?;
+        let message = Message {
+            row_id,
+            text: text::message(text)?,
+            number: None,
+        };
+        self.accept(&chat, caller, message).await
+    }
+
+    async fn unqueue(&self, caller: &Caller, id: &ChatId, row_id: &RowId) -> Result<(), ApiError> {
+        let chat = self.find(caller, id).await?;
+        let actor = self.actor(caller, id);
+        let row_id = row_id.clone();
+        chat.change(move |state, _| {
+            let item = state
+                .item(&row_id)
+                .ok_or_else(|| access::not_found("row"))?;
+            let is_queued = item.row.answer_status == Some(AnswerStatus::Queued);
+            if !(is_queued || item.row.is_pending() && state.is_held) {
+                return Err(ErrorCode::WrongState.with("That is no longer in the queue."));
+            }
+            actor.require_sender_or_manager(
+                item.envelope.as_ref().map(|envelope| &envelope.sender_id),
+            )?;
+            match item.row.body {
+                Body::Shell(_) => state.set_answer_status(&row_id, AnswerStatus::Done),
+                _ => state.remove(&row_id),
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    async fn stop(&self, caller: &Caller, id: &ChatId) -> Result<(), ApiError> {
+        let chat = self.find(caller, id).await?;
+        let actor = self.actor(caller, id);
+        let after_message = self.after_message(&chat);
+        chat.record(move |state, controls| {
+            actor.require_sender_or_manager(state.sender_of_turn())?;
+            controls.stop.cancel();
+            state.stop_due_turn(after_message);
+            Ok(())
+        })
+        .await?
+    }
+
+    async fn retry(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        row_id: Option<&RowId>,
+    ) -> Result<(), ApiError> {
+        let chat = self.find(caller, id).await?;
+        let actor = self.actor(caller, id);
+        let row_id = row_id.cloned();
+        chat.change(move |state, _| {
+            state.is_held = false;
+            let Some(row_id) = row_id else { return Ok(()) };
+            let row = &state
+                .item(&row_id)
+                .ok_or_else(|| access::not_found("row"))?
+                .row;
+            let Body::Error {
+                can_retry: true,
+                failed_row_id,
+                ..
+            } = row.body.clone()
+            else {
+                return Err(ErrorCode::WrongState.with("There is nothing there to retry."));
+            };
+            state.remove(&row_id);
+            if let Some(id) = failed_row_id
+                && let Some(envelope) = state.item(&id).and_then(|item| item.envelope.clone())
+            {
+                actor.require_sender(Some(&envelope.sender_id))?;
+                state.enqueue(&id, envelope);
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    async fn answer(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        row_id: &RowId,
+        option_id: &str,
+    ) -> Result<(), ApiError> {
+        let chat = self.find(caller, id).await?;
+        let actor = self.actor(caller, id);
+        let row_id = row_id.clone();
+        let option_id = option_id.to_owned();
+        chat.record(move |state, controls| {
+            actor.require_sender(state.turn.sender_id.as_ref())?;
+            let Some(Body::Permission(ask)) = state.body_mut(&row_id) else {
+                return Err(access::not_found("permission request"));
+            };
+            if !ask.options.iter().any(|option| option.id == option_id) {
+                return Err(ErrorCode::BadInput.with("The request has no such option."));
+            }
+            let closed = || ErrorCode::WrongState.with("That request is no longer open.");
+            controls
+                .askings
+                .remove(&row_id)
+                .ok_or_else(closed)?
+                .choose(&option_id);
+            ask.status = PermissionStatus::Answered;
+            ask.answer = Some(option_id);
+            Ok(())
+        })
+        .await?
+    }
+
+    async fn run_shell(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        command: &str,
+        request_id: Option<&str>,
+    ) -> Result<Accepted, ApiError> {
+        let chat = self.find_private(caller, id).await?;
+        if command.len() > MESSAGE_BYTES {
+            return Err(ErrorCode::TooLarge.with("A command can have at most 64 KiB."));
+        }
+        let command = text::command(command)?;
+        let command = command.ok_or_else(|| ErrorCode::BadInput.with("Give a command to run."))?;
+        let row_id = requests::new_id(caller, &format!("command {id}"), request_id)?;
+        self.start_command(chat, row_id, command).await
+    }
+
+    async fn cancel_shell(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        row_id: &RowId,
+    ) -> Result<(), ApiError> {
+        let chat = self.find_private(caller, id).await?;
+        let row_id = row_id.clone();
+        chat.show(move |state, controls| {
+            if !state
+                .item(&row_id)
+                .is_some_and(|item| matches!(item.row.body, Body::Shell(_)))
+            {
+                return Err(access::not_found("command"));
+            }
+            // A late cancel must not reach the next command.
+            if let Some((_, cancel)) = controls.command.as_ref().filter(|(id, _)| *id == row_id) {
+                cancel.cancel();
+            }
+            Ok(())
+        })
+        .await?
+    }
+
+    async fn send_to_channel(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        text: &str,
+        request_id: Option<&str>,
+    ) -> Result<ChannelMessage, ApiError> {
+        let message = self
+            .channels
+            .send(caller, channel_id, text, request_id)
+            .await?;
+        if mentions_alshival(&message.text) {
+            // The message itself has been sent, and the store logs its own failures.
+            let _ = self.accept_mention(caller, message.clone()).await;
+        }
+        Ok(message)
+    }
+
+    async fn set_agent_mode(
+        &self,
+        caller: &Caller,
+        terminal_id: &TerminalId,
+        mode: AgentMode,
+        expires_at: Option<i64>,
+    ) -> Result<(), ApiError> {
+        let terminals = &self.toolbox.terminals;
+        let entry = terminals.find(caller, terminal_id, Right::Manage)?;
+        if expires_at.is_some_and(|at| now() > at) {
+            return Err(ErrorCode::TooLate
+                .with("The request was held up on its way, so nothing was changed."));
+        }
+        let told_shell = terminals.set_agent_mode(&entry, mode).await;
+        if mode == AgentMode::StatusOnly {
+            self.withdraw_attachments(terminal_id).await;
+        }
+        told_shell.map_err(|error| {
+            ErrorCode::Internal.with(format!(
+                "Alshival is paused, but commands may still enter the shell's history: {error}."
+            ))
+        })
+    }
+}

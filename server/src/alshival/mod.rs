@@ -1,0 +1,7 @@
+//! Alshival: the tools that any agent has at the terminal, and above them its own chats.
+
+mod chats;
+mod tools;
+
+pub use chats::{Chats, Launcher, Mirror, find_agent};
+pub use tools::{INSTRUCTIONS, Toolbox, Tools};

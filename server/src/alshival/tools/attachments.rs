@@ -1,0 +1,76 @@
+//! The terminals that go along with a message.
+
+use std::sync::Arc;
+
+use api::Caller;
+use protocol::agent::Attachment;
+use protocol::{Activity, AgentMode, ApiError, ChannelId, TerminalId, UserId};
+
+use super::holder::reaches;
+use super::{Toolbox, check_channel};
+use crate::terminals::Entry;
+
+const MOST_ATTACHED: usize = 3;
+const ATTACHED_BYTES: usize = 4 * 1024;
+
+/// A terminal as it was a moment ago.
+pub struct Frozen {
+    attachment: Attachment,
+    entry: Arc<Entry>,
+    pauses_before: u64,
+}
+
+impl Frozen {
+    /// Call it where the result is kept, so that a pause finds it there or is found here.
+    pub fn unless_paused_since(mut self) -> Attachment {
+        if self.entry.summary().pauses != self.pauses_before {
+            blank(&mut self.attachment);
+        }
+        self.attachment
+    }
+}
+
+/// Leaves only what an agent may know of a paused terminal.
+pub fn blank(attachment: &mut Attachment) {
+    attachment.output.clear();
+    attachment.terminal.activity = Activity::default();
+    attachment.terminal.agent_mode = AgentMode::StatusOnly;
+}
+
+impl Toolbox {
+    /// The terminals that this person last used, or with a channel, those of them that are its own.
+    pub async fn freeze(
+        &self,
+        caller: &Caller,
+        channel_id: Option<&ChannelId>,
+    ) -> Result<Vec<Frozen>, ApiError> {
+        check_channel(&self.roster.directory(), caller, channel_id)?;
+        let used = self.terminals.recently_used(&caller.user_id);
+        let chosen: Vec<_> = used
+            .filter(|(entry, _)| reaches(channel_id, entry))
+            .take(MOST_ATTACHED)
+            .collect();
+        let mut frozen = Vec::new();
+        for (entry, right) in chosen {
+            let pauses_before = entry.summary().pauses;
+            let text = entry.read(None, ATTACHED_BYTES).await;
+            let attachment = Attachment {
+                terminal_id: entry.id.clone(),
+                output: text.output,
+                sequence: text.sequence,
+                terminal: entry.shared_info(right),
+            };
+            frozen.push(Frozen {
+                attachment,
+                entry,
+                pauses_before,
+            });
+        }
+        Ok(frozen)
+    }
+
+    /// Whether the terminal is still there, and this person may no longer see it.
+    pub fn is_barred(&self, user_id: &UserId, id: &TerminalId) -> bool {
+        self.terminals.visible(user_id, id).is_none() && self.terminals.get(id).is_some()
+    }
+}

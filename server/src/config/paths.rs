@@ -1,0 +1,33 @@
+//! Paths in settings. No shell expands `~` in an environment file or after `=`, so this does.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+pub fn path(text: &str) -> Result<PathBuf> {
+    let path = PathBuf::from(text.trim());
+    match path.strip_prefix("~") {
+        Ok(rest) => Ok(dirs::home_dir()
+            .context("there is no home folder for ~")?
+            .join(rest)),
+        Err(_) => Ok(path),
+    }
+}
+
+/// The words of a command line that `flag` gave.
+pub fn words(flag: &str, line: &str) -> Result<Vec<String>> {
+    let mut words =
+        shlex::split(line).with_context(|| format!("{flag} has a quote that is not closed"))?;
+    for (index, word) in words
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, word)| word.starts_with("~/"))
+    {
+        let expanded = path(word)?;
+        // An argument that names nothing here may be for another machine, as with ssh.
+        if index == 0 || expanded.exists() {
+            *word = expanded.display().to_string();
+        }
+    }
+    Ok(words)
+}

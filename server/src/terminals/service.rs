@@ -1,0 +1,160 @@
+//! What people can ask about terminals.
+
+use api::Caller;
+use api::terminals::{NewTerminal, TerminalService};
+use futures::future::join_all;
+use protocol::{
+    ApiError, EndedTerminals, ErrorCode, Inspection, MatchCount, Scope, TerminalCounts, TerminalId,
+    TerminalInfo, TerminalList, TerminalText, Ticket, UserId,
+};
+use tokio::time::Instant;
+
+use super::{Entry, Terminals};
+use crate::access::{self, Right};
+use crate::{store, text};
+
+impl Terminals {
+    /// Returns once its processes are gone.
+    async fn end_entry(&self, entry: &Entry) {
+        // An ended Team Terminal stays listed for a while, so that teammates see what became of it.
+        if entry.ownership.scope == Scope::Personal {
+            self.registry.remove(entry);
+            self.tabs.forget(entry).await;
+        }
+        entry.terminal.end().await;
+    }
+}
+
+#[async_trait::async_trait]
+impl TerminalService for Terminals {
+    fn list(&self, caller: &Caller) -> TerminalList {
+        let visible = self.all_visible(&caller.user_id);
+        TerminalList {
+            terminals: visible
+                .iter()
+                .map(|(entry, right)| entry.info(*right))
+                .collect(),
+            last_used_id: self.last_used_id(&caller.user_id),
+            boot_id: self.boot_id.clone(),
+            user_id: caller.user_id.clone(),
+        }
+    }
+
+    async fn create(&self, caller: &Caller, new: NewTerminal) -> Result<TerminalInfo, ApiError> {
+        let request_id = new.request_id.clone();
+        let create = async {
+            Ok(self
+                .create_and_start(caller, new)
+                .await?
+                .info(Right::Manage))
+        };
+        let info = self
+            .created
+            .once(caller.user_id.as_str(), request_id.as_deref(), create)
+            .await?;
+        // A repeat is answered from memory, and the caller may have left the channel since.
+        if let Some(channel_id) = &info.channel_id {
+            access::require_channel(
+                &self.herald.roster.directory(),
+                &caller.user_id,
+                channel_id,
+                Right::Join,
+            )?;
+        }
+        Ok(info)
+    }
+
+    async fn inspect(&self, caller: &Caller, id: &TerminalId) -> Result<Inspection, ApiError> {
+        let inspection = self.find(caller, id, Right::Join)?.terminal.inspect().await;
+        Ok(Inspection {
+            inspected_at: store::now(),
+            ..inspection
+        })
+    }
+
+    async fn text(&self, caller: &Caller, id: &TerminalId) -> Result<TerminalText, ApiError> {
+        let text = self.find(caller, id, Right::Join)?.terminal.text().await;
+        Ok(TerminalText { text })
+    }
+
+    async fn count_matches(
+        &self,
+        caller: &Caller,
+        id: &TerminalId,
+        query: &str,
+    ) -> Result<MatchCount, ApiError> {
+        if query.is_empty() {
+            return Err(ErrorCode::BadInput.with("Give some text to search for."));
+        }
+        let text = self.text(caller, id).await?.text;
+        let query = query.to_lowercase();
+        let count =
+            tokio::task::spawn_blocking(move || text.to_lowercase().matches(&query).count());
+        Ok(MatchCount {
+            count: count.await.unwrap_or(0) as u32,
+        })
+    }
+
+    fn ticket(&self, caller: &Caller, id: &TerminalId) -> Result<Ticket, ApiError> {
+        let bearer = self.bearer(caller);
+        self.find(caller, id, Right::Join)?;
+        let ticket = self.tickets.lock().issue(&bearer, id, Instant::now())?;
+        Ok(Ticket { ticket })
+    }
+
+    fn focus(&self, caller: &Caller, id: &TerminalId) -> Result<(), ApiError> {
+        self.find(caller, id, Right::Join)?;
+        self.note_use(&caller.user_id, id);
+        Ok(())
+    }
+
+    async fn rename(&self, caller: &Caller, id: &TerminalId, title: &str) -> Result<(), ApiError> {
+        let entry = self.find(caller, id, Right::Manage)?;
+        entry.set_title(text::label("title", title)?);
+        self.tabs.save(&entry).await;
+        Ok(())
+    }
+
+    async fn end(&self, caller: &Caller, id: &TerminalId) -> Result<(), ApiError> {
+        let entry = self.find(caller, id, Right::Manage)?;
+        self.end_entry(&entry).await;
+        Ok(())
+    }
+
+    fn counts(&self, caller: &Caller) -> Result<TerminalCounts, ApiError> {
+        access::require_admin(&self.herald.roster.directory(), &caller.user_id)?;
+        Ok(TerminalCounts {
+            counts: self.running(),
+        })
+    }
+
+    async fn end_all_of(
+        &self,
+        caller: &Caller,
+        user_id: &UserId,
+    ) -> Result<EndedTerminals, ApiError> {
+        {
+            let directory = self.herald.roster.directory();
+            access::require_admin(&directory, &caller.user_id)?;
+            let person = directory
+                .person(user_id)
+                .ok_or_else(|| access::not_found("person"))?;
+            if !person.user.disabled {
+                return Err(ErrorCode::WrongState.with(
+                    "Only a disabled person's terminals can be ended this way. Disable them first.",
+                ));
+            }
+        }
+        let mut theirs = self.registry.all();
+        theirs.retain(|entry| entry.ownership.creator_id == *user_id);
+        let ended = theirs.iter().filter(|entry| entry.is_running()).count();
+        join_all(theirs.iter().map(|entry| self.end_entry(entry))).await;
+        tracing::info!(
+            user = user_id.as_str(),
+            by = caller.user_id.as_str(),
+            ended,
+            "terminals ended"
+        );
+        Ok(EndedTerminals { ended })
+    }
+}

@@ -1,0 +1,327 @@
+//! A terminal's WebSocket: the handshake, then a viewer's frames out and its input in.
+
+mod lateness;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use api::Caller;
+use axum::extract::State;
+use axum::extract::ws::Message;
+use axum::http::HeaderMap;
+use axum::http::header::SEC_WEBSOCKET_PROTOCOL;
+use axum::response::Response;
+use engine::{Hello, Outgoing, Viewer};
+use parking_lot::Mutex;
+use protocol::keys::is_report;
+use protocol::limits::{FRAME_BYTES, HANDSHAKE};
+use protocol::{
+    ApiError, ClientMessage, ErrorCode, Frame, FrameKind, SUBPROTOCOL, ServerMessage,
+    TICKET_SUBPROTOCOL_PREFIX, close_code,
+};
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::socket::{Close, Connection, Incoming, Upgrade, text};
+use super::{App, AsPerson, Refusal};
+use crate::access;
+use crate::metrics::METRICS;
+use crate::rooms::{Outbox, Visit};
+use crate::terminals::Entry;
+use lateness::Lateness;
+
+/// How long a removed terminal's viewer has to take its last frames.
+const FAREWELL: Duration = Duration::from_secs(1);
+const CLIENT_ID_BYTES: usize = 128;
+
+pub async fn upgrade(
+    State(app): State<Arc<App>>,
+    AsPerson(caller): AsPerson,
+    headers: HeaderMap,
+    upgrade: Upgrade,
+) -> Result<Response, Refusal> {
+    let offers = headers
+        .get_all(SEC_WEBSOCKET_PROTOCOL)
+        .iter()
+        .filter_map(|value| value.to_str().ok());
+    let offers: Vec<_> = offers
+        .flat_map(|value| value.split(','))
+        .map(str::trim)
+        .collect();
+    let ticket = offers
+        .iter()
+        .find_map(|offer| offer.strip_prefix(TICKET_SUBPROTOCOL_PREFIX));
+    let ticket = ticket
+        .filter(|_| offers.contains(&SUBPROTOCOL))
+        .ok_or_else(|| {
+            let wanted = format!("{SUBPROTOCOL} and {TICKET_SUBPROTOCOL_PREFIX}TICKET");
+            ErrorCode::BadInput.with(format!("Offer the subprotocols {wanted}."))
+        })?;
+    let entry = app.terminals.redeem(&caller, ticket)?;
+    Ok(upgrade.serve(
+        app.clone(),
+        Some(SUBPROTOCOL),
+        move |connection| async move {
+            let socket = TerminalSocket {
+                visit: app.rooms.visit(&entry, &caller.user_id, connection.clone()),
+                app,
+                caller,
+                entry,
+                connection,
+                handshake_done: CancellationToken::new(),
+                exit_sent: Notify::new(),
+                watch_only: AtomicBool::new(false),
+                has_sent_frame: AtomicBool::new(false),
+                lateness: Mutex::default(),
+            };
+            socket.run().await
+        },
+    ))
+}
+
+impl Outbox for Connection {
+    fn post(&self, message: &ServerMessage) {
+        Connection::post(self, message);
+    }
+}
+
+struct TerminalSocket {
+    /// `None` in a personal terminal.
+    visit: Option<Visit>,
+    app: Arc<App>,
+    caller: Caller,
+    entry: Arc<Entry>,
+    connection: Arc<Connection>,
+    handshake_done: CancellationToken,
+    exit_sent: Notify,
+    watch_only: AtomicBool,
+    has_sent_frame: AtomicBool,
+    lateness: Mutex<Lateness>,
+}
+
+impl TerminalSocket {
+    async fn run(&self) -> Close {
+        let may_join = |directory: &_| {
+            access::to_terminal(directory, &self.caller.user_id, &self.entry.ownership).is_some()
+        };
+        let removed = async {
+            self.entry.removed.cancelled().await;
+            self.entry.gone().await;
+            let _ = timeout(FAREWELL, self.exit_sent.notified()).await;
+        };
+        let handshake_late = async {
+            tokio::select! {
+                () = self.handshake_done.cancelled() => std::future::pending().await,
+                () = sleep(HANDSHAKE) => {}
+            }
+        };
+        tokio::select! {
+            biased;
+            () = self.app.roster.access_lost(&self.caller, may_join) => Close::ACCESS_REVOKED,
+            Err(close) = self.converse() => close,
+            () = removed => Close::new(close_code::TERMINAL_REMOVED, "The terminal was closed."),
+            () = handshake_late => Close::new(close_code::HANDSHAKE_LATE, "Send hello, then an ack, within 10 seconds."),
+        }
+    }
+
+    async fn converse(&self) -> Result<std::convert::Infallible, Close> {
+        let hello = self.hello().await?;
+        let viewer = self.entry.attach(hello).await.map_err(|full| {
+            self.refuse(ErrorCode::OverLimit.with(full.to_string()));
+            Close::new(
+                close_code::TOO_MANY_VIEWERS,
+                "This terminal has too many viewers.",
+            )
+        })?;
+        let _viewing = METRICS.count_viewer();
+        let receive = async {
+            loop {
+                let handled = match self.connection.receive().await? {
+                    Incoming::Binary(bytes) => self.input(&viewer, &bytes).await,
+                    Incoming::Message(message) => self.handle(&viewer, message).await,
+                    Incoming::Malformed(error) => Err(error),
+                };
+                handled.unwrap_or_else(|error| self.refuse(error));
+            }
+        };
+        let stay_current = async {
+            match &self.visit {
+                Some(visit) => visit.stay_current().await,
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            never = stay_current => Ok(never),
+            closed = receive => closed,
+            closed = self.deliver(&viewer) => closed,
+        }
+    }
+
+    async fn hello(&self) -> Result<Hello, Close> {
+        loop {
+            match self.connection.receive().await? {
+                Incoming::Message(ClientMessage::Hello {
+                    client_id: Some(id),
+                    ..
+                }) if id.len() > CLIENT_ID_BYTES => {
+                    let limit = format!("A client_id can have at most {CLIENT_ID_BYTES} bytes.");
+                    self.refuse(ErrorCode::BadInput.with(limit));
+                }
+                Incoming::Message(ClientMessage::Hello {
+                    size,
+                    after,
+                    client_id,
+                    theme,
+                    watch_only,
+                    backfill,
+                    drop_late_input,
+                }) => {
+                    if drop_late_input {
+                        self.lateness.lock().is_checked = true;
+                        self.connection.date_input();
+                    }
+                    self.watch_only.store(watch_only, Relaxed);
+                    let client = client_id.map(|id| format!("{}\n{id}", self.caller.user_id));
+                    return Ok(Hello {
+                        size,
+                        theme,
+                        after,
+                        client,
+                        takes_backfill: backfill,
+                    });
+                }
+                Incoming::Message(ClientMessage::Ping) => {
+                    self.connection.post(&ServerMessage::Pong)
+                }
+                Incoming::Message(ClientMessage::Unknown) => {}
+                Incoming::Malformed(error) => self.refuse(error),
+                _ => self.refuse(ErrorCode::WrongState.with("Send hello first.")),
+            }
+        }
+    }
+
+    async fn deliver(&self, viewer: &Viewer) -> Result<std::convert::Infallible, Close> {
+        let mut has_joined = false;
+        while let Some(outgoing) = viewer.next().await {
+            let is_exit = matches!(outgoing, Outgoing::Message(ServerMessage::Exit { .. }));
+            let message = match outgoing {
+                Outgoing::Frame(frame) => {
+                    let kind = Frame::decode(&frame).map(|frame| frame.kind);
+                    METRICS.sent_bytes.inc_by(frame.len() as u64);
+                    METRICS
+                        .skips
+                        .inc_by((has_joined && kind == Some(FrameKind::SnapshotEnd)).into());
+                    has_joined |= kind != Some(FrameKind::SnapshotPart);
+                    Message::Binary(frame.into())
+                }
+                Outgoing::Message(message) => text(&message),
+            };
+            let is_frame = matches!(message, Message::Binary(_));
+            self.connection.send(message).await?;
+            if is_frame && !self.has_sent_frame.swap(true, Relaxed) {
+                self.be_present();
+            }
+            if is_exit {
+                self.exit_sent.notify_one();
+            }
+        }
+        Err(Close::new(
+            close_code::REPLACED,
+            "A newer connection has this client_id.",
+        ))
+    }
+
+    async fn input(&self, viewer: &Viewer, bytes: &[u8]) -> Result<(), ApiError> {
+        if bytes.len() > FRAME_BYTES {
+            return Err(ErrorCode::TooLarge.with("An input frame can have at most 64 KiB."));
+        }
+        // A browser sends focus and mouse reports without anyone typing.
+        let is_typing = !is_report(bytes);
+        match self.may_act(bytes.len()) {
+            Err(_) if !is_typing => return Ok(()),
+            allowed => allowed?,
+        }
+        viewer.input(bytes).await?;
+        METRICS.received_bytes.inc_by(bytes.len() as u64);
+        if is_typing {
+            self.app
+                .terminals
+                .note_use(&self.caller.user_id, &self.entry.id);
+            self.visit.iter().for_each(Visit::announce_typing);
+        }
+        Ok(())
+    }
+
+    /// Takes the length of the input, if that is what has come.
+    fn may_act(&self, bytes: usize) -> Result<(), ApiError> {
+        match self.watch_only.load(Relaxed) {
+            true => {
+                Err(ErrorCode::NotAllowed.with("You are only watching. Turn off Watch only first."))
+            }
+            false => self
+                .lateness
+                .lock()
+                .check(self.connection.greatest_age(), bytes),
+        }
+    }
+
+    async fn handle(&self, viewer: &Viewer, message: ClientMessage) -> Result<(), ApiError> {
+        match message {
+            ClientMessage::Ack { frames } if viewer.ack(frames) => {
+                if frames > 0 && !self.handshake_done.is_cancelled() {
+                    self.handshake_done.cancel();
+                    if self.caller.user_id == self.entry.ownership.creator_id {
+                        self.entry.seen_by_creator.cancel();
+                    }
+                }
+            }
+            ClientMessage::Ack { .. } => {
+                return Err(ErrorCode::BadInput.with("The ack counts frames that were not sent."));
+            }
+            ClientMessage::Hello { .. } => {
+                return Err(ErrorCode::WrongState.with("Send hello only once."));
+            }
+            ClientMessage::Resize(size) => viewer.resize(size),
+            ClientMessage::Theme { theme } => viewer.set_theme(theme),
+            ClientMessage::Lead => self.may_act(0).map(|()| viewer.lead())?,
+            ClientMessage::Clear => {
+                self.may_act(0)?;
+                viewer.clear().await;
+            }
+            // A pong tells the client that all that it sent before has taken effect.
+            ClientMessage::Ping => {
+                viewer.settle().await;
+                self.connection.post(&ServerMessage::Pong);
+            }
+            ClientMessage::Unknown => {}
+            ClientMessage::WatchOnly { on } => {
+                self.watch_only.store(on, Relaxed);
+                self.be_present();
+            }
+            other => {
+                let no_room =
+                    || ErrorCode::WrongState.with("Reactions and voice are for Team Terminals.");
+                self.visit.as_ref().ok_or_else(no_room)?.handle(other)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Someone is in a room from the moment that they are shown its output.
+    fn be_present(&self) {
+        if let Some(visit) = self
+            .visit
+            .as_ref()
+            .filter(|_| self.has_sent_frame.load(Relaxed))
+        {
+            visit.be_present(self.watch_only.load(Relaxed));
+        }
+    }
+
+    fn refuse(&self, error: ApiError) {
+        self.connection.refuse(error, ServerMessage::Error);
+    }
+}
