@@ -11,6 +11,7 @@ use {
     protocol::ApiError,
 };
 
+/// What the server does for this module's functions.
 #[cfg(feature = "ssr")]
 #[async_trait::async_trait]
 pub trait ChannelService: Send + Sync {
@@ -55,12 +56,14 @@ pub trait ChannelService: Send + Sync {
     ) -> Result<MessagePage, ApiError>;
 }
 
+/// All people, the channels that the caller can see, their devices and their live links.
 #[server(prefix = "/api/v1", endpoint = "team/overview", input = Json)]
 pub async fn overview() -> Result<Team, CallError> {
     let (channels, caller) = context::<dyn ChannelService>();
     Ok(channels.overview(&caller))
 }
 
+/// Anyone may make a channel, and is in it. `member_ids` counts only for a restricted one.
 #[server(prefix = "/api/v1", endpoint = "channels/create", input = Json)]
 pub async fn create(
     name: String,
@@ -74,6 +77,7 @@ pub async fn create(
         .await?)
 }
 
+/// For the channel's creator or an administrator, while they are a member.
 #[server(prefix = "/api/v1", endpoint = "channels/rename", input = Json)]
 pub async fn rename(channel_id: ChannelId, name: String) -> Result<Done, CallError> {
     let (channels, caller) = context::<dyn ChannelService>();
@@ -81,6 +85,7 @@ pub async fn rename(channel_id: ChannelId, name: String) -> Result<Done, CallErr
     Ok(Done {})
 }
 
+/// Lets someone into a restricted channel. For a member who made it or is an administrator.
 #[server(prefix = "/api/v1", endpoint = "channels/add_member", input = Json)]
 pub async fn add_member(channel_id: ChannelId, user_id: UserId) -> Result<Done, CallError> {
     let (channels, caller) = context::<dyn ChannelService>();
@@ -88,6 +93,7 @@ pub async fn add_member(channel_id: ChannelId, user_id: UserId) -> Result<Done, 
     Ok(Done {})
 }
 
+/// Needs the same right as [`add_member`]. Fails if no active member would be left.
 #[server(prefix = "/api/v1", endpoint = "channels/remove_member", input = Json)]
 pub async fn remove_member(channel_id: ChannelId, user_id: UserId) -> Result<Done, CallError> {
     let (channels, caller) = context::<dyn ChannelService>();
@@ -95,6 +101,7 @@ pub async fn remove_member(channel_id: ChannelId, user_id: UserId) -> Result<Don
     Ok(Done {})
 }
 
+/// Records that the caller has read up to message `number`. It never moves backwards.
 #[server(prefix = "/api/v1", endpoint = "channels/mark_read", input = Json)]
 pub async fn mark_read(channel_id: ChannelId, number: u32) -> Result<Done, CallError> {
     let (channels, caller) = context::<dyn ChannelService>();
@@ -102,6 +109,7 @@ pub async fn mark_read(channel_id: ChannelId, number: u32) -> Result<Done, CallE
     Ok(Done {})
 }
 
+/// The latest 50 messages, or the 50 before the number `before`, oldest first.
 #[server(prefix = "/api/v1", endpoint = "messages/list", input = Json)]
 pub async fn messages(
     channel_id: ChannelId,

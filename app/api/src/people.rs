@@ -11,6 +11,7 @@ use {
     protocol::ApiError,
 };
 
+/// What the server does for this module's functions.
 #[cfg(feature = "ssr")]
 #[async_trait::async_trait]
 pub trait PeopleService: Send + Sync {
@@ -56,6 +57,7 @@ pub trait PeopleService: Send + Sync {
     async fn sign_out_device(&self, caller: &Caller, device_id: DeviceId) -> Result<(), ApiError>;
 }
 
+/// Adds a person, a member by default, with a link that lasts 7 days. Administrators only.
 #[server(prefix = "/api/v1", endpoint = "users/invite", input = Json)]
 pub async fn invite(
     name: String,
@@ -66,6 +68,7 @@ pub async fn invite(
     Ok(people.invite(&caller, name, role, request_id).await?)
 }
 
+/// Replaces the link of someone who has never signed in. Administrators only.
 #[server(prefix = "/api/v1", endpoint = "users/invite_again", input = Json)]
 pub async fn invite_again(
     user_id: UserId,
@@ -75,6 +78,7 @@ pub async fn invite_again(
     Ok(people.invite_again(&caller, user_id, request_id).await?)
 }
 
+/// Voids someone else's sign-ins, tokens and links, and makes a new link. Administrators only.
 #[server(prefix = "/api/v1", endpoint = "users/reset_sign_in", input = Json)]
 pub async fn reset_sign_in(
     user_id: UserId,
@@ -84,6 +88,7 @@ pub async fn reset_sign_in(
     Ok(people.reset_sign_in(&caller, user_id, request_id).await?)
 }
 
+/// For that person or an administrator. A name that is in use is refused.
 #[server(prefix = "/api/v1", endpoint = "users/rename", input = Json)]
 pub async fn rename(user_id: UserId, name: String) -> Result<Done, CallError> {
     let (people, caller) = context::<dyn PeopleService>();
@@ -91,6 +96,7 @@ pub async fn rename(user_id: UserId, name: String) -> Result<Done, CallError> {
     Ok(Done {})
 }
 
+/// Administrators only. The last of them, and one that the proxy names, cannot be demoted.
 #[server(prefix = "/api/v1", endpoint = "users/set_role", input = Json)]
 pub async fn set_role(user_id: UserId, role: Role) -> Result<Done, CallError> {
     let (people, caller) = context::<dyn PeopleService>();
@@ -98,6 +104,7 @@ pub async fn set_role(user_id: UserId, role: Role) -> Result<Done, CallError> {
     Ok(Done {})
 }
 
+/// Shuts someone out, leaving their shells running, or enables them. Administrators only.
 #[server(prefix = "/api/v1", endpoint = "users/set_disabled", input = Json)]
 pub async fn set_disabled(user_id: UserId, disabled: bool) -> Result<Done, CallError> {
     let (people, caller) = context::<dyn PeopleService>();
@@ -105,12 +112,14 @@ pub async fn set_disabled(user_id: UserId, disabled: bool) -> Result<Done, CallE
     Ok(Done {})
 }
 
+/// A link that signs one more browser in as the caller, within 10 minutes.
 #[server(prefix = "/api/v1", endpoint = "devices/link", input = Json)]
 pub async fn link_device(request_id: Option<String>) -> Result<SignInLink, CallError> {
     let (people, caller) = context::<dyn PeopleService>();
     Ok(people.link_device(&caller, request_id).await?)
 }
 
+/// Names one of the caller's own devices. Anyone else's is not found.
 #[server(prefix = "/api/v1", endpoint = "devices/rename", input = Json)]
 pub async fn rename_device(device_id: DeviceId, name: String) -> Result<Done, CallError> {
     let (people, caller) = context::<dyn PeopleService>();
@@ -118,6 +127,7 @@ pub async fn rename_device(device_id: DeviceId, name: String) -> Result<Done, Ca
     Ok(Done {})
 }
 
+/// Ends the sign-in of one of the caller's own devices, which may be this one.
 #[server(prefix = "/api/v1", endpoint = "devices/sign_out", input = Json)]
 pub async fn sign_out_device(device_id: DeviceId) -> Result<Done, CallError> {
     let (people, caller) = context::<dyn PeopleService>();

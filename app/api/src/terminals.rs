@@ -19,6 +19,7 @@ use {
     protocol::ApiError,
 };
 
+/// The arguments of [`create`].
 #[cfg(feature = "ssr")]
 pub struct NewTerminal {
     pub scope: Scope,
@@ -36,6 +37,7 @@ pub struct NewTerminal {
     pub request_id: Option<String>,
 }
 
+/// What the server does for this module's functions.
 #[cfg(feature = "ssr")]
 #[async_trait::async_trait]
 pub trait TerminalService: Send + Sync {
@@ -61,12 +63,14 @@ pub trait TerminalService: Send + Sync {
     ) -> Result<EndedTerminals, ApiError>;
 }
 
+/// The terminals that the caller may join, oldest first.
 #[server(prefix = "/api/v1", endpoint = "terminals/list", input = Json)]
 pub async fn list() -> Result<TerminalList, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     Ok(terminals.list(&caller))
 }
 
+/// Starts a shell, or `command` in one, at 80 by 24 unless given. Repeat it by `request_id`.
 #[server(prefix = "/api/v1", endpoint = "terminals/create", input = Json)]
 pub async fn create(
     scope: Scope,
@@ -96,18 +100,21 @@ pub async fn create(
     Ok(terminals.create(&caller, new).await?)
 }
 
+/// What is running in a terminal and what it waits for. For anyone who may join it.
 #[server(prefix = "/api/v1", endpoint = "terminals/inspect", input = Json)]
 pub async fn inspect(terminal_id: TerminalId) -> Result<Inspection, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     Ok(terminals.inspect(&caller, &terminal_id).await?)
 }
 
+/// The scrollback and the main screen, with wrapped rows joined. For anyone who may join.
 #[server(prefix = "/api/v1", endpoint = "terminals/text", input = Json)]
 pub async fn text(terminal_id: TerminalId) -> Result<TerminalText, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     Ok(terminals.text(&caller, &terminal_id).await?)
 }
 
+/// How often [`text()`] holds the query, ignoring case. An empty query is refused.
 #[server(prefix = "/api/v1", endpoint = "terminals/count_matches", input = Json)]
 pub async fn count_matches(
     terminal_id: TerminalId,
@@ -119,12 +126,14 @@ pub async fn count_matches(
         .await?)
 }
 
+/// Lets the caller open this terminal's socket once, within 30 seconds.
 #[server(name = IssueTicket, prefix = "/api/v1", endpoint = "terminals/ticket", input = Json)]
 pub async fn ticket(terminal_id: TerminalId) -> Result<Ticket, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     Ok(terminals.ticket(&caller, &terminal_id)?)
 }
 
+/// Makes it the caller's last used terminal, on all of their devices.
 #[server(prefix = "/api/v1", endpoint = "terminals/focus", input = Json)]
 pub async fn focus(terminal_id: TerminalId) -> Result<Done, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
@@ -132,6 +141,7 @@ pub async fn focus(terminal_id: TerminalId) -> Result<Done, CallError> {
     Ok(Done {})
 }
 
+/// Sets a title of up to 80 characters. For those who may manage the terminal.
 #[server(prefix = "/api/v1", endpoint = "terminals/rename", input = Json)]
 pub async fn rename(terminal_id: TerminalId, title: String) -> Result<Done, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
@@ -139,6 +149,7 @@ pub async fn rename(terminal_id: TerminalId, title: String) -> Result<Done, Call
     Ok(Done {})
 }
 
+/// Returns once its processes are gone. For its managers. A Team Terminal stays listed a while.
 #[server(prefix = "/api/v1", endpoint = "terminals/end", input = Json)]
 pub async fn end(terminal_id: TerminalId) -> Result<Done, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
@@ -146,12 +157,14 @@ pub async fn end(terminal_id: TerminalId) -> Result<Done, CallError> {
     Ok(Done {})
 }
 
+/// How many running terminals each person has made. Administrators only.
 #[server(prefix = "/api/v1", endpoint = "users/terminal_counts", input = Json)]
 pub async fn counts() -> Result<TerminalCounts, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     Ok(terminals.counts(&caller)?)
 }
 
+/// Ends every terminal that a disabled person made. Administrators only.
 #[server(prefix = "/api/v1", endpoint = "users/end_terminals", input = Json)]
 pub async fn end_all_of(user_id: UserId) -> Result<EndedTerminals, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::split::{Direction, Node};
 
+/// One or more panes that are shown together.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tab {
     /// Stays the same while the tab's panes come and go.
@@ -13,6 +14,7 @@ pub struct Tab {
     pub active_pane: TerminalId,
 }
 
+/// The tabs, and which is in front. A terminal has at most one pane among them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Arrangement {
@@ -25,18 +27,22 @@ pub struct Arrangement {
 }
 
 impl Arrangement {
+    /// In the order that they were added.
     pub fn tabs(&self) -> &[Tab] {
         &self.tabs
     }
 
+    /// The one in front. `None` while there are no tabs.
     pub fn active_tab(&self) -> Option<&Tab> {
         self.tabs.get(self.active_tab)
     }
 
+    /// The selected pane of the tab in front.
     pub fn active_pane(&self) -> Option<&TerminalId> {
         self.active_tab().map(|tab| &tab.active_pane)
     }
 
+    /// The terminals of every tab, hidden ones included.
     pub fn panes(&self) -> Vec<TerminalId> {
         self.tabs.iter().flat_map(|tab| tab.root.panes()).collect()
     }
@@ -47,6 +53,7 @@ impl Arrangement {
             .position(|tab| tab.root.panes().iter().any(|pane| pane == id))
     }
 
+    /// Whether the terminal has a pane in any tab.
     pub fn has(&self, id: &TerminalId) -> bool {
         self.tab_of(id).is_some()
     }
@@ -68,6 +75,7 @@ impl Arrangement {
         }
     }
 
+    /// Makes the terminal's pane and tab the active ones, adding a tab if it has none.
     pub fn select(&mut self, id: &TerminalId) {
         self.adopt(id);
         if let Some(index) = self.tab_of(id) {
@@ -90,6 +98,7 @@ impl Arrangement {
         self.adopt(new);
     }
 
+    /// Moves `new` into the pane of `old`. Does nothing if `old` has none.
     pub fn replace(&mut self, old: &TerminalId, new: &TerminalId) {
         if old == new || !self.has(old) {
             return;
@@ -131,6 +140,7 @@ impl Arrangement {
         }
     }
 
+    /// As [`Node::move_divider`], in whichever tab has that divider.
     pub fn move_divider(&mut self, before: &TerminalId, ratio: f64) {
         self.tabs
             .iter_mut()

@@ -5,6 +5,7 @@ use crate::backoff;
 /// A connection that lasts this long starts the backoff afresh.
 const STABLE_MS: f64 = 5_000.0;
 
+/// Where a socket is between its first attempt and its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     /// The first attempt.
@@ -23,15 +24,18 @@ pub enum Nudge {
     HandshakeOverdue,
 }
 
+/// What to do with the present attempt after a [`Nudge`].
 #[derive(Debug, PartialEq, Eq)]
 pub enum Response {
     CarryOn,
     /// Test the socket, which may be dead though it looks open.
     Probe,
+    /// End this attempt, which is not the end of trying.
     GiveUp,
 }
 
 impl State {
+    /// Probes an open socket, and gives up any other attempt but a first one that is only woken.
     pub fn respond_to(self, nudge: Nudge) -> Response {
         match (self, nudge) {
             (Self::Connected, _) => Response::Probe,
@@ -41,6 +45,7 @@ impl State {
     }
 }
 
+/// Counts the attempts since the last stable connection, to lengthen the wait.
 #[derive(Default)]
 pub struct Retries {
     failures: u32,

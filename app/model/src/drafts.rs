@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 /// Past this, the conversation that was written in longest ago loses its draft.
 const MOST_DRAFTS: usize = 50;
 
+/// A message with the request id that makes it safe to send again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outgoing {
     pub request_id: String,
@@ -31,6 +32,7 @@ pub enum Fate {
     Unanswered,
 }
 
+/// The unsent text of the 50 conversations that were last written in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Drafts(Vec<Draft>);
 
@@ -101,20 +103,24 @@ impl Drafts {
         result
     }
 
+    /// What is in the conversation's box. Empty if it has no draft.
     pub fn text(&self, conversation: &str) -> &str {
         self.find(conversation).map_or("", |draft| &draft.text)
     }
 
+    /// Whether a submitted message has yet to be settled.
     pub fn is_sending(&self, conversation: &str) -> bool {
         self.find(conversation)
             .is_some_and(|draft| !draft.sending.is_empty())
     }
 
+    /// Whether the box starts with a message that got no answer, and so may have arrived.
     pub fn is_doubtful(&self, conversation: &str) -> bool {
         self.find(conversation)
             .is_some_and(|draft| !draft.parts().0.is_empty())
     }
 
+    /// A doubtful message keeps its request id only while the text still starts with it.
     pub fn set_text(&mut self, conversation: &str, text: String) {
         self.change(conversation, |draft| draft.text = text);
     }

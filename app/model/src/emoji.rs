@@ -2,6 +2,7 @@
 
 use protocol::{Emoji, EmojiGroup};
 
+/// The reactions that are offered without a search, each with its name.
 pub const QUICK: [(&str, &str); 8] = [
     ("👍", "thumbs up"),
     ("🎉", "party popper"),

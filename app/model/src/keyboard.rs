@@ -30,6 +30,7 @@ pub struct HeldKeys {
 }
 
 impl HeldKeys {
+    /// Keeps keys for later. Fails past 4 KiB, or [`HOLD_MS`] after the first, and drops them all.
     pub fn hold(&mut self, bytes: &[u8], now: f64) -> Result<(), Dropped> {
         if self.since.is_none() {
             *self = Self {
@@ -43,6 +44,7 @@ impl HeldKeys {
         self.expire(now)
     }
 
+    /// Drops the keys once [`HOLD_MS`] has passed. Fails only on the call that drops some.
     pub fn expire(&mut self, now: f64) -> Result<(), Dropped> {
         self.is_spoiled |= self.since.is_some_and(|since| now - since >= HOLD_MS);
         match self.is_spoiled && !self.bytes.is_empty() {
@@ -101,10 +103,12 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
+    /// Whether keys are being held for a new terminal.
     pub fn is_awaiting(&self) -> bool {
         self.awaited.is_some()
     }
 
+    /// Whether this request is still the one that keys are held for.
     pub fn awaits(&self, opening: Opening) -> bool {
         self.is_awaiting() && self.latest == opening
     }
@@ -134,6 +138,7 @@ impl Keyboard {
             .is_some()
     }
 
+    /// Whether the server has named this terminal as the one that is awaited.
     pub fn is_for(&self, terminal_id: &TerminalId) -> bool {
         self.awaited
             .as_ref()
@@ -153,11 +158,13 @@ impl Keyboard {
         self.awaited.as_mut().map(|awaited| &mut awaited.keys)
     }
 
+    /// Records when the person last typed, and whether that ended a line.
     pub fn note_keys(&mut self, bytes: &[u8], now: f64) {
         self.last_key_at = Some(now);
         self.is_mid_line = !ends_line(bytes);
     }
 
+    /// Whether [`Self::note_keys`] has noted any later than `time`.
     pub fn has_typed_since(&self, time: f64) -> bool {
         self.last_key_at.is_some_and(|at| at > time)
     }

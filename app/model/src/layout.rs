@@ -6,6 +6,7 @@ use protocol::{BootId, Scope, TerminalId, TerminalInfo, TerminalList};
 use crate::arrangement::Arrangement;
 use crate::split::Direction;
 
+/// A change as data, so that it can be made to both the view and the stored arrangement.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Adopt(TerminalId),
@@ -30,6 +31,7 @@ pub enum Edit {
 }
 
 impl Arrangement {
+    /// Makes the edit, and forgets the Team Terminals that then have no pane.
     pub fn apply(&mut self, edit: &Edit) {
         match edit {
             Edit::Adopt(id) => self.adopt(id),

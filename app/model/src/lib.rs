@@ -34,6 +34,7 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// All of a container, in fractions.
     pub const WHOLE: Self = Self {
         x: 0.0,
         y: 0.0,

@@ -5,6 +5,7 @@
 const QUIET_MS: f64 = 3_000.0;
 const PATIENCE_MS: f64 = 5_000.0;
 
+/// What the owner of a socket should do after a check.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Verdict {
     Fine,
@@ -12,6 +13,7 @@ pub enum Verdict {
     Dead,
 }
 
+/// One for each connection. It sends nothing itself: its owner calls [`Self::check`] regularly.
 #[derive(Debug)]
 pub struct Liveness {
     last_heard: f64,
@@ -22,6 +24,7 @@ pub struct Liveness {
 }
 
 impl Liveness {
+    /// For a socket that opened at `now`, which counts as hearing from it.
     pub fn new(now: f64) -> Self {
         Self {
             last_heard: now,
@@ -31,14 +34,17 @@ impl Liveness {
         }
     }
 
+    /// For anything that arrives. It puts off both an idle ping and the verdict of dead.
     pub fn heard(&mut self, now: f64) {
         self.last_heard = now;
     }
 
+    /// Confirms the input that was sent before the ping.
     pub fn pong(&mut self) {
         self.unconfirmed -= self.ping.take().map_or(0, |(_, covered)| covered);
     }
 
+    /// The input counts as unconfirmed until a later ping is answered.
     pub fn sent_input(&mut self, bytes: usize) {
         self.unconfirmed += bytes;
     }
@@ -48,10 +54,12 @@ impl Liveness {
         self.is_doubted = true;
     }
 
+    /// Whether losing the socket now could have lost keys.
     pub fn has_unconfirmed_input(&self) -> bool {
         self.unconfirmed > 0
     }
 
+    /// Asks for a ping after input, doubt or 3 s of silence. 5 s of silence after that is dead.
     pub fn check(&mut self, now: f64) -> Verdict {
         match self.ping {
             Some((sent, _)) if now - sent.max(self.last_heard) >= PATIENCE_MS => Verdict::Dead,

@@ -1,5 +1,6 @@
 //! A pane's warnings. Each has a topic, so that it can be taken down when its cause ends.
 
+/// What a warning is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     /// Keys that never left the page.
@@ -13,6 +14,7 @@ pub enum Topic {
     Call,
 }
 
+/// One warning, in the words that the person sees.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Notice {
     /// Differs each time that a notice is raised.
@@ -29,6 +31,7 @@ pub struct Notices {
 }
 
 impl Notices {
+    /// Replaces any notice on the topic, and goes last.
     pub fn raise(&mut self, topic: Topic, text: String) {
         self.count = self.count.wrapping_add(1);
         self.clear(topic);
@@ -39,10 +42,12 @@ impl Notices {
         });
     }
 
+    /// The topic's notice, even if [`Self::shown`] leaves it out.
     pub fn get(&self, topic: Topic) -> Option<&Notice> {
         self.raised.iter().find(|notice| notice.topic == topic)
     }
 
+    /// Takes down this topic's notice, and no other.
     pub fn clear(&mut self, topic: Topic) {
         self.raised.retain(|notice| notice.topic != topic);
     }
@@ -52,6 +57,7 @@ impl Notices {
         self.raised.retain(|notice| notice.serial != serial);
     }
 
+    /// As [`Self::clear`], but `KeysInDoubt` takes the `KeysNotSent` that it hid with it.
     pub fn dismiss(&mut self, topic: Topic) {
         self.clear(topic);
         if topic == Topic::KeysInDoubt {

@@ -3,6 +3,7 @@
 use protocol::Theme;
 use serde::{Deserialize, Serialize};
 
+/// Stored in the browser. A field that is missing there gets its default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
@@ -21,10 +22,12 @@ pub struct Preferences {
 pub struct TextSize(i32);
 
 impl TextSize {
+    /// 120 by default.
     pub fn percent(self) -> i32 {
         self.0
     }
 
+    /// Larger by 10 points a step, or smaller if negative, stopping at the limits.
     pub fn step(self, steps: i32) -> Self {
         Self::from(self.0 + 10 * steps)
     }

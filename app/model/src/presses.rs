@@ -4,6 +4,7 @@
 const DOUBLE_TAP_MS: f64 = 300.0;
 const DOUBLE_TAP_PIXELS: f64 = 16.0;
 
+/// One click or tap, with `at` in pixels.
 pub struct Press<Control> {
     /// What it landed on. `None` for text, a terminal or the like.
     pub control: Option<Control>,
@@ -16,6 +17,7 @@ pub struct Press<Control> {
     pub time: f64,
 }
 
+/// How much of a press to act on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Verdict {
     #[default]
@@ -26,6 +28,7 @@ pub enum Verdict {
     IgnoreAll,
 }
 
+/// Remembers where a run of presses began, to judge the rest of it.
 pub struct Presses<Control> {
     /// The last press, with the control on which its run of presses began.
     last: Option<Press<Control>>,
@@ -43,6 +46,7 @@ impl<Control: PartialEq> Presses<Control> {
         self.last = None;
     }
 
+    /// Call it once for each press, in order. The first of a run always acts.
     pub fn judge(&mut self, press: Press<Control>) -> Verdict {
         let Some(first) = self.last.take().filter(|last| press.follows(last)) else {
             self.last = Some(press);

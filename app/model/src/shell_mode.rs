@@ -2,6 +2,7 @@
 
 use linkify::LinkFinder;
 
+/// What a chat's box holds.
 #[derive(Debug, PartialEq)]
 pub enum Typed<'a> {
     Message,
@@ -29,6 +30,7 @@ const COMPLAINTS: [&str; 12] = [
 const COMPLAINT_BYTES: usize = 1024;
 const LINK_SEARCH_BYTES: usize = 4096;
 
+/// A draft is a command if it starts with `!`, after any white space.
 pub fn read(draft: &str) -> Typed<'_> {
     match draft.trim_start().strip_prefix('!').map(str::trim_start) {
         None => Typed::Message,
@@ -37,6 +39,7 @@ pub fn read(draft: &str) -> Typed<'_> {
     }
 }
 
+/// Whether the first or last KiB of the output complains of having no terminal.
 pub fn needs_terminal(output: &str) -> bool {
     let start = &output[..output.floor_char_boundary(COMPLAINT_BYTES)];
     let end = &output[output.ceil_char_boundary(output.len().saturating_sub(COMPLAINT_BYTES))..];

@@ -1,6 +1,7 @@
 //! The key chords that the page takes. Terminals send nothing for Ctrl+Shift with a letter, so
 //! these take no key from a program.
 
+/// An action that a chord asks of the page. [`SHORTCUTS`] has their letters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortcut {
     NewTab,
@@ -59,6 +60,7 @@ impl Chord {
         }
     }
 
+    /// Ctrl+Shift with a letter, Ctrl or Shift with Insert, or Meta with C, V or F.
     pub fn shortcut(&self) -> Option<Shortcut> {
         // AltGr arrives as Ctrl and Alt, and types characters.
         match (self.ctrl, self.shift, self.alt, self.meta) {

@@ -8,6 +8,7 @@ use crate::Rect;
 /// The least share of a split that either side keeps.
 const MIN_RATIO: f64 = 0.1;
 
+/// Where a split's second side is, seen from its first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Direction {
@@ -15,6 +16,7 @@ pub enum Direction {
     Below,
 }
 
+/// A pane, or an area split in two. `ratio` is the first side's share.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Node {
@@ -47,6 +49,7 @@ pub struct Placement {
 }
 
 impl Node {
+    /// The one at the top left.
     pub fn first_pane(&self) -> &TerminalId {
         match self {
             Self::Pane(id) => id,
@@ -54,10 +57,12 @@ impl Node {
         }
     }
 
+    /// In order: all of a split's first side, then its second.
     pub fn panes(&self) -> Vec<TerminalId> {
         self.place().panes.into_iter().map(|(id, _)| id).collect()
     }
 
+    /// The leaf that holds this terminal, to split or replace it.
     pub fn find_mut(&mut self, id: &TerminalId) -> Option<&mut Self> {
         match self {
             Self::Pane(own) => (own == id).then_some(self),
@@ -84,6 +89,7 @@ impl Node {
         }
     }
 
+    /// Sets the ratio of the split whose second side starts with `before`, within 0.1 to 0.9.
     pub fn move_divider(&mut self, before: &TerminalId, to: f64) {
         if let Self::Split { ratio, sides, .. } = self {
             if sides[1].first_pane() == before && to.is_finite() {
@@ -95,6 +101,7 @@ impl Node {
         }
     }
 
+    /// Lays the tree out over the whole tab.
     pub fn place(&self) -> Placement {
         let mut placement = Placement::default();
         self.place_in(Rect::WHOLE, &mut placement);
@@ -126,6 +133,7 @@ impl Node {
 }
 
 impl Divider {
+    /// The areas before and after it, in fractions of the tab.
     pub fn sides(&self) -> [Rect; 2] {
         let area = self.area;
         let width = area.width * self.ratio;

@@ -5,6 +5,7 @@ use protocol::{Inspection, TerminalId};
 /// Waiting, or with an outcome that is still shown.
 pub const MOST_UPLOADS: usize = 200;
 
+/// How far a file has come, or the outcome that is still shown.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stage {
     Waiting,
@@ -15,6 +16,7 @@ pub enum Stage {
     Offered(String),
 }
 
+/// One file that was given to a terminal.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Upload {
     pub key: u32,
@@ -26,11 +28,13 @@ pub struct Upload {
 }
 
 impl Upload {
+    /// Whether it is waiting or being sent, and so has no outcome yet.
     pub fn is_underway(&self) -> bool {
         matches!(self.stage, Stage::Waiting | Stage::Sending(_))
     }
 }
 
+/// Those of every terminal, oldest first, up to [`MOST_UPLOADS`].
 #[derive(Default)]
 pub struct Uploads {
     pub all: Vec<Upload>,
@@ -66,6 +70,7 @@ impl Uploads {
         Some(names.into_iter().map(add).collect())
     }
 
+    /// Does nothing if the upload is no longer listed.
     pub fn set_stage(&mut self, key: u32, stage: Stage) {
         if let Some(upload) = self.all.iter_mut().find(|upload| upload.key == key) {
             upload.stage = stage;

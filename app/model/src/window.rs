@@ -9,6 +9,7 @@ const SMALLEST: Size = (380.0, 260.0);
 /// Dropping a window with the pointer this near an edge, in pixels, snaps it.
 const SNAP_DISTANCE: f64 = 8.0;
 
+/// The whole desktop or one half of it, for a window to fill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Snap {
@@ -17,6 +18,7 @@ pub enum Snap {
     Right,
 }
 
+/// Whether a window is on the desktop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Presence {
@@ -26,6 +28,7 @@ pub enum Presence {
     Closed,
 }
 
+/// A window's place, in the form that a browser stores.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Window {
     pub presence: Presence,
@@ -44,6 +47,7 @@ impl Snap {
         }
     }
 
+    /// In fractions of the desktop.
     pub fn rect(self) -> Rect {
         match self {
             Self::Maximised => Rect::WHOLE,
@@ -61,6 +65,7 @@ impl Snap {
 }
 
 impl Window {
+    /// When it is not snapped, it floats near the middle of the desktop.
     pub fn new(presence: Presence, snap: Option<Snap>) -> Self {
         Self {
             presence,
@@ -74,6 +79,7 @@ impl Window {
         }
     }
 
+    /// Its snap's area if it has one, or else where it floats.
     pub fn rect(&self) -> Rect {
         self.snap.map_or(self.floating, Snap::rect)
     }

@@ -77,6 +77,7 @@ arguments! {
     }
 }
 
+/// The terminals that an agent's token reaches, paused ones included.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ReachableTerminals {
@@ -92,6 +93,7 @@ pub struct Standing {
     pub agent_mode: AgentMode,
 }
 
+/// A stretch of output, rendered: no escapes, and wrapped lines joined.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Text {
@@ -104,6 +106,7 @@ pub struct Text {
     pub truncated: bool,
 }
 
+/// The result of `read_terminal`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Read {
@@ -121,6 +124,7 @@ pub struct Cursor {
     pub col: usize,
 }
 
+/// The screen as an agent may see it: a line for each row, or none during a pause.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Display {
@@ -130,6 +134,7 @@ pub struct Display {
     pub sequence: u64,
 }
 
+/// The result of `read_screen`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ScreenRead {
@@ -139,6 +144,7 @@ pub struct ScreenRead {
     pub standing: Standing,
 }
 
+/// The result of `send_terminal_input`, which says where a wait should start.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct InputSent {
@@ -146,6 +152,7 @@ pub struct InputSent {
     pub sequence: u64,
 }
 
+/// What ended a wait. Silence alone only ever gives `Timeout`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -158,6 +165,7 @@ pub enum WaitReason {
     Timeout,
 }
 
+/// The result of `wait_terminal`. Its exit code is the command's or the terminal's, by `reason`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Waited {
@@ -169,6 +177,7 @@ pub struct Waited {
     pub text: Text,
 }
 
+/// How far a launch has come: a desktop claims it, and it starts once that has connected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -180,6 +189,7 @@ pub enum LaunchState {
     Expired,
 }
 
+/// An agent's request for a terminal, as it now stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Launch {
@@ -200,6 +210,7 @@ pub struct Attachment {
     pub terminal: TerminalInfo,
 }
 
+/// The snapshots that a message to Alshival would carry if it were sent now.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Context {
@@ -207,6 +218,7 @@ pub struct Context {
     pub snapshots: Vec<Attachment>,
 }
 
+/// An agent's token without its secret. With a channel, it reaches only that one's terminals.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TokenInfo {
@@ -217,6 +229,7 @@ pub struct TokenInfo {
     pub expires_at: i64,
 }
 
+/// A token that has just been made, with its secret.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct NewToken {
@@ -226,6 +239,7 @@ pub struct NewToken {
     pub info: TokenInfo,
 }
 
+/// The caller's own agent tokens.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Tokens {

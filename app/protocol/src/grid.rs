@@ -18,9 +18,12 @@ struct Requested {
 }
 
 impl GridSize {
+    /// Wider requests are clamped to this.
     pub const MAX_COLS: u16 = 500;
+    /// Taller requests are clamped to this.
     pub const MAX_ROWS: u16 = 200;
 
+    /// The nearest size from 2 by 2 up to the limits.
     pub fn clamped(cols: i64, rows: i64) -> Self {
         Self {
             cols: cols.clamp(2, Self::MAX_COLS.into()) as u16,
@@ -28,10 +31,12 @@ impl GridSize {
         }
     }
 
+    /// From 2 to [`Self::MAX_COLS`].
     pub fn cols(self) -> u16 {
         self.cols
     }
 
+    /// From 2 to [`Self::MAX_ROWS`].
     pub fn rows(self) -> u16 {
         self.rows
     }

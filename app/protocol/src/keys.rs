@@ -4,6 +4,7 @@
 pub const NAMES: &str = "Enter, Tab, Escape, Backspace, Delete, Insert, Space, Up, Down, Left, Right, Home, End, \
     PageUp, PageDown, F1 to F12 or one character, each with any of Ctrl+, Alt+ and Shift+ before it";
 
+/// The keys that are held while another is pressed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Modifiers {
     pub ctrl: bool,
@@ -11,6 +12,7 @@ pub struct Modifiers {
     pub shift: bool,
 }
 
+/// A key, by the form of the bytes that it sends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     /// An arrow, Home or End, by the letter that ends its sequence.
@@ -24,9 +26,12 @@ pub enum Key {
 }
 
 impl Key {
+    /// The up arrow.
     pub const UP: Self = Self::Cursor('A');
+    /// The down arrow.
     pub const DOWN: Self = Self::Cursor('B');
 
+    /// What the program reads. `application_cursor` changes unmodified arrows, Home and End.
     pub fn encode(self, modifiers: Modifiers, application_cursor: bool) -> String {
         let code = 1
             + u8::from(modifiers.shift)
@@ -132,6 +137,7 @@ impl Modifiers {
     }
 }
 
+/// Whether the input is exactly a terminal's report that it gained or lost the focus.
 pub fn is_focus_report(input: &[u8]) -> bool {
     matches!(input, b"\x1b[I" | b"\x1b[O")
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 /// A colour as `0xRRGGBB`.
 pub type Rgb = u32;
 
+/// Which [`Palette`] a terminal has. One that this build does not know reads as `Dark`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -15,6 +16,7 @@ pub enum Theme {
     Dark,
 }
 
+/// The colours of one [`Theme`], before any program changes them.
 #[derive(Clone, Copy, Debug)]
 pub struct Palette {
     pub foreground: Rgb,
@@ -55,6 +57,7 @@ const LIGHT: Palette = Palette {
 };
 
 impl Theme {
+    /// The same colours in the browser and on the server.
     pub fn palette(self) -> &'static Palette {
         match self {
             Self::Dark => &DARK,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{DeviceId, LinkId, UserId};
 
+/// Whether someone may manage people. One that this build does not know reads as `Member`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -13,6 +14,7 @@ pub enum Role {
     Member,
 }
 
+/// A person, as the whole team sees them. People are disabled, never deleted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct User {

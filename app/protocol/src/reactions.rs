@@ -9,6 +9,7 @@ pub const GIF_ORIGINS: [&str; 3] = [
     "https://static2.klipy.com",
 ];
 
+/// A GIF from KLIPY, which browsers load from one of [`GIF_ORIGINS`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Gif {
@@ -19,6 +20,7 @@ pub struct Gif {
     pub still_url: Option<String>,
 }
 
+/// A search result. Its token lasts 15 minutes, for the person and terminal that searched.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct OfferedGif {
@@ -28,6 +30,7 @@ pub struct OfferedGif {
     pub gif: Gif,
 }
 
+/// Up to 24 search results. `next_cursor` asks for those that follow.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GifPage {
@@ -35,6 +38,7 @@ pub struct GifPage {
     pub next_cursor: Option<String>,
 }
 
+/// What someone shows to the people in a Team Terminal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -51,6 +55,7 @@ pub struct EmojiGroup {
     pub emoji: Vec<Emoji>,
 }
 
+/// One entry of the picker, with the names that it is found by.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Emoji {

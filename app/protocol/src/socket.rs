@@ -6,23 +6,32 @@ use crate::{
     ApiError, GridSize, Reaction, Relay, Theme, UserId, VoiceDevice, VoiceId, VoiceSignal,
 };
 
+/// Where a signed-in client opens a terminal's socket. Its ticket says which terminal.
 pub const SOCKET_PATH: &str = "/api/v1/socket";
+/// The version of these messages, which a client offers beside its ticket.
 pub const SUBPROTOCOL: &str = "terminal.v1";
 /// A ticket travels as a second subprotocol, which keeps it out of URLs and access logs.
 pub const TICKET_SUBPROTOCOL_PREFIX: &str = "ticket.";
 
 /// Why the server closed a socket.
 pub mod close_code {
+    /// A message was over 1 MiB.
     pub const TOO_LARGE: u16 = 1009;
+    /// The server is stopping.
     pub const RESTARTING: u16 = 1012;
+    /// The person was signed out, disabled, or removed from the terminal's channel.
     pub const ACCESS_REVOKED: u16 = 4403;
+    /// The terminal has left the list, so reconnecting is of no use.
     pub const TERMINAL_REMOVED: u16 = 4404;
+    /// No `ack` came within [`crate::limits::HANDSHAKE`] of the upgrade.
     pub const HANDSHAKE_LATE: u16 = 4408;
     /// A newer connection has the same `client_id`.
     pub const REPLACED: u16 = 4409;
+    /// The terminal already has 64 connections.
     pub const TOO_MANY_VIEWERS: u16 = 4429;
 }
 
+/// What a client sends as JSON, starting with `Hello`. Input goes in binary frames.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -79,6 +88,7 @@ pub enum ClientMessage {
     Unknown,
 }
 
+/// What the server sends as JSON. Output goes in binary frames, each a [`crate::Frame`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ChannelId, LinkId, SignedInDevice, User, UserId};
 
+/// Who can see a channel. It is chosen once, when the channel is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -13,6 +14,7 @@ pub enum Audience {
     Restricted,
 }
 
+/// A channel of Team Chat, with the caller's own rights and place in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Channel {
@@ -28,11 +30,13 @@ pub struct Channel {
 }
 
 impl Channel {
+    /// How many messages follow the last that the caller has read.
     pub fn unread(&self) -> u32 {
         self.last_number.saturating_sub(self.read_number)
     }
 }
 
+/// A message in Team Chat, by a person or by Alshival.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ChannelMessage {
@@ -50,6 +54,7 @@ pub struct ChannelMessage {
     pub sent_at: i64,
 }
 
+/// Up to [`crate::limits::MESSAGES_IN_PAGE`] consecutive messages of one channel.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct MessagePage {

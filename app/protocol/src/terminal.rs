@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{BootId, ChannelId, TerminalId, UserId};
 
+/// Whether a terminal is its creator's alone, or open to a channel or to everyone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -14,6 +15,7 @@ pub enum Scope {
     Team,
 }
 
+/// Where a terminal's process is in its life. An unknown value reads as `Starting`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -33,6 +35,7 @@ pub enum AgentMode {
     StatusOnly,
 }
 
+/// A terminal as one caller sees it, without its output.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TerminalInfo {
@@ -69,6 +72,7 @@ pub struct Activity {
     pub last_command: Option<FinishedCommand>,
 }
 
+/// A command that has ended, with its line and exit code if the shell gave them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FinishedCommand {
@@ -79,6 +83,7 @@ pub struct FinishedCommand {
     pub duration_ms: u64,
 }
 
+/// The terminals that the caller may join, with ended ones that are still listed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TerminalList {
@@ -93,6 +98,7 @@ pub struct TerminalList {
     pub user_id: UserId,
 }
 
+/// Lets its holder open one terminal's socket, once, within 30 seconds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Ticket {
@@ -120,6 +126,7 @@ pub struct Inspection {
     pub has_unread_input: bool,
 }
 
+/// One job in a terminal, other than its shell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Program {
@@ -135,6 +142,7 @@ pub struct TerminalText {
     pub text: String,
 }
 
+/// How often a terminal's text holds a query, ignoring case.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct MatchCount {

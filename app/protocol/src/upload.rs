@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 /// Takes the file as the body of a POST, and its name as `?name=`.
 pub const UPLOAD_PATH: &str = "/api/v1/upload";
 
+/// The answer to a POST to [`UPLOAD_PATH`], once the file is stored.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Uploaded {

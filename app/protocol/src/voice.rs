@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 /// Counts a room's joins. Of two devices, the later one makes the offers, so they never collide.
 pub type VoiceId = u32;
 
+/// One connection in a call. A person who joins from two browsers has two.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct VoiceDevice {
@@ -22,6 +23,7 @@ pub struct Relay {
     pub credential: String,
 }
 
+/// A step of WebRTC's negotiation, which the server passes from one device to another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]

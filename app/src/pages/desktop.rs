@@ -15,6 +15,7 @@ const MODULES: [(&str, &str); 5] = [
 ];
 const FONT: &str = "files/jetbrains-mono-latin-wght-normal.woff2";
 
+/// For the head: fetches and starts the WebAssembly, and tells [`Loading`] if that fails.
 #[component]
 pub fn Scripts(frame: Frame) -> impl IntoView {
     let Frame { assets, nonce } = frame;
@@ -43,6 +44,7 @@ pub fn Scripts(frame: Frame) -> impl IntoView {
     }
 }
 
+/// The splash screen. It also carries `signed_in`, which the desktop reads as it starts.
 #[component]
 pub fn Loading(signed_in: SignedIn) -> impl IntoView {
     view! {

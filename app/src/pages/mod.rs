@@ -8,6 +8,7 @@ use protocol::SignedIn;
 
 pub use sign_in::Offer;
 
+/// Each document that the server can answer with, and what it shows.
 pub enum Page {
     Desktop(SignedIn),
     SignIn(Offer),
@@ -29,9 +30,11 @@ pub enum Page {
 pub struct Frame {
     /// The path of the folder of assets.
     pub assets: String,
+    /// Lets inline scripts run under the Content-Security-Policy.
     pub nonce: String,
 }
 
+/// The whole HTML document, from its doctype on.
 pub fn render(page: Page, frame: Frame) -> String {
     Owner::new().with(|| view! { <Document page frame /> }.to_html())
 }

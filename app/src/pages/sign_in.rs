@@ -16,6 +16,7 @@ pub struct Offer {
     pub submits_itself: bool,
 }
 
+/// The form that spends a link. It warns if the browser is signed in as someone else.
 #[component]
 pub fn Welcome(offer: Offer, nonce: String) -> impl IntoView {
     let Offer {
@@ -75,6 +76,7 @@ fn form(
     }
 }
 
+/// For a used or expired link. It repeats this browser's sign-in if that lost its reply.
 #[component]
 pub fn LinkRefused(
     signed_in_as: Option<String>,
@@ -105,6 +107,7 @@ pub fn LinkRefused(
     }
 }
 
+/// For a visitor with no sign-in: says how to get a link.
 #[component]
 pub fn SignedOut() -> impl IntoView {
     view! {
@@ -115,6 +118,7 @@ pub fn SignedOut() -> impl IntoView {
     }
 }
 
+/// For someone whom an administrator has disabled: says who can undo that.
 #[component]
 pub fn Disabled() -> impl IntoView {
     view! {

@@ -15,6 +15,7 @@ const REPLY_BYTES: usize = 64 * 1024;
 /// Frames closer together than this belong to one paste.
 const PASTE_GAP: Duration = Duration::from_millis(500);
 
+/// Why input was refused, in words for the person or agent who sent it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InputError {
     #[error(

@@ -8,6 +8,7 @@ use tokio::sync::Notify;
 
 const MAX_VIEWERS: usize = 64;
 
+/// The refusal of one more connection to a terminal that has 64.
 #[derive(Debug, thiserror::Error)]
 #[error("This terminal already has {MAX_VIEWERS} viewers.")]
 pub struct TooManyViewers;

@@ -68,6 +68,7 @@ pub struct Screen {
 }
 
 impl Screen {
+    /// A blank screen with the cursor at the top left, as after a reset.
     pub fn new(size: GridSize) -> Self {
         Self {
             decoder: Decoder::default(),
@@ -108,6 +109,7 @@ impl Screen {
         (length, self.feed(&bytes[scrolled..length]))
     }
 
+    /// The grid, without the scrollback.
     pub fn size(&self) -> GridSize {
         self.emulator.size
     }
@@ -132,25 +134,30 @@ impl Screen {
         snapshot::take(&self.emulator, self.decoder.unfinished(), scrollback_bytes)
     }
 
+    /// Drops the scrollback. Unlike [`Self::clear`], it leaves the screen as it is.
     pub fn forget_scrollback(&mut self) {
         self.emulator.active.clear_scrollback();
         self.emulator.inactive.clear_scrollback();
     }
 
+    /// Whether the alternate screen, which full-screen programs use, is showing.
     pub fn is_alternate(&self) -> bool {
         self.emulator.is_alternate()
     }
 
+    /// Whether arrows should be sent as `ESC O` sequences (DECCKM).
     pub fn has_application_cursor(&self) -> bool {
         self.emulator
             .modes
             .contains(modes::Modes::APPLICATION_CURSOR)
     }
 
+    /// Whether the program wants pastes marked at both ends (mode 2004).
     pub fn has_bracketed_paste(&self) -> bool {
         self.emulator.modes.contains(modes::Modes::BRACKETED_PASTE)
     }
 
+    /// Reads the screen that is showing, as for telling what a prompt asks.
     pub fn cursor_line(&self) -> CursorLine {
         let buffer = &self.emulator.active;
         let mut line = CursorLine::default();

@@ -43,6 +43,7 @@ impl Lines {
 }
 
 impl Transcript {
+    /// For output that starts at the top left, in the default modes.
     pub fn new(size: GridSize) -> Self {
         Self {
             screen: Screen::new(size),

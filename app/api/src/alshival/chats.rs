@@ -12,6 +12,7 @@ use {
     protocol::ApiError,
 };
 
+/// What the server does for this module's functions.
 #[cfg(feature = "ssr")]
 #[async_trait::async_trait]
 pub trait ChatService: Send + Sync {
@@ -71,18 +72,21 @@ pub trait ChatService: Send + Sync {
     ) -> Result<(), ApiError>;
 }
 
+/// The caller's private chats, last used first, and what to do if there is no agent.
 #[server(name = ListChats, prefix = "/api/v1", endpoint = "chats/list", input = Json)]
 pub async fn list() -> Result<ChatList, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
     Ok(chats.list(&caller))
 }
 
+/// Starts an empty private chat. A person can have 500.
 #[server(name = CreateChat, prefix = "/api/v1", endpoint = "chats/create", input = Json)]
 pub async fn create(request_id: Option<String>) -> Result<ChatInfo, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
     Ok(chats.create(&caller, request_id.as_deref()).await?)
 }
 
+/// Deletes one of the caller's private chats. A channel's chat cannot be deleted.
 #[server(prefix = "/api/v1", endpoint = "chats/delete", input = Json)]
 pub async fn delete(chat_id: ChatId) -> Result<Done, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
@@ -90,12 +94,14 @@ pub async fn delete(chat_id: ChatId) -> Result<Done, CallError> {
     Ok(Done {})
 }
 
+/// The rows and turn of a private chat, for its owner, or of a channel's, for its members.
 #[server(name = ReadTimeline, prefix = "/api/v1", endpoint = "chats/timeline", input = Json)]
 pub async fn timeline(chat_id: ChatId) -> Result<Timeline, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
     Ok(chats.timeline(&caller, &chat_id).await?)
 }
 
+/// Returns once the message is stored in a private chat. It queues if a turn is under way.
 #[server(name = SendToChat, prefix = "/api/v1", endpoint = "chats/send", input = Json)]
 pub async fn send(
     chat_id: ChatId,
@@ -108,6 +114,7 @@ pub async fn send(
         .await?)
 }
 
+/// Takes back a row that is still queued. For its sender, or whoever manages the channel.
 #[server(prefix = "/api/v1", endpoint = "chats/unqueue", input = Json)]
 pub async fn unqueue(chat_id: ChatId, row_id: RowId) -> Result<Done, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
@@ -115,6 +122,7 @@ pub async fn unqueue(chat_id: ChatId, row_id: RowId) -> Result<Done, CallError> 
     Ok(Done {})
 }
 
+/// Ends the turn, and the queue goes on. For its sender, or whoever manages the channel.
 #[server(prefix = "/api/v1", endpoint = "chats/stop", input = Json)]
 pub async fn stop(chat_id: ChatId) -> Result<Done, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
@@ -122,6 +130,7 @@ pub async fn stop(chat_id: ChatId) -> Result<Done, CallError> {
     Ok(Done {})
 }
 
+/// Sends an error row's message again, for its sender only. With no row, sends what is waiting.
 #[server(prefix = "/api/v1", endpoint = "chats/retry", input = Json)]
 pub async fn retry(chat_id: ChatId, row_id: Option<RowId>) -> Result<Done, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
@@ -129,6 +138,7 @@ pub async fn retry(chat_id: ChatId, row_id: Option<RowId>) -> Result<Done, CallE
     Ok(Done {})
 }
 
+/// Answers a permission request that is still open. Only the turn's sender may.
 #[server(prefix = "/api/v1", endpoint = "chats/answer", input = Json)]
 pub async fn answer(chat_id: ChatId, row_id: RowId, option_id: String) -> Result<Done, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
@@ -136,6 +146,7 @@ pub async fn answer(chat_id: ChatId, row_id: RowId, option_id: String) -> Result
     Ok(Done {})
 }
 
+/// Starts a `!` command in a private chat, one at a time. The agent gets the result.
 #[server(prefix = "/api/v1", endpoint = "chats/run_shell", input = Json)]
 pub async fn run_shell(
     chat_id: ChatId,
@@ -148,6 +159,7 @@ pub async fn run_shell(
         .await?)
 }
 
+/// Stops a `!` command. Does nothing if that one has already ended.
 #[server(prefix = "/api/v1", endpoint = "chats/cancel_shell", input = Json)]
 pub async fn cancel_shell(chat_id: ChatId, row_id: RowId) -> Result<Done, CallError> {
     let (chats, caller) = context::<dyn ChatService>();

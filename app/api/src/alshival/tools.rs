@@ -32,14 +32,18 @@ pub trait AgentTools: Send + Sync {
     async fn open_terminal(&self, arguments: agent::OpenTerminal) -> Result<Launch, ApiError>;
 }
 
+/// The arguments of [`create_token`].
 #[cfg(feature = "ssr")]
 pub struct TokenRequest {
+    /// Confines the token to this channel's terminals.
     pub channel_id: Option<ChannelId>,
     pub name: Option<String>,
+    /// How many seconds the token lasts.
     pub ttl_s: Option<i64>,
     pub request_id: Option<String>,
 }
 
+/// What the server does for the functions here that people call.
 #[cfg(feature = "ssr")]
 #[async_trait::async_trait]
 pub trait ToolService: Send + Sync {
@@ -62,6 +66,7 @@ pub trait ToolService: Send + Sync {
     ) -> Result<TerminalInfo, ApiError>;
 }
 
+/// Every terminal that the token reaches, paused ones included.
 #[server(prefix = "/api/v1", endpoint = "agent/list_terminals", input = Json)]
 pub async fn list_terminals() -> Result<ReachableTerminals, CallError> {
     Ok(expect_context::<Arc<dyn AgentTools>>()
@@ -69,6 +74,7 @@ pub async fn list_terminals() -> Result<ReachableTerminals, CallError> {
         .await?)
 }
 
+/// Rendered output after a sequence, or else the latest. There is none during a pause.
 #[server(prefix = "/api/v1", endpoint = "agent/read_terminal", input = Json)]
 pub async fn read_terminal(
     #[server(flatten)] arguments: agent::ReadTerminal,
@@ -78,6 +84,7 @@ pub async fn read_terminal(
         .await?)
 }
 
+/// The screen's rows and cursor, without styles. There are no rows during a pause.
 #[server(prefix = "/api/v1", endpoint = "agent/read_screen", input = Json)]
 pub async fn read_screen(
     #[server(flatten)] arguments: agent::ReadScreen,
@@ -87,6 +94,7 @@ pub async fn read_screen(
         .await?)
 }
 
+/// Types text, then keys. Refused in a pause, at a password prompt, or on a person's open line.
 #[server(prefix = "/api/v1", endpoint = "agent/send_terminal_input", input = Json)]
 pub async fn send_terminal_input(
     #[server(flatten)] arguments: agent::SendInput,
@@ -96,6 +104,7 @@ pub async fn send_terminal_input(
         .await?)
 }
 
+/// Waits for a command's end, a match, an exit, a password prompt, a pause or the timeout.
 #[server(prefix = "/api/v1", endpoint = "agent/wait_terminal", input = Json)]
 pub async fn wait_terminal(
     #[server(flatten)] arguments: agent::WaitTerminal,
@@ -105,6 +114,7 @@ pub async fn wait_terminal(
         .await?)
 }
 
+/// Asks the person's desktop for a new terminal. Fails if none is connected.
 #[server(prefix = "/api/v1", endpoint = "agent/open_terminal", input = Json)]
 pub async fn open_terminal(
     #[server(flatten)] arguments: agent::OpenTerminal,
@@ -114,6 +124,7 @@ pub async fn open_terminal(
         .await?)
 }
 
+/// Makes a token that acts as the caller, for an hour unless `ttl_s` is given, a year at most.
 #[server(prefix = "/api/v1", endpoint = "tokens/create", input = Json)]
 pub async fn create_token(
     channel_id: Option<ChannelId>,
@@ -135,12 +146,14 @@ pub async fn create_token(
         .await?)
 }
 
+/// The caller's own agent tokens, without their secrets.
 #[server(prefix = "/api/v1", endpoint = "tokens/list", input = Json)]
 pub async fn list_tokens() -> Result<Tokens, CallError> {
     let (agents, caller) = context::<dyn ToolService>();
     Ok(agents.list_tokens(&caller))
 }
 
+/// Ends one of the caller's own tokens. Anyone else's is not found.
 #[server(prefix = "/api/v1", endpoint = "tokens/revoke", input = Json)]
 pub async fn revoke_token(token_id: TokenId) -> Result<Done, CallError> {
     let (agents, caller) = context::<dyn ToolService>();
@@ -148,12 +161,14 @@ pub async fn revoke_token(token_id: TokenId) -> Result<Done, CallError> {
     Ok(Done {})
 }
 
+/// Snapshots of the three terminals that the caller used last, of one channel if it is given.
 #[server(prefix = "/api/v1", endpoint = "chats/context", input = Json)]
 pub async fn chat_context(channel_id: Option<ChannelId>) -> Result<Context, CallError> {
     let (agents, caller) = context::<dyn ToolService>();
     Ok(agents.chat_context(&caller, channel_id).await?)
 }
 
+/// Takes the terminal that an agent asked to open. Only the first desktop to ask gets it.
 #[server(prefix = "/api/v1", endpoint = "launches/claim", input = Json)]
 pub async fn claim_launch(launch_id: LaunchId) -> Result<TerminalInfo, CallError> {
     let (agents, caller) = context::<dyn ToolService>();

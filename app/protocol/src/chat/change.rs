@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Body, Row, Stream, Turn};
 use crate::{ChatId, RowId};
 
+/// What has changed in a followed chat since the page was last told.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Update {
@@ -16,6 +17,7 @@ pub struct Update {
     pub changes: Vec<Change>,
 }
 
+/// One edit to a page's copy of a chat's rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "change", rename_all = "snake_case")]

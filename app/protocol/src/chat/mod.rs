@@ -32,6 +32,7 @@ pub enum Phase {
     Working,
 }
 
+/// A chat as the list shows it, without its rows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ChatInfo {
@@ -43,6 +44,7 @@ pub struct ChatInfo {
     pub phase: Phase,
 }
 
+/// The caller's private chats. Those of channels are not listed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ChatList {
@@ -60,6 +62,7 @@ pub struct Turn {
     pub sender_id: Option<UserId>,
 }
 
+/// A chat's rows and its turn, at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Timeline {
@@ -69,6 +72,7 @@ pub struct Timeline {
     pub turn: Turn,
 }
 
+/// Names the row that a message or command became. Its answer comes later.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Accepted {

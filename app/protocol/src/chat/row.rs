@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::ShellRun;
 use crate::{RowId, TerminalId, UserId};
 
+/// One entry of a chat, such as a message, a tool call or a command.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Row {
@@ -22,6 +23,7 @@ pub struct Row {
     pub body: Body,
 }
 
+/// How far the agent has come with a row that was sent to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -37,6 +39,7 @@ pub enum AnswerStatus {
     Done,
 }
 
+/// What a row holds. A kind that this build does not know reads as `Unknown`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -70,6 +73,7 @@ pub enum Body {
     Unknown,
 }
 
+/// What the agent wrote. It grows while the answer streams.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Reply {
@@ -78,6 +82,7 @@ pub struct Reply {
     pub html: String,
 }
 
+/// The agent's use of a tool, with up to 16 KiB each of its input and output.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ToolCall {
@@ -87,6 +92,7 @@ pub struct ToolCall {
     pub output: String,
 }
 
+/// Whether a tool call is still going, or how it ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -100,6 +106,7 @@ pub enum ToolStatus {
     Stopped,
 }
 
+/// The agent's request to go ahead, which only the turn's sender may answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Permission {
@@ -111,6 +118,7 @@ pub struct Permission {
     pub answer: Option<String>,
 }
 
+/// One of the answers that the agent offers to a permission request.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Choice {
@@ -119,6 +127,7 @@ pub struct Choice {
     pub allows: bool,
 }
 
+/// Whether a permission request can still be answered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -139,6 +148,7 @@ impl Row {
         )
     }
 
+    /// Whether it is a `!` command that has not ended.
     pub fn is_running_command(&self) -> bool {
         matches!(&self.body, Body::Shell(run) if run.status == super::ShellStatus::Running)
     }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 /// Each stream keeps this much of its end.
 pub const STREAM_BYTES: usize = 200 * 1024;
 
+/// A `!` command, with the last [`STREAM_BYTES`] of each of its streams.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ShellRun {
@@ -19,6 +20,7 @@ pub struct ShellRun {
     pub exit_code: Option<i32>,
 }
 
+/// Whether a `!` command is still going, or how it ended. One that fails is `Completed` too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -32,6 +34,7 @@ pub enum ShellStatus {
     Interrupted,
 }
 
+/// One of a `!` command's two outputs, which are kept apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]

@@ -26,6 +26,7 @@ pub struct Command {
     pub folder: PathBuf,
 }
 
+/// Why a [`Command`] did not start, in words for a person.
 #[derive(Debug, thiserror::Error)]
 pub enum SpawnError {
     #[error("The folder {} does not exist.", .0.display())]
