@@ -13,6 +13,8 @@ const KEYS_PER_LINE = 100;
 const KEYS_TO_COMPARE = 1000;
 const ERASE_LINE = '\x15';
 const CROWD = 50;
+/** How much later than ttyd's an echo may come: far less than anyone can feel. */
+const MARGIN_MS = 0.5;
 
 /** The milliseconds until the last viewer has seen a key that the first one types. */
 async function echoTime(viewers: Shell[], keysBefore: number): Promise<number> {
@@ -45,8 +47,8 @@ export const echo: Measure = async (bench) => {
   const runs = { ours: pairs.map(([ours]) => ours), ttyd: pairs.map(([, ttyd]) => ttyd) };
   const note = `the host took ${stolen()} meanwhile`;
   return [
-    { label: 'Key echo at the socket, p50', unit: 'ms', ...medians(runs, median), target: { timesTtyd: 1 }, note },
-    { label: 'Key echo at the socket, p99', unit: 'ms', ...medians(runs, p99), target: { timesTtyd: 1.5 } },
+    { label: 'Key echo at the socket, p50', unit: 'ms', ...medians(runs, median), target: { overTtyd: MARGIN_MS }, note },
+    { label: 'Key echo at the socket, p99', unit: 'ms', ...medians(runs, p99), target: { overTtyd: MARGIN_MS } },
   ];
 };
 

@@ -2,8 +2,8 @@
 
 export type Unit = 'ms' | 'KB' | 'KiB' | 'MiB' | '%';
 
-/** A limit in the row's unit, or as a multiple of ttyd's figure. */
-export type Target = { atMost: number } | { under: number } | { timesTtyd: number };
+/** A limit in the row's unit, or as a multiple of ttyd's figure, or as a margin over it. */
+export type Target = { atMost: number } | { under: number } | { timesTtyd: number } | { overTtyd: number };
 
 export interface Row {
   label: string;
@@ -19,6 +19,7 @@ export interface Row {
 export function verdict({ ours, ttyd, target }: Row): 'met' | 'MISSED' | 'skipped' {
   if (ours === undefined) return 'skipped';
   if ('under' in target) return ours < target.under ? 'met' : 'MISSED';
+  if ('overTtyd' in target) return ours <= Number(ttyd) + target.overTtyd ? 'met' : 'MISSED';
   const limit = 'atMost' in target ? target.atMost : target.timesTtyd * Number(ttyd);
   return ours <= limit ? 'met' : 'MISSED';
 }
@@ -34,6 +35,7 @@ function describeTarget({ target, unit }: Row): string {
   const limit = (value: number) => (unit === '%' ? `${value}%` : quantity(value, unit));
   if ('under' in target) return `under ${limit(target.under)}`;
   if ('atMost' in target) return `at most ${limit(target.atMost)}`;
+  if ('overTtyd' in target) return `at most ttyd's plus ${limit(target.overTtyd)}`;
   return target.timesTtyd === 1 ? "at most ttyd's" : `at most ${target.timesTtyd}× ttyd's`;
 }
 

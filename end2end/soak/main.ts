@@ -5,30 +5,33 @@ import { crowd } from './crowd/run.ts';
 import { limits } from './limits/run.ts';
 import { noise } from './noise/run.ts';
 import { markdown, misses, none, type Finding } from './report.ts';
+import { scale } from './scale/run.ts';
 import { fullDisk } from './writes/full-disk.ts';
 import { kills } from './writes/kills.ts';
 
-const FULL = { terminals: 200, sockets: 500, seconds: 600, kills: 50, rounds: 400 };
-const QUICK: typeof FULL = { terminals: 20, sockets: 50, seconds: 15, kills: 5, rounds: 20 };
+const FULL = { terminals: 200, sockets: 500, seconds: 600, kills: 50, rounds: 400, people: 500, rows: 2000 };
+const QUICK: typeof FULL = { terminals: 20, sockets: 50, seconds: 15, kills: 5, rounds: 20, people: 50, rows: 200 };
 /** The time that a part may take, on top of the crowd's `--seconds`. */
 const ALLOWANCE_SECONDS = 600;
 
 export type Plan = typeof FULL & { seed: string };
 
-const PARTS: Record<string, (plan: Plan) => Promise<Finding[]>> = { crowd, kills, disk: fullDisk, limits, noise };
+const PARTS: Record<string, (plan: Plan) => Promise<Finding[]>> = { crowd, kills, disk: fullDisk, limits, noise, scale };
 
 const USAGE = `Usage: scripts/soak [OPTION...] [PART...]
 Parts (all by default): ${Object.keys(PARTS).join(' ')}
   --terminals N, --sockets N, --seconds N   the crowd (${FULL.terminals}, ${FULL.sockets}, ${FULL.seconds})
   --kills N     kills of the server (${FULL.kills})
   --rounds N    rounds of noise, each to every route and socket message (${FULL.rounds})
+  --people N    the large team, which scale compares with a tenth of it (${FULL.people})
+  --rows N      rows of the chat that scale streams an answer into (${FULL.rows})
   --seed TEXT   decides the random choices (1)
   --quick       small numbers, to see that it works
 Exits 1 if a target is missed or a part fails.`;
 
 function parseArguments(): { plan: Plan; names: string[] } {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
-  const options = { terminals: text, sockets: text, seconds: text, kills: text, rounds: text, seed: text, quick: flag, help: flag };
+  const options = { terminals: text, sockets: text, seconds: text, kills: text, rounds: text, people: text, rows: text, seed: text, quick: flag, help: flag };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   if (values.help) {
     console.log(USAGE);

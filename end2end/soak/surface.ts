@@ -36,7 +36,7 @@ function definition(kind: string, name: string): string {
 }
 
 function fields(declarations: string): Field[] {
-  return [...declarations.matchAll(/((?:#\[.*?\]\s*)*)(?:pub )?(\w+): ([\w:<>]+)/g)].flatMap(([, attributes, name, type]) => {
+  return [...declarations.matchAll(/((?:#\[[^\]]*\]\s*)*)(?:pub )?(\w+): ([\w:<>]+)/g)].flatMap(([, attributes, name, type]) => {
     if (attributes.includes('flatten')) return fieldsOf(type);
     const inner = /^Option<(.*)>$/.exec(type)?.[1];
     return [{ name, type: inner ?? type, isOptional: inner !== undefined || attributes.includes('default') }];
@@ -54,9 +54,14 @@ export function variants(name: string): Map<string, Field[]> {
   return new Map(known.map(([, variant, wrapped, own]) => [snakeCase(variant), wrapped ? fieldsOf(wrapped) : fields(own ?? '')]));
 }
 
+/** What a client may send, on either socket. */
+export function clientMessages(): Map<string, Field[]> {
+  return new Map([...variants('ClientMessage'), ...variants('PageRequest')]);
+}
+
 /** By name, such as `terminals/list`, with their arguments. */
 export function serverFunctions(): Map<string, Field[]> {
-  const found = findAll(rustSource('app/src/api'), /#\[server\([^\]]*?endpoint = "([^"]+)"[^]*?async fn \w+\(([^]*?)\) -> /g);
+  const found = findAll(rustSource('app/api/src'), /#\[server\([^\]]*?endpoint = "([^"]+)"[^]*?async fn \w+\(([^]*?)\) -> /g);
   return new Map(found.map(([name, parameters]) => [name, fields(parameters)]));
 }
 

@@ -1,43 +1,13 @@
 // An outside agent with a token, and the runner's `test` for one.
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { Person, TerminalInfo } from './api.ts';
+import type { Person } from './api.ts';
 import type { Headers, Reply } from './http.ts';
 import type { Server } from './server.ts';
 import type { Viewer } from './socket.ts';
 import { expect, test as base } from './team.ts';
 import { DEADLINE_MS, until } from './wait.ts';
-
-export interface Text {
-  output: string;
-  sequence: number;
-  gap: boolean;
-  truncated: boolean;
-}
-
-export interface Waited extends Text {
-  reason: string;
-  exit_code: number | null;
-  busy: boolean;
-}
-
-export interface Screen {
-  lines: string[];
-  cursor: { row: number; col: number };
-  alternate: boolean;
-  sequence: number;
-}
-
-export interface Launch {
-  state: string;
-  terminal_id: string | null;
-  message: string | null;
-}
-
-export interface Snapshot extends TerminalInfo {
-  terminal_id: string;
-  output: string;
-}
+import type { Attachment, Context, InputSent, Launch, NewToken, ReachableTerminals, Read, ScreenRead, TerminalInfo, Waited } from './wire.ts';
 
 interface TokenOptions {
   channel_id?: string;
@@ -54,7 +24,7 @@ export class Agent {
   constructor(readonly server: Server, readonly token: string, readonly tokenId = '') {}
 
   static async of(person: Person, options: TokenOptions = {}): Promise<Agent> {
-    const { token, id } = await person.call<{ token: string; id: string }>('tokens/create', options);
+    const { token, id } = await person.call<NewToken>('tokens/create', options);
     return new Agent(person.server, token, id);
   }
 
@@ -91,26 +61,26 @@ export class Agent {
   }
 
   async terminals(): Promise<TerminalInfo[]> {
-    return (await this.call<{ terminals: TerminalInfo[] }>('list_terminals')).terminals;
+    return (await this.call<ReachableTerminals>('list_terminals')).terminals;
   }
 
-  read(terminal_id: string, after?: number, max_bytes?: number): Promise<Text> {
+  read(terminal_id: string, after?: number, max_bytes?: number): Promise<Read> {
     return this.call('read_terminal', { terminal_id, after, max_bytes });
   }
 
-  screen(terminal_id: string): Promise<Screen> {
+  screen(terminal_id: string): Promise<ScreenRead> {
     return this.call('read_screen', { terminal_id });
   }
 
-  async screenShowing(id: string, pattern: RegExp): Promise<Screen> {
-    let screen!: Screen;
+  async screenShowing(id: string, pattern: RegExp): Promise<ScreenRead> {
+    let screen!: ScreenRead;
     await until(() => `${pattern} on:\n${screen.lines.join('\n')}`, async () => pattern.test((screen = await this.screen(id)).lines.join('\n')));
     return screen;
   }
 
   /** Gives the sequence to wait from. */
   async send(terminal_id: string, text?: string, ...keys: string[]): Promise<number> {
-    return (await this.call<{ sequence: number }>('send_terminal_input', { terminal_id, text, keys })).sequence;
+    return (await this.call<InputSent>('send_terminal_input', { terminal_id, text, keys })).sequence;
   }
 
   wait(terminal_id: string, after: number, options: { pattern?: string; timeout_ms?: number } = {}): Promise<Waited> {
@@ -140,8 +110,8 @@ export async function resume(person: Person, terminal_id: string): Promise<void>
   await person.call('terminals/set_agent_mode', { terminal_id, mode: 'shared' });
 }
 
-export async function snapshots(person: Person, channel_id?: string): Promise<Snapshot[]> {
-  return (await person.call<{ snapshots: Snapshot[] }>('chats/context', { channel_id })).snapshots;
+export async function snapshots(person: Person, channel_id?: string): Promise<Attachment[]> {
+  return (await person.call<Context>('chats/context', { channel_id })).snapshots;
 }
 
 /** Waits until people are, or are no longer, shown an agent at work. This is how to see that a wait has begun. */

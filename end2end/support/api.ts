@@ -1,22 +1,7 @@
 // The server functions, called as one person.
 import type { Headers, Reply } from './http.ts';
 import type { Server } from './server.ts';
-
-export interface TerminalInfo {
-  id: string;
-  title: string;
-  scope: string;
-  status: 'starting' | 'running' | 'exited';
-  exit_code: number | null;
-  cols: number;
-  rows: number;
-  agent_mode: string;
-  busy: boolean;
-  cwd: string | null;
-  command: string | null;
-  bells: number;
-  last_command: { number: number; command: string; exit_code: number; duration_ms: number } | null;
-}
+import type { TerminalInfo, TerminalList, Ticket } from './wire.ts';
 
 export interface NewTerminal {
   scope?: string;
@@ -54,7 +39,7 @@ export class Person {
   }
 
   async terminals(): Promise<TerminalInfo[]> {
-    return (await this.call<{ terminals: TerminalInfo[] }>('terminals/list')).terminals;
+    return (await this.call<TerminalList>('terminals/list')).terminals;
   }
 
   async terminal(id: string): Promise<TerminalInfo | undefined> {
@@ -62,7 +47,7 @@ export class Person {
   }
 
   async ticket(id: string): Promise<string> {
-    return (await this.call<{ ticket: string }>('terminals/ticket', { terminal_id: id })).ticket;
+    return (await this.call<Ticket>('terminals/ticket', { terminal_id: id })).ticket;
   }
 
   async endTerminal(id: string): Promise<void> {

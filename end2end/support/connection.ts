@@ -38,6 +38,8 @@ export class Connection {
   readonly changes = new Changes();
   readonly socket: WebSocket;
   closeCode?: number;
+  /** Of every frame so far. */
+  receivedBytes = 0;
   protected readonly opened: Promise<void>;
 
   protected constructor(person: Person, path: string, protocols: string[], route: Route) {
@@ -55,6 +57,7 @@ export class Connection {
       });
     });
     this.socket.on('message', (data: Buffer, isBinary) => {
+      this.receivedBytes += data.length;
       if (isBinary) this.receiveBinary?.(data);
       else this.receiveMessage(JSON.parse(data.toString()));
       this.changes.notify();
@@ -69,6 +72,14 @@ export class Connection {
   static async events(person: Person, route: Route = {}): Promise<Connection> {
     const connection = new Connection(person, '/api/v1/events', [], route);
     await connection.opened;
+    return connection;
+  }
+
+  /** The same socket as the page opens it: whole lists once, which this waits for, and then only what changes. */
+  static async listChanges(person: Person): Promise<Connection> {
+    const connection = new Connection(person, '/api/v1/events?changes=1', [], {});
+    await connection.opened;
+    for (const list of ['terminals', 'team', 'launches', 'chats']) await connection.waitForMessage(list);
     return connection;
   }
 

@@ -1,59 +1,20 @@
 // The runner's `test` for several people at once, with a stand-in for KLIPY.
 import type { BrowserContextOptions, Locator } from '@playwright/test';
-import { Person, type TerminalInfo } from './api.ts';
+import { Person } from './api.ts';
 import { expect, test as base } from './browser-fixtures.ts';
 import type { Desktop } from './desktop.ts';
 import { drawKlipyMedia, Klipy, KLIPY_KEY } from './klipy.ts';
 import { Program } from './program.ts';
 import type { Server } from './server.ts';
 import { Viewer, type ViewerOptions } from './socket.ts';
-
-export interface User {
-  id: string;
-  name: string;
-  role: 'admin' | 'member';
-  disabled: boolean;
-  invited: boolean;
-}
-
-export interface Channel {
-  id: string;
-  name: string;
-  member_ids: string[];
-  can_manage: boolean;
-  last_number: number;
-  read_number: number;
-}
-
-export interface Overview {
-  users: User[];
-  channels: Channel[];
-  devices: { id: string; name: string; is_current: boolean }[];
-}
-
-export interface ChannelMessage {
-  number: number;
-  author_id: string;
-  text: string;
-  html: string;
-}
-
-export interface Invitation {
-  user_id: string;
-  link: string;
-}
-
-export interface GifPage {
-  gifs: { token: string; title: string; preview_url: string }[];
-  next_cursor: string | null;
-}
+import type { Channel, ChannelMessage, GifPage, MessagePage, SignInLink, Team, TerminalInfo, User } from './wire.ts';
 
 export class Teammate extends Person {
   constructor(person: Person, readonly id: string) {
     super(person.server, person.headers);
   }
 
-  overview(): Promise<Overview> {
+  overview(): Promise<Team> {
     return this.call('team/overview');
   }
 
@@ -72,7 +33,7 @@ export class Teammate extends Person {
   }
 
   async messages(channel: Channel, before?: number): Promise<ChannelMessage[]> {
-    return (await this.call<{ messages: ChannelMessage[] }>('messages/list', { channel_id: channel.id, before })).messages;
+    return (await this.call<MessagePage>('messages/list', { channel_id: channel.id, before })).messages;
   }
 
   teamTerminal(channel?: Channel, title?: string): Promise<TerminalInfo> {
@@ -164,13 +125,13 @@ export const test = base.extend<Fixtures>({
 
   admin: async ({ server, auth }, use) => {
     const person = auth === 'proxy' ? server.person('Admin', { admin: true }) : await server.signIn();
-    const { users } = await person.call<Overview>('team/overview');
+    const { users } = await person.call<Team>('team/overview');
     await use(new Teammate(person, users[0].id));
   },
   enrol: async ({ server, auth, admin }, use) => {
     await use(async (name, role = 'member') => {
       if (auth === 'accounts') {
-        const { user_id, link } = await admin.call<Invitation>('users/invite', { name, role });
+        const { user_id, link } = await admin.call<SignInLink>('users/invite', { name, role });
         return new Teammate(await server.signIn(link), user_id);
       }
       const teammate = new Teammate(server.person(name, { admin: role === 'admin' }), name);

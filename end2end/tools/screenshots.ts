@@ -11,7 +11,8 @@ import { chromiumLaunchOptions } from '../support/chromium.ts';
 import { Desktop } from '../support/desktop.ts';
 import { PHONES, Phone } from '../support/phone.ts';
 import { Server } from '../support/server.ts';
-import { openChat, Teammate, type Invitation, type Overview } from '../support/team.ts';
+import { openChat, Teammate } from '../support/team.ts';
+import type { SignInLink, Team } from '../support/wire.ts';
 
 const IMAGES = fileURLToPath(new URL('../../docs/images', import.meta.url));
 const LAPTOP = { viewport: { width: 1280, height: 720 } };
@@ -184,8 +185,8 @@ try {
   // The workspace had to exist before the server started, so it is the home folder.
   writeFileSync(join(server.home, '.zshrc.local'), `cd ~/${PROJECT}\n`);
   const first = await server.signIn();
-  const admin = new Teammate(first, (await first.call<Overview>('team/overview')).users[0].id);
-  const { user_id, link } = await admin.call<Invitation>('users/invite', { name: 'Teammate' });
+  const admin = new Teammate(first, (await first.call<Team>('team/overview')).users[0].id);
+  const { user_id, link } = await admin.call<SignInLink>('users/invite', { name: 'Teammate' });
   const teammate = new Teammate(await server.signIn(link), user_id);
   const endTerminals = async () => Promise.all((await admin.terminals()).map(({ id }) => admin.endTerminal(id)));
 

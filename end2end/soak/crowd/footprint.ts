@@ -24,6 +24,9 @@ function orNothing<T>(read: () => T): T | undefined {
 /** Resident anonymous memory, which leaves out the pages of the binary. */
 export const memoryMiB = (pid: number) => statusField(pid, 'RssAnon') / 1024;
 
+/** The most that has ever been resident. */
+export const peakMemoryMiB = (pid: number) => statusField(pid, 'VmHWM') / 1024;
+
 export function footprint(pid: number): Footprint {
   const isChild = (other: string) => /^\d+$/.test(other) && orNothing(() => statusField(other, 'PPid')) === pid;
   return {

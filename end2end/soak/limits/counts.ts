@@ -9,10 +9,17 @@ export const COUNTS = {
     expected: '429 over_limit after 32',
     run: (person) => exhaust(40, () => timedReply(() => person.callRaw('terminals/create', { scope: 'personal' }))),
   },
+  teamTerminals: {
+    limit: '256 Team Terminals of one person',
+    expected: '429 over_limit after 256',
+    run: (person) => exhaust(260, () => timedReply(() => person.callRaw('terminals/create', { scope: 'team' }))),
+  },
   terminals: {
     limit: '512 terminals',
     expected: '429 over_limit after 512',
-    run: (person) => exhaust(520, () => timedReply(() => person.callRaw('terminals/create', { scope: 'team' }))),
+    // Three people share them, so that none meets their own limit first.
+    run: ({ server }) =>
+      exhaust(520, (count) => timedReply(() => server.person(`person-${count % 3}`).callRaw('terminals/create', { scope: 'team' }))),
   },
   endedTerminals: {
     limit: '64 ended terminals',

@@ -21,7 +21,7 @@ export interface Probe {
 }
 
 /** Hundreds are cheap, and it reads nothing. */
-const DEAF_SHELL = `sh -c 'stty raw -echo; echo deaf; exec sleep 600'`;
+export const DEAF_SHELL = `sh -c 'stty raw -echo; echo deaf; exec sleep 600'`;
 
 export function ask({ options, run }: Probe): Promise<Answer> {
   return onServer({ args: ['--shell', DEAF_SHELL], ...options }, (server) => run(server.person('alice')));

@@ -4,7 +4,7 @@ import type { Reply } from '../../support/http.ts';
 import { KLIPY_KEY, type Klipy } from '../../support/klipy.ts';
 import type { Server } from '../../support/server.ts';
 import { Viewer } from '../../support/socket.ts';
-import type { Overview } from '../../support/team.ts';
+import type { Team } from '../../support/wire.ts';
 import { exhaust, timedError, timedReply, type Answer, type Probe } from './probe.ts';
 
 /** Posts a sign-in token, as if through a proxy if `from` is given. */
@@ -39,7 +39,7 @@ export const RATES = {
     limit: '30 Team Chat messages at once',
     expected: /^429 over_limit after 3\d$/,
     async run(person) {
-      const { channels } = await person.call<Overview>('team/overview');
+      const { channels } = await person.call<Team>('team/overview');
       return exhaust(50, () => timedReply(() => person.callRaw('messages/send', { channel_id: channels[0].id, text: 'Hello' })));
     },
   },

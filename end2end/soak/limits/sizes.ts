@@ -1,7 +1,7 @@
 // Limits on how large something can be.
 import type { Person } from '../../support/api.ts';
 import { Viewer } from '../../support/socket.ts';
-import type { Overview } from '../../support/team.ts';
+import type { Team } from '../../support/wire.ts';
 import { timed, timedError, timedReply, type Answer, type Probe } from './probe.ts';
 
 const [KIB, MIB] = [2 ** 10, 2 ** 20];
@@ -75,7 +75,7 @@ export const SIZES = {
     limit: '64 KiB in a Team Chat message',
     expected: '413 too_large',
     async run(person) {
-      const { channels } = await person.call<Overview>('team/overview');
+      const { channels } = await person.call<Team>('team/overview');
       return justOver(person, 'messages/send', 64 * KIB, (size) => ({ channel_id: channels[0].id, text: 'a'.repeat(size) }));
     },
   },

@@ -1,13 +1,14 @@
 // Random frames on both kinds of socket.
 import type { Socket } from 'node:net';
 import type { Connection } from '../../support/connection.ts';
-import { variants } from '../surface.ts';
+import { Viewer } from '../../support/socket.ts';
+import { clientMessages } from '../surface.ts';
 import type { Inventor } from './inventor.ts';
 
 const END = 'end of the round';
 
 export class Frames {
-  readonly messages = [...variants('ClientMessage')];
+  readonly messages = [...clientMessages()];
   readonly problems: string[] = [];
   sent = 0;
 
@@ -41,7 +42,7 @@ export class Frames {
   private async expectAnswer(connection: Connection): Promise<void> {
     try {
       // Random pings are still being answered, so a refusal that quotes this marks the end.
-      connection.send({ type: 'ack', frames: END });
+      connection.send(connection instanceof Viewer ? { type: 'ack', frames: END } : { type: 'follow_chats', chat_ids: END });
       await connection.waitForMessage('error', ({ message }) => String(message).includes(END));
     } catch (error) {
       this.problems.push(String(error).slice(0, 300));

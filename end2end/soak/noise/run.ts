@@ -6,7 +6,7 @@ import { Connection } from '../../support/connection.ts';
 import { Klipy, KLIPY_KEY } from '../../support/klipy.ts';
 import type { Server } from '../../support/server.ts';
 import { Viewer } from '../../support/socket.ts';
-import type { Invitation, Overview } from '../../support/team.ts';
+import type { Accepted, ChatList, NewToken, SignInLink, Team, Tokens } from '../../support/wire.ts';
 import type { Plan } from '../main.ts';
 import { atMost, figure, none, type Finding } from '../report.ts';
 import { onServer, rejectPanic } from '../servers.ts';
@@ -57,7 +57,7 @@ export async function noise({ rounds, seed }: Pick<Plan, 'rounds' | 'seed'>): Pr
 async function makeNoise(server: Server, auth: Auth, rounds: number, inventor: Inventor, requests: Requests, frames: Frames) {
   const admin = auth === 'proxy' ? server.person('admin', { admin: true }) : await server.signIn();
   const enrol = async (name: string) =>
-    auth === 'proxy' ? server.person(name) : server.signIn((await admin.call<Invitation>('users/invite', { name })).link);
+    auth === 'proxy' ? server.person(name) : server.signIn((await admin.call<SignInLink>('users/invite', { name })).link);
   const [member, spare] = [await enrol('member'), await enrol('spare')];
   const onlooker = await enrol('onlooker');
   const bystander = await Viewer.connect(onlooker, (await onlooker.createTerminal()).id);
@@ -69,7 +69,7 @@ async function makeNoise(server: Server, auth: Auth, rounds: number, inventor: I
     const page = await Connection.events(admin);
     const sockets = [page, await Viewer.upgrade(admin, personal), await Viewer.connect(admin, team), await Viewer.connect(member, team)];
     await frames.round(sockets);
-    const agentToken = (await admin.call<{ token: string }>('tokens/create')).token;
+    const agentToken = (await admin.call<NewToken>('tokens/create')).token;
     inventor.known.launch_id = await askForLaunch(page, server, agentToken);
     await requests.round({ people: [admin, admin, admin, member], spare, agentToken });
     for (const socket of sockets) frames.wreck(socket);
@@ -85,12 +85,12 @@ async function makeTargets(admin: Person, auth: Auth, round: number): Promise<Re
   const idOf = async (name: string, body: object = {}) => (await admin.call<{ id: string }>(name, body)).id;
   const name = `target-${round}`;
   if (auth === 'proxy') await admin.server.person(name).terminals();
-  const users = [auth === 'proxy' ? name : (await admin.call<Invitation>('users/invite', { name })).user_id];
+  const users = [auth === 'proxy' ? name : (await admin.call<SignInLink>('users/invite', { name })).user_id];
   if (round % 10 === 0) await idOf('channels/create', { name, audience: 'restricted' });
-  const channels = (await admin.call<Overview>('team/overview')).channels.map(({ id }) => id);
+  const channels = (await admin.call<Team>('team/overview')).channels.map(({ id }) => id);
   const terminals = [await idOf('terminals/create', { scope: 'personal' }), await idOf('terminals/create', { scope: 'team' })];
   const chat_id = await idOf('chats/create');
-  const { row_id } = await admin.call<{ row_id: string }>('chats/run_shell', { chat_id, command: 'sleep 1' });
+  const { row_id } = await admin.call<Accepted>('chats/run_shell', { chat_id, command: 'sleep 1' });
   const chats = [chat_id, chat_id, channels[0]];
   return {
     terminal_id: terminals,
@@ -120,6 +120,6 @@ async function askForLaunch(page: Connection, server: Server, token: string): Pr
 async function clearAway(admin: Person): Promise<void> {
   const running = (await admin.terminals()).filter(({ status }) => status !== 'exited');
   await Promise.all(running.map(({ id }) => admin.callRaw('terminals/end', { terminal_id: id })));
-  for (const { id } of (await admin.call<{ tokens: { id: string }[] }>('tokens/list')).tokens) await admin.call('tokens/revoke', { token_id: id });
-  for (const { id } of (await admin.call<{ chats: { id: string }[] }>('chats/list')).chats) await admin.call('chats/delete', { chat_id: id });
+  for (const { id } of (await admin.call<Tokens>('tokens/list')).tokens) await admin.call('tokens/revoke', { token_id: id });
+  for (const { id } of (await admin.call<ChatList>('chats/list')).chats) await admin.call('chats/delete', { chat_id: id });
 }

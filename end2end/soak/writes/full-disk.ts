@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Random } from '../../exactness/random.ts';
 import type { Server } from '../../support/server.ts';
 import { until } from '../../support/wait.ts';
+import type { ChatInfo } from '../../support/wire.ts';
 import { openShell, run, watch } from '../../tests/server/shell.ts';
 import type { Plan } from '../main.ts';
 import { none, type Finding } from '../report.ts';
@@ -26,7 +27,7 @@ async function fillAndFree(server: Server, disk: SmallDisk, seed: string): Promi
   const [, link] = await until('the first link', () => /^Sign in: (\S+)\n/m.exec(server.stdout));
   const admin = await server.signIn(link);
   const office = await Office.open(admin, new Random(`disk ${seed}`));
-  const { id: chat_id } = await admin.call<{ id: string }>('chats/create');
+  const { id: chat_id } = await admin.call<ChatInfo>('chats/create');
   const errands: Record<string, Errand> = {
     ...office.errands,
     'message in an earlier chat': async () => void (await admin.call('chats/send', { chat_id, text: 'Hello' })),

@@ -2,14 +2,8 @@
 import { createHash } from 'node:crypto';
 import type { Random } from '../../exactness/random.ts';
 import type { Person } from '../../support/api.ts';
-import type { Channel, ChannelMessage, Invitation, Overview } from '../../support/team.ts';
+import type { Channel, ChannelMessage, ChatInfo, ChatList, MessagePage, NewToken, SignInLink, Team, Timeline, Tokens } from '../../support/wire.ts';
 import { ABSENT, Ledger, type Facts } from './ledger.ts';
-
-interface ChatRow {
-  kind: string;
-  text?: string;
-  command?: string;
-}
 
 /** A few writes in a row. It throws at the first that is refused or cut off. */
 export type Errand = () => Promise<void>;
@@ -35,8 +29,8 @@ export class Office {
   ) {}
 
   static async open(admin: Person, random: Random): Promise<Office> {
-    const { channels } = await admin.call<Overview>('team/overview');
-    const member = await admin.call<Invitation>('users/invite', { name: 'Member' });
+    const { channels } = await admin.call<Team>('team/overview');
+    const member = await admin.call<SignInLink>('users/invite', { name: 'Member' });
     await admin.server.signIn(member.link);
     return new Office(admin, random, channels[0].id, member.user_id);
   }
@@ -68,7 +62,7 @@ export class Office {
   }
 
   private async chat(): Promise<void> {
-    const { id: chat_id } = await this.admin.call<{ id: string }>('chats/create');
+    const { id: chat_id } = await this.admin.call<ChatInfo>('chats/create');
     this.ledger.note(`chat ${chat_id}`, 'listed');
     for (const text of this.random.several(4, () => this.newText())) {
       await this.change(...textFact('user', text), 'chats/send', { chat_id, text });
@@ -78,14 +72,14 @@ export class Office {
   }
 
   private async deleteChat(): Promise<void> {
-    const { id: chat_id } = await this.admin.call<{ id: string }>('chats/create');
+    const { id: chat_id } = await this.admin.call<ChatInfo>('chats/create');
     this.ledger.note(`chat ${chat_id}`, 'listed');
     await this.change(`chat ${chat_id}`, ABSENT, 'chats/delete', { chat_id });
   }
 
   private async enrol(): Promise<void> {
     const [name, renamed] = [this.newName(), this.newName()];
-    const { user_id, link } = await this.admin.call<Invitation>('users/invite', { name });
+    const { user_id, link } = await this.admin.call<SignInLink>('users/invite', { name });
     this.ledger.note(`name of ${user_id}`, name);
     const [person, isKept] = [await this.admin.server.signIn(link), this.random.pick([true, false])];
     this.signIns.set(user_id, person);
@@ -106,24 +100,24 @@ export class Office {
   }
 
   private async replaceToken(): Promise<void> {
-    const { tokens } = await this.admin.call<{ tokens: { id: string }[] }>('tokens/list');
-    const { id } = await this.admin.call<{ id: string }>('tokens/create');
+    const { tokens } = await this.admin.call<Tokens>('tokens/list');
+    const { id } = await this.admin.call<NewToken>('tokens/create');
     this.ledger.note(`token ${id}`, 'listed');
     for (const old of tokens) await this.change(`token ${old.id}`, ABSENT, 'tokens/revoke', { token_id: old.id });
   }
 
   private async readDirectory(facts: Facts): Promise<void> {
-    const { users, channels } = await this.admin.call<Overview>('team/overview');
+    const { users, channels } = await this.admin.call<Team>('team/overview');
     for (const { id, name } of [...users, ...channels]) facts.set(`name of ${id}`, name);
     for (const { id, role } of users) if (role === 'admin') facts.set(`administrator ${id}`, 'yes');
     for (const { id, member_ids } of channels) if (member_ids.includes(this.memberId)) facts.set(`member of ${id}`, 'yes');
     for (const [id, person] of this.signIns) facts.set(`cookie of ${id}`, String((await person.callRaw('terminals/list')).status));
-    for (const { id } of (await this.admin.call<{ tokens: { id: string }[] }>('tokens/list')).tokens) facts.set(`token ${id}`, 'listed');
+    for (const { id } of (await this.admin.call<Tokens>('tokens/list')).tokens) facts.set(`token ${id}`, 'listed');
   }
 
   private async readMessages(facts: Facts): Promise<void> {
     for (let before: number | undefined; ; ) {
-      const { messages } = await this.admin.call<{ messages: ChannelMessage[] }>('messages/list', { channel_id: this.channelId, before });
+      const { messages } = await this.admin.call<MessagePage>('messages/list', { channel_id: this.channelId, before });
       if (messages.length === 0) return;
       for (const { number, text } of messages) facts.set(...textFact('message', text)).set(`number ${number}`, firstWord(text));
       before = messages[0].number;
@@ -131,11 +125,11 @@ export class Office {
   }
 
   private async readChats(facts: Facts): Promise<void> {
-    for (const { id } of (await this.admin.call<{ chats: { id: string }[] }>('chats/list')).chats) {
+    for (const { id } of (await this.admin.call<ChatList>('chats/list')).chats) {
       facts.set(`chat ${id}`, 'listed');
-      for (const { kind, text = '', command } of (await this.admin.call<{ rows: ChatRow[] }>('chats/timeline', { chat_id: id })).rows) {
-        if (kind === 'user') facts.set(...textFact('user', text));
-        if (kind === 'shell') facts.set(`shell ${command}`, 'stored');
+      for (const row of (await this.admin.call<Timeline>('chats/timeline', { chat_id: id })).rows) {
+        if (row.kind === 'user') facts.set(...textFact('user', row.text));
+        if (row.kind === 'shell') facts.set(`shell ${row.command}`, 'stored');
       }
     }
   }

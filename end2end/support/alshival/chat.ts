@@ -4,38 +4,10 @@ import type { Person } from '../api.ts';
 import { Connection } from '../connection.ts';
 import type { Reply } from '../http.ts';
 import { until } from '../wait.ts';
+import type { Accepted, Change, ChatInfo, ChatList, Row, Timeline } from '../wire.ts';
 
-export interface Row {
-  id: string;
-  kind: string;
-  [field: string]: unknown;
-}
-
-export interface ShellRow extends Row {
-  stdout: string;
-  stderr: string;
-  status: string;
-  exit_code: number | null;
-}
-
-export interface Timeline {
-  rows: Row[];
-  phase: string;
-  sender_id: string | null;
-}
-
-export interface Change {
-  change: 'put' | 'remove' | 'output' | 'text';
-  row?: Row;
-  row_id?: string;
-  stream?: string;
-  text?: string;
-}
-
-export interface ChatList {
-  chats: { id: string; title: string | null; phase: string }[];
-  agent_problem?: string | null;
-}
+export type RowOf<Kind extends Row['kind']> = Extract<Row, { kind: Kind }>;
+export type ShellRow = RowOf<'shell'>;
 
 const OFTEN = { intervals: [20] };
 
@@ -57,7 +29,7 @@ export class Chat {
   constructor(readonly person: Person, readonly id: string) {}
 
   static async create(person: Person): Promise<Chat> {
-    return new Chat(person, (await person.call<{ id: string }>('chats/create')).id);
+    return new Chat(person, (await person.call<ChatInfo>('chats/create')).id);
   }
 
   call<T = Record<string, unknown>>(name: string, body: object = {}): Promise<T> {
@@ -74,7 +46,7 @@ export class Chat {
 
   /** Starts a command, and gives its row's id. */
   async start(command: string): Promise<string> {
-    return (await this.call<{ row_id: string }>('run_shell', { command })).row_id;
+    return (await this.call<Accepted>('run_shell', { command })).row_id;
   }
 
   /** Runs a command to its end. */
@@ -83,7 +55,7 @@ export class Chat {
   }
 
   shellRow(id: string, accept: (row: ShellRow) => unknown): Promise<ShellRow> {
-    return this.row('shell', (row: ShellRow) => row.id === id && accept(row));
+    return this.row('shell', (row) => row.id === id && accept(row));
   }
 
   timeline(): Promise<Timeline> {
@@ -91,11 +63,11 @@ export class Chat {
   }
 
   /** Waits for a row, and gives the last that fits. */
-  row<R extends Row = Row>(kind: string, accept: (row: R) => unknown = () => true): Promise<R> {
-    let rows: R[] = [];
+  row<Kind extends Row['kind']>(kind: Kind, accept: (row: RowOf<Kind>) => unknown = () => true): Promise<RowOf<Kind>> {
+    let rows: RowOf<Kind>[] = [];
     return until(
       () => `a ${kind} row among ${JSON.stringify(rows, null, 1).slice(-2000)}`,
-      async () => (rows = (await this.timeline()).rows as R[]).findLast((row) => row.kind === kind && accept(row)),
+      async () => (rows = (await this.timeline()).rows as RowOf<Kind>[]).findLast((row) => row.kind === kind && accept(row)),
     );
   }
 

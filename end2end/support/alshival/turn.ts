@@ -56,6 +56,11 @@ export class Turn {
     return this.update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
   }
 
+  /** Says it a few characters at a time, as fast as the server reads. */
+  async stream(text: string, chunkLength: number): Promise<void> {
+    for (let start = 0; start < text.length; start += chunkLength) await this.say(text.slice(start, start + chunkLength));
+  }
+
   async end(text?: string, stopReason: acp.StopReason = 'end_turn'): Promise<void> {
     if (text) await this.say(text);
     this.resolve({ stopReason });

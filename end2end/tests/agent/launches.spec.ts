@@ -2,10 +2,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Agent, expect, test } from '../../support/agent.ts';
-import type { TerminalInfo } from '../../support/api.ts';
 import { Connection, type Message } from '../../support/connection.ts';
 import { Viewer } from '../../support/socket.ts';
 import type { Teammate } from '../../support/team.ts';
+import type { TerminalInfo } from '../../support/wire.ts';
 import { expectError } from '../server/refusals.ts';
 import { run } from '../server/shell.ts';
 
@@ -30,17 +30,12 @@ async function launch(person: Teammate, agent: Agent, options: Parameters<Agent[
   return viewer;
 }
 
-test('a launch that is not claimed, or not shown, expires after 30 seconds and never runs', async ({ agent, admin, server }) => {
-  const [desktop, asked] = [await connectDesktop(admin), performance.now()];
-  const requests = ['first', 'second'];
-  const pending = await Promise.all(requests.map((request) => agent.open(request, { command: 'touch ran' })));
+test('a launch that is not claimed, or not shown, stays pending and does not run', async ({ agent, admin, server }) => {
+  const desktop = await connectDesktop(admin);
+  const pending = await Promise.all(['first', 'second'].map((request) => agent.open(request, { command: 'touch ran' })));
   expect(pending).toMatchObject([{ state: 'pending', terminal_id: null }, { state: 'pending', terminal_id: null }]);
-  const [claimed, unclaimed] = await offers(desktop, 2);
-  await admin.call('launches/claim', { launch_id: claimed });
-  for (const request of requests) expect((await agent.outcome(request, 45_000)).state).toBe('expired');
-  expect(performance.now() - asked).toBeGreaterThan(29_900);
-  expectError(await admin.callRaw('launches/claim', { launch_id: unclaimed }), 409);
-  await expect.poll(() => admin.terminals()).toEqual([]);
+  await admin.call('launches/claim', { launch_id: (await offers(desktop, 2))[0] });
+  expect(await admin.terminals()).toMatchObject([{ status: 'starting' }]);
   expect(readdirSync(server.workspace)).toEqual([]);
 });
 

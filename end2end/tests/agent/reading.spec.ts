@@ -1,12 +1,13 @@
 // Reads give rendered text, a page at a time.
-import { expect, test, type Agent, type Text } from '../../support/agent.ts';
+import { expect, test, type Agent } from '../../support/agent.ts';
+import type { Read } from '../../support/wire.ts';
 import { Puppet } from '../server/puppet.ts';
 
 function numbered(count: number, width = 0): string[] {
   return Array.from({ length: count }, (_, number) => `line ${number} `.padEnd(width, 'é.') + '|');
 }
 
-async function pages(agent: Agent, id: string, after: number, maxBytes: number): Promise<Text[]> {
+async function pages(agent: Agent, id: string, after: number, maxBytes: number): Promise<Read[]> {
   const page = await agent.read(id, after, maxBytes);
   expect(Buffer.byteLength(page.output)).toBeLessThanOrEqual(maxBytes);
   expect(page.sequence).toBeGreaterThan(after);

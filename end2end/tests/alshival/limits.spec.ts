@@ -37,7 +37,7 @@ test.describe('with little patience', () => {
     const other = await Chat.create(admin);
     await other.send('Build');
     await (await agent.nextTurn()).startTool('Build');
-    await expect.poll(async () => (await other.timeline()).rows.at(-1)?.text, { timeout: 40_000 }).toContain('silent for 15 seconds');
+    await expect.poll(async () => (await other.timeline()).rows.at(-1), { timeout: 40_000 }).toMatchObject({ text: expect.stringContaining('silent for 15 seconds') });
 
     await chat.call('answer', { row_id, option_id: 'once' });
     expect(await answer).toBe('once');

@@ -43,11 +43,11 @@ for (const { shell, isLogin, profile, guard } of SHELLS) {
 test('output streams as deltas, one command runs at a time, and the agent answers one tagged message', async ({ server, admin, agent, chat }) => {
   await openShell(admin);
   const [events, first, second] = [await chat.follow(), gate(server), gate(server)];
-  const streamed = (name: string) => changesOn(events).filter(({ stream }) => stream === name).map(({ text }) => text);
+  const streamed = (name: string) => changesOn(events).flatMap((change) => (change.change === 'output' && change.stream === name ? [change.text] : []));
   // The two bytes of é are written apart.
   const command = `printf 'caf\\303'; ${first.wait}; printf '\\251'; echo oops >/dev/stderr; ${second.wait}; exit 3`;
   const id = await chat.start(command);
-  await events.waitForMessage('chat', () => changesOn(events).some(({ row, text }) => (row?.stdout ?? text) === 'caf'));
+  await events.waitForMessage('chat', () => /"(stdout|text)":"caf"/.test(JSON.stringify(changesOn(events))));
   events.messages.length = 0;
   expectError(await chat.callRaw('run_shell', { command: 'true' }), 409);
   first.open();

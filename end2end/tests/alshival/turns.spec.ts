@@ -13,7 +13,7 @@ test('text and tool calls become rows in order, and a follower gets only what is
   await chat.holds([{ ...user, delivery: 'answering' }, { kind: 'agent', text: 'One **mom' }], 'working');
   await events.waitForMessage('chat', (message) => JSON.stringify(message).includes('One **mom'));
   await turn.say('ent**.');
-  await events.waitForMessage('chat', () => changesOn(events).some(({ change, text }) => change === 'text' && text === 'ent**.'));
+  await events.waitForMessage('chat', () => changesOn(events).some((change) => change.change === 'text' && change.text === 'ent**.'));
 
   const [finishFirst, finishSecond] = [await turn.startTool('List files', { path: 'src' }), await turn.startTool('Read notes')];
   await finishSecond('No such file', 'failed');
@@ -81,7 +81,7 @@ test('a full queue refuses more, loses none, and holds up no other chat', async 
   const first = await agent.nextTurn();
   const replies = await Promise.all(Array.from({ length: 33 }, (_, index) => chat.callRaw('send', { text: `Number ${index}` })));
   expect(replies.map(({ status }) => status).sort()).toEqual([...Array(32).fill(200), 429]);
-  const queued = (await chat.timeline()).rows.slice(1).map(({ text }) => text);
+  const queued = (await chat.timeline()).rows.slice(1).map((row) => 'text' in row && row.text);
 
   const other = await Chat.create(admin);
   await other.send('Elsewhere');

@@ -1,6 +1,6 @@
 // docs/api.md must list all that the source has, and nothing else.
 import { expect, test } from '@playwright/test';
-import { findAll, routes, rustSource, serverFunctions, variants, type Field } from '../../soak/surface.ts';
+import { clientMessages, findAll, routes, rustSource, serverFunctions, variants, type Field } from '../../soak/surface.ts';
 import { byName, codeIn, readPage, rowsUnder } from './page.ts';
 
 const page = readPage('api.md');
@@ -29,7 +29,7 @@ test('routes', () => {
 });
 
 test('socket messages, events and chat rows, with their fields', () => {
-  expect(documented('Client message')).toEqual(fieldNames(variants('ClientMessage'), '?'));
+  expect(documented('Client message')).toEqual(fieldNames(clientMessages(), '?'));
   expect(documented('Server message')).toEqual(fieldNames(variants('ServerMessage')));
   expect(Object.keys(documented('Event')).sort()).toEqual([...variants('PageEvent').keys()].sort());
   expect(documented('Row kind')).toEqual(fieldNames(variants('Body')));

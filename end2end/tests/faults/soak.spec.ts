@@ -2,6 +2,7 @@
 import { expect, test } from '@playwright/test';
 import { noise } from '../../soak/noise/run.ts';
 import { misses } from '../../soak/report.ts';
+import { resizeLongLine } from '../../soak/scale/resize.ts';
 import { fullDisk } from '../../soak/writes/full-disk.ts';
 import { kills } from '../../soak/writes/kills.ts';
 
@@ -18,4 +19,8 @@ test('a full disk gives errors while shells run on, and writes work once there i
 test('random requests and frames never panic the server', async () => {
   test.slow();
   expect(misses(await noise({ rounds: 16, seed }))).toEqual([]);
+});
+
+test('narrowing 5 MB of one line from 500 columns to 2 takes under 64 MiB', async () => {
+  expect((await resizeLongLine(2)).grownMiB).toBeLessThan(64);
 });

@@ -1,6 +1,6 @@
-import type { TerminalInfo } from '../../support/api.ts';
 import { Connection } from '../../support/connection.ts';
 import { expect, test } from '../../support/fixtures.ts';
+import type { TerminalInfo } from '../../support/wire.ts';
 import { openShell, PLAIN_BASH } from './shell.ts';
 
 test.use({ serverOptions: PLAIN_BASH });

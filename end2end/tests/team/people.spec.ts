@@ -1,12 +1,13 @@
 // Inviting and managing people, and a person's own devices.
 import { Connection } from '../../support/connection.ts';
-import { command, expect, test, type Invitation, type Overview } from '../../support/team.ts';
+import { command, expect, test } from '../../support/team.ts';
+import type { SignInLink, Team } from '../../support/wire.ts';
 import { expectError } from '../server/refusals.ts';
 
 test('an invitation signs its holder in once, as a member, and open pages hear of it', async ({ server, admin }) => {
   const events = await Connection.events(admin);
-  const newest = () => (events.messagesOf('team').at(-1) as Partial<Overview> | undefined)?.users?.at(-1);
-  const { user_id, link } = await admin.call<Invitation>('users/invite', { name: '  Bo ' });
+  const newest = () => (events.messagesOf('team').at(-1) as Partial<Team> | undefined)?.users?.at(-1);
+  const { user_id, link } = await admin.call<SignInLink>('users/invite', { name: '  Bo ' });
   await expect.poll(newest).toEqual({ id: user_id, name: 'Bo', role: 'member', disabled: false, invited: true });
 
   const bo = await server.signIn(link);
@@ -19,8 +20,8 @@ test('an invitation signs its holder in once, as a member, and open pages hear o
 });
 
 test('a new invitation link voids the one before', async ({ server, admin }) => {
-  const first = await admin.call<Invitation>('users/invite', { name: 'Bo' });
-  const second = await admin.call<Invitation>('users/invite_again', { user_id: first.user_id });
+  const first = await admin.call<SignInLink>('users/invite', { name: 'Bo' });
+  const second = await admin.call<SignInLink>('users/invite_again', { user_id: first.user_id });
   expect((await server.redeem(second.link)).status).toBe(303);
   expect((await server.redeem(first.link)).status).toBe(401);
 });
@@ -87,7 +88,7 @@ test('a name cannot hold invisible characters, but may be in any script', async 
 
 test('a person sees their own devices, and signs one out from another', async ({ server, admin, enrol }) => {
   const laptop = await enrol('Bo');
-  const phone = await server.signIn((await laptop.call<Invitation>('devices/link')).link);
+  const phone = await server.signIn((await laptop.call<SignInLink>('devices/link')).link);
   const terminal = await laptop.createTerminal();
   expect(await phone.terminals()).toMatchObject([{ id: terminal.id }]);
   const { devices } = await laptop.overview();
@@ -103,7 +104,7 @@ test('a person sees their own devices, and signs one out from another', async ({
 
 test('signing a device out voids the link that it made', async ({ server, admin }) => {
   const lost = await server.signIn();
-  const { link } = await lost.call<Invitation>('devices/link');
+  const { link } = await lost.call<SignInLink>('devices/link');
   await admin.call('devices/sign_out', { device_id: (await admin.overview()).devices[1].id });
   expect((await server.redeem(link)).status).toBe(401);
 });

@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Connection, refusal } from '../../support/connection.ts';
 import { Viewer } from '../../support/socket.ts';
-import { command, expect, test, type Invitation } from '../../support/team.ts';
+import { command, expect, test } from '../../support/team.ts';
+import type { SignInLink } from '../../support/wire.ts';
 import { expectError } from '../server/refusals.ts';
 import { run } from '../server/shell.ts';
 
@@ -72,8 +73,8 @@ for (const auth of ['accounts', 'proxy'] as const) {
 
 test('cookies and links stay void after a disabled person is enabled', async ({ server, admin, enrol }) => {
   const bo = await enrol('Bo');
-  const forPhone = await bo.call<Invitation>('devices/link');
-  const invitation = await admin.call<Invitation>('users/invite', { name: 'Cy' });
+  const forPhone = await bo.call<SignInLink>('devices/link');
+  const invitation = await admin.call<SignInLink>('users/invite', { name: 'Cy' });
   for (const disabled of [true, false]) {
     for (const { user_id, link } of [forPhone, invitation]) {
       await admin.call('users/set_disabled', { user_id, disabled });

@@ -2,7 +2,8 @@
 import { Person } from '../../support/api.ts';
 import { Connection, RefusedUpgrade } from '../../support/connection.ts';
 import { Viewer } from '../../support/socket.ts';
-import { expect, Teammate, test as base, type Channel, type Overview } from '../../support/team.ts';
+import { expect, Teammate, test as base } from '../../support/team.ts';
+import type { Channel, Team } from '../../support/wire.ts';
 import { run } from '../server/shell.ts';
 
 const ROLES = ['creator', 'member', 'adminMember', 'outsider', 'adminOutsider', 'removed', 'disabled', 'stranger'] as const;
@@ -159,7 +160,7 @@ test('rights to people', async ({ cast, enrol, admin }) => {
     'invite again': [inapplicable(ADMINS), calling('users/invite_again', { user_id })],
     'add a phone': [inapplicable(ALL_ACTIVE), calling('devices/link', {})],
   });
-  const { users } = await admin.call<Overview>('team/overview');
+  const { users } = await admin.call<Team>('team/overview');
   expect(users.filter(({ role }) => role === 'admin').map(({ id }) => id)).toEqual(['Admin', 'adminMember', 'adminOutsider', user_id]);
 });
 

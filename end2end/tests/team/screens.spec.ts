@@ -1,4 +1,5 @@
 // The team's screens, audited at each size with long names and a crowd.
+import type { Page } from '@playwright/test';
 import { audit } from '../../support/audit.ts';
 import type { Desktop } from '../../support/desktop.ts';
 import { SETUPS } from '../../support/phone.ts';
@@ -24,6 +25,15 @@ async function auditAndClose({ page }: Desktop, screen: string): Promise<void> {
   await page.keyboard.press('Escape');
 }
 
+/** axe-core yields to timers between its steps, so they must fire, while next to no time passes. */
+async function whileTimeCreeps(page: Page, work: Promise<void>): Promise<void> {
+  let isDone = false;
+  const creep = async () => {
+    while (!isDone) await page.clock.runFor(1);
+  };
+  await Promise.all([work.finally(() => (isDone = true)), creep()]);
+}
+
 for (const { name, device, colorScheme } of SETUPS) {
   test.describe(name, () => {
     test('a Team Terminal and its pickers', async ({ admin, enrol, visit }) => {
@@ -34,16 +44,16 @@ for (const { name, device, colorScheme } of SETUPS) {
       const desktop = await visit(admin, terminal, { ...device, colorScheme });
       const { page } = desktop;
 
-      // Keeps what is fleeting on screen for as long as the audit takes.
-      await page.evaluate(() => {
-        const { setTimeout } = window;
-        Object.assign(window, { setTimeout: (run: () => void, ms: number) => setTimeout(run, ms > 1500 && ms <= 5000 ? 60_000 : ms) });
-      });
+      // A stopped clock keeps what is fleeting on screen for as long as the audit takes.
+      await page.clock.install();
+      await page.clock.pauseAt(await page.evaluate(() => Date.now() + 3000));
       viewers[1].type('ls /\r');
       viewers[0].send({ type: 'reaction', gif_token: (await people[0].searchGifs(terminal)).gifs[0].token });
       for (const viewer of viewers.slice(1, 3)) viewer.send({ type: 'reaction', emoji: '🎉' });
       await expect(page.locator('.reaction')).toHaveCount(3);
-      await audit(page, 'reactions');
+      await whileTimeCreeps(page, audit(page, 'reactions'));
+      await expect(page.locator('.reaction')).toHaveCount(3);
+      await page.clock.resume();
 
       await desktop.button('Emoji').click();
       await desktop.button('grinning face').waitFor();

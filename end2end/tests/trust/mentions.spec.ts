@@ -4,7 +4,8 @@ import { connect } from 'node:net';
 import { RequestError } from '@agentclientprotocol/sdk';
 import { Chat } from '../../support/alshival/chat.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
-import type { Channel, Teammate } from '../../support/team.ts';
+import type { Teammate } from '../../support/team.ts';
+import type { Channel } from '../../support/wire.ts';
 
 const ATTEMPTS = 16;
 

@@ -1,11 +1,12 @@
 // A pause ends only when a person ends it, knowing what that shares.
 import { readdirSync } from 'node:fs';
 import { Agent, pause, snapshots } from '../../support/agent.ts';
-import type { Person, TerminalInfo } from '../../support/api.ts';
+import type { Person } from '../../support/api.ts';
 import { NETWORK_ERRORS } from '../../support/browser-fixtures.ts';
 import { Connection } from '../../support/connection.ts';
 import type { Desktop } from '../../support/desktop.ts';
 import { Viewer } from '../../support/socket.ts';
+import type { TerminalInfo } from '../../support/wire.ts';
 import { expectError } from '../server/refusals.ts';
 import { expect, firstTerminalId, INNER_PROMPT, pauseInPage, test } from './terminal.ts';
 

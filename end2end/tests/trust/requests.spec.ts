@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Chat, listChats } from '../../support/alshival/chat.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
-import type { Invitation, Teammate } from '../../support/team.ts';
+import type { Teammate } from '../../support/team.ts';
+import type { SignInLink } from '../../support/wire.ts';
 import { expectError } from '../server/refusals.ts';
 
 type Result = Record<string, unknown>;
@@ -69,7 +70,7 @@ const CREATORS: Record<string, Creator> = {
     count: async (person) => (await person.overview()).users.length,
   },
   'users/invite_again': {
-    body: async (person) => ({ user_id: (await person.call<Invitation>('users/invite', { name: `Guest ${person.id.slice(0, 8)}` })).user_id }),
+    body: async (person) => ({ user_id: (await person.call<SignInLink>('users/invite', { name: `Guest ${person.id.slice(0, 8)}` })).user_id }),
     key: 'link',
   },
   'users/reset_sign_in': {

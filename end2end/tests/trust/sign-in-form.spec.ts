@@ -1,7 +1,7 @@
 // The sign-in page away from the server's own machine, where it waits for a press.
 import { NETWORK_ERRORS } from '../../support/browser-fixtures.ts';
 import { expect, Phone, PHONES, test } from '../../support/phone.ts';
-import type { Overview } from '../../support/team.ts';
+import type { Team } from '../../support/wire.ts';
 import { doubleTap } from './double-press.ts';
 
 test.use({
@@ -17,7 +17,7 @@ test('a double tap on Sign in signs the phone in, though the first tap has spent
   let submissions = 0;
   page.on('request', (request) => request.url().endsWith('/sign-in') && submissions++);
 
-  const devices = async () => (await alice.call<Overview>('team/overview')).devices;
+  const devices = async () => (await alice.call<Team>('team/overview')).devices;
   link.shape({ roundTripMs: 3000 });
   await doubleTap(phone, phone.button('Sign in'), async () => {
     await expect.poll(devices, { intervals: [20] }).toHaveLength(2);

@@ -3,7 +3,8 @@ import { Person } from '../../support/api.ts';
 import { NETWORK_ERRORS } from '../../support/browser-fixtures.ts';
 import { Desktop } from '../../support/desktop.ts';
 import { PHONES } from '../../support/phone.ts';
-import { command, expect, test, type Invitation } from '../../support/team.ts';
+import { command, expect, test } from '../../support/team.ts';
+import type { SignInLink } from '../../support/wire.ts';
 import { expectError } from '../server/refusals.ts';
 
 const ANDROID = { ...PHONES['390x844'], userAgent: 'Mozilla/5.0 (Android 15) Firefox/140.0' };
@@ -84,7 +85,7 @@ test('only an administrator makes a new sign-in link, and only for someone else 
 });
 
 test('an administrator who opens an invitation is asked, and another tab learns of a switch', async ({ server, desktop, context, admin }) => {
-  const { link } = await admin.call<Invitation>('users/invite', { name: 'Bo' });
+  const { link } = await admin.call<SignInLink>('users/invite', { name: 'Bo' });
   const other = new Desktop(await context.newPage());
   await other.page.goto(link);
   await expect(other.page.getByRole('heading')).toHaveText('This link is for Bo');
