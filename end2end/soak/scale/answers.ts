@@ -1,7 +1,6 @@
 // What a streamed answer costs the server and the page.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
-import { ChatWindow } from '../../support/alshival/chat-window.ts';
 import { Chat } from '../../support/alshival/chat.ts';
 import { prose } from '../../support/alshival/prose.ts';
 import { ScriptedAgent } from '../../support/alshival/scripted-agent.ts';
@@ -52,14 +51,15 @@ export function pageBusyShare(rows: number): Promise<number> {
     try {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, extraHTTPHeaders: person.headers });
       const desktop = new Desktop(page);
-      await desktop.open(person.server.origin);
-      const window = await ChatWindow.open(desktop);
+      await page.goto(person.server.origin);
+      // Outside the test runner `expect` waits only five seconds, too few for a page to start on a busy machine.
+      await until('a prompt', async () => /\S/.test(await desktop.pane.text()), PATIENCE_MS);
+      await page.getByRole('navigation', { name: 'Dock' }).getByRole('button', { name: 'Alshival' }).click();
       const shows = (text: string) => {
         const lastRow = () => page.evaluate(() => [...document.querySelectorAll('.chat-row')].at(-1)?.textContent);
         return until(`the page to show ${text}`, async () => (await lastRow())?.includes(text), PATIENCE_MS);
       };
       await turn.say('In short:\n\n');
-      await window.log.waitFor();
       await shows('In short:');
 
       const devtools = await page.context().newCDPSession(page);
