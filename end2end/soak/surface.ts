@@ -49,7 +49,8 @@ function fieldsOf(type: string): Field[] {
 
 /** An enum's variants by their names on the wire, with their fields. Empty if the protocol has no such enum. */
 export function variants(name: string): Map<string, Field[]> {
-  const found = definition('enum', name).matchAll(/([A-Z]\w*)(?:\((.*)\)| \{([^}]*)\})?,/gm);
+  const renamed = definition('enum', name).replace(/#\[serde\(rename = "(\w)(\w*)"\)\]\s*\w+/g, (_, first: string, rest: string) => first.toUpperCase() + rest);
+  const found = renamed.matchAll(/([A-Z]\w*)(?:\((.*)\)| \{([^}]*)\})?,/gm);
   const known = [...found].filter(([, variant]) => variant !== 'Unknown');
   return new Map(known.map(([, variant, wrapped, own]) => [snakeCase(variant), wrapped ? fieldsOf(wrapped) : fields(own ?? '')]));
 }

@@ -66,7 +66,7 @@ impl Timeline {
 
     /// Adds a page at either end. One that does not meet the stretch has been overtaken by a jump.
     pub fn extend(&mut self, page: Vec<ChannelMessage>) {
-        if !self.meets(&page) {
+        if !self.0.is_empty() && !self.meets(&page) {
             return;
         }
         let is_older = page

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use api::channels;
 use leptos::prelude::*;
+use leptos_use_resize_observer::use_resize_observer;
 use model::timeline::{Timeline, page_around};
 use protocol::{ChannelId, ChannelMessage};
 
@@ -14,6 +15,8 @@ use crate::ui::task::{Tasks, next_frame, sleep, spawn_owned};
 
 /// Someone who scrolls passes many messages a second, and only where they stop is reported.
 const SCROLL_PAUSE: Duration = Duration::from_millis(150);
+/// Word of a new message can come just before the message.
+const MESSAGE_GRACE: Duration = Duration::from_millis(250);
 const AFTER_FAILURE: Duration = Duration::from_secs(3);
 
 /// Where the list has yet to be taken.
@@ -45,7 +48,10 @@ pub struct Reader {
     is_at_end: RwSignal<Option<bool>>,
     /// At the end of the channel, so that new messages scroll into view.
     is_following: RwSignal<bool>,
-    place: RwSignal<Option<Place>>,
+    /// As of the last measurement.
+    size: StoredValue<(i32, i32)>,
+    place: StoredValue<Option<Place>>,
+    last_in_view: RwSignal<u32>,
 }
 
 impl Reader {
@@ -79,7 +85,9 @@ impl Reader {
             goal: RwSignal::new(Some(Goal::FirstUnread)),
             is_at_end: RwSignal::new(None),
             is_following: RwSignal::new(false),
-            place: RwSignal::new(None),
+            size: StoredValue::default(),
+            place: StoredValue::default(),
+            last_in_view: RwSignal::new(0),
         };
         reader.keep_loaded();
         reader.keep_place();
@@ -93,7 +101,10 @@ impl Reader {
     }
 
     pub fn jump_to_latest(self) {
-        self.goal.try_set(Some(Goal::Latest));
+        // At once, since the rest may have to wait for the connection.
+        if self.goal.try_set(Some(Goal::Latest)).is_none() {
+            self.scroller.go_to_end();
+        }
     }
 
     pub fn load_older(self, before: u32) {
@@ -103,12 +114,34 @@ impl Reader {
 
     /// Call it whenever the list has scrolled.
     pub fn measure(self) {
-        let is_at_end = self.scroller.is_at_end();
-        let is_behind = untrack(|| self.is_behind());
+        let size = self.scroller.size();
+        if std::mem::replace(&mut *self.size.write_value(), size) != size {
+            self.return_to_place();
+        }
+        // A hidden list is remembered as away from its end, or as unknown.
+        let was_away = self
+            .is_at_end
+            .get_untracked()
+            .filter(|is_at_end| !is_at_end);
+        let is_at_end = self.scroller.is_at_end().or(was_away);
+        let has_caught_up = self.is_following.get_untracked() || !untrack(|| self.is_behind());
         self.is_at_end.set(is_at_end);
         self.is_following
-            .set(is_at_end != Some(false) && !is_behind);
-        self.place.set(self.scroller.last_in_view());
+            .set(is_at_end != Some(false) && has_caught_up);
+        if let Some(last) = self.scroller.last_in_view() {
+            self.place.set_value(self.scroller.place());
+            self.last_in_view.set(last);
+        }
+    }
+
+    fn return_to_place(self) {
+        if let Some(place) = self
+            .place
+            .get_value()
+            .filter(|_| untrack(|| self.is_away_from_end()))
+        {
+            self.scroller.go_to(place);
+        }
     }
 
     fn is_behind(self) -> bool {
@@ -141,9 +174,9 @@ impl Reader {
             let goal = self.goal.get();
             let wants_more =
                 self.is_behind() && (self.is_following.get() || self.is_at_end.get() == Some(true));
-            // The list of channels may not have come yet.
             let is_connected = self.page.feed.connection.state.get() == State::Connected;
-            if is_busy.get() || !is_connected || goal.is_none() && !wants_more {
+            let can_do = is_connected || goal == Some(Goal::Latest) && !self.is_behind();
+            if is_busy.get() || !can_do || goal.is_none() && !wants_more {
                 return;
             }
             is_busy.set(true);
@@ -151,7 +184,8 @@ impl Reader {
                 let done = match goal {
                     Some(Goal::FirstUnread) => self.go_to_first_unread().await,
                     Some(Goal::Latest) => self.go_to_latest().await,
-                    None => self.load_newer().await,
+                    None if self.is_following.get_untracked() => self.catch_up().await,
+                    None => self.read_on().await,
                 };
                 match done {
                     Some(()) => self
@@ -188,28 +222,37 @@ impl Reader {
         Some(())
     }
 
-    /// Someone who was following has missed these, and is shown them from the first.
-    async fn load_newer(self) -> Option<()> {
-        let timeline = self.timeline.get_untracked();
-        let add = if timeline.messages().is_empty() {
-            Timeline::jump_to
-        } else {
-            Timeline::extend
-        };
-        self.load(Some(timeline.next_page()), add).await?;
-        let first_missed = Place::at_top(timeline.last_number() + 1);
-        let place = if self.is_following.get_untracked() {
-            Some(first_missed)
-        } else {
-            self.place.get_untracked()
-        };
+    /// Someone who was following may have missed messages, and is then shown them from the first.
+    async fn catch_up(self) -> Option<()> {
+        let first_missed = self.timeline.read_untracked().last_number() + 1;
+        sleep(MESSAGE_GRACE).await;
+        if self.timeline.read_untracked().last_number() >= first_missed {
+            return Some(());
+        }
+        self.load_next_page().await?;
+        let mut place = self.place.get_value();
+        if self.is_following.get_untracked() {
+            self.first_unread.set(Some(first_missed));
+            place = Some(Place::at_top(first_missed));
+        }
         self.settle_at(place).await;
         Some(())
     }
 
+    async fn read_on(self) -> Option<()> {
+        self.load_next_page().await?;
+        self.settle_at(self.place.get_value()).await;
+        Some(())
+    }
+
+    async fn load_next_page(self) -> Option<()> {
+        let next_page = self.timeline.read_untracked().next_page();
+        self.load(Some(next_page), Timeline::extend).await
+    }
+
     /// With no place, at the end.
     async fn settle_at(self, place: Option<Place>) {
-        self.place.set(place);
+        self.place.set_value(place);
         self.is_following.set(false);
         next_frame().await;
         match place {
@@ -219,21 +262,17 @@ impl Reader {
         self.measure();
     }
 
-    /// A reversed list moves when it grows at its end, in a browser that does not anchor it.
+    /// A reversed list moves when its size changes, and when it grows at its end while it is
+    /// hidden, or in a browser that does not anchor it.
     fn keep_place(self) {
         Effect::new(move || {
             self.timeline.read();
             spawn_owned(async move {
                 next_frame().await;
-                if let Some(place) = self
-                    .place
-                    .get_untracked()
-                    .filter(|_| untrack(|| self.is_away_from_end()))
-                {
-                    self.scroller.go_to(place);
-                }
+                self.return_to_place();
             });
         });
+        use_resize_observer(self.scroller.0, move |_, _| self.measure());
         let read_back = self.page.feed.read_back;
         Effect::new(move || {
             read_back.set_value((!self.is_following.get()).then(|| self.id.get_value()))
@@ -250,7 +289,7 @@ impl Reader {
         let seen = Memo::new(move |_| match (self.goal.get(), self.is_following.get()) {
             (Some(_), _) => 0,
             (None, true) => self.timeline.read().last_number(),
-            (None, false) => self.place.get().map_or(0, |place| place.number),
+            (None, false) => self.last_in_view.get(),
         });
         Effect::new(move |was_looking: Option<bool>| {
             let Numbers { last, read } = self.numbers.get();

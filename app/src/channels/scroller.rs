@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
+const MESSAGES: &str = "[data-number]";
 /// Pixels from the end within which the newest message counts as seen.
 const NEAR_END: i32 = 48;
 /// Pixels left above a message that is brought to the top, for the line that says New.
@@ -17,7 +18,7 @@ pub struct Scroller(pub NodeRef<html::Div>);
 /// A message, and how far its top is below the list's.
 #[derive(Clone, Copy)]
 pub struct Place {
-    pub number: u32,
+    number: u32,
     offset: f64,
 }
 
@@ -34,6 +35,19 @@ fn top(element: &Element) -> f64 {
     element.get_bounding_client_rect().top()
 }
 
+fn number(message: &Element) -> Option<u32> {
+    message.get_attribute("data-number")?.parse().ok()
+}
+
+fn last_starting_above(list: &Element, line: f64) -> Option<Element> {
+    let messages = list.query_selector_all(MESSAGES).ok()?;
+    let message = |index: &u32| messages.get(*index).map(JsCast::unchecked_into::<Element>);
+    let indexes: Vec<_> = (0..messages.length()).collect();
+    let above =
+        indexes.partition_point(|index| message(index).is_some_and(|message| top(&message) < line));
+    message(indexes[..above].last()?)
+}
+
 impl Scroller {
     /// `None` while its window is hidden, when it can be neither measured nor moved.
     fn shown(self) -> Option<web_sys::HtmlDivElement> {
@@ -46,20 +60,30 @@ impl Scroller {
         Some(self.shown()?.scroll_top() > -NEAR_END)
     }
 
-    /// The newest message of which something is in view.
-    pub fn last_in_view(self) -> Option<Place> {
+    /// Its width and height, which are 0 while it is hidden.
+    pub fn size(self) -> (i32, i32) {
+        self.shown()
+            .map_or((0, 0), |list| (list.client_width(), list.client_height()))
+    }
+
+    /// The place of the oldest message that is in view.
+    pub fn place(self) -> Option<Place> {
         let list = self.shown()?;
-        let messages = list.query_selector_all("[data-number]").ok()?;
-        let message = |index: u32| messages.get(index).map(JsCast::unchecked_into::<Element>);
-        let bottom = list.get_bounding_client_rect().bottom();
-        let indexes: Vec<_> = (0..messages.length()).collect();
-        let reached = indexes
-            .partition_point(|index| message(*index).is_some_and(|message| top(&message) < bottom));
-        let last = message(*indexes[..reached].last()?)?;
+        let first = last_starting_above(&list, top(&list))
+            .or_else(|| list.query_selector(MESSAGES).ok()?)?;
         Some(Place {
-            number: last.get_attribute("data-number")?.parse().ok()?,
-            offset: top(&last) - top(&list),
+            number: number(&first)?,
+            offset: top(&first) - top(&list),
         })
+    }
+
+    /// The number of the newest message that is in view.
+    pub fn last_in_view(self) -> Option<u32> {
+        let list = self.shown()?;
+        number(&last_starting_above(
+            &list,
+            list.get_bounding_client_rect().bottom(),
+        )?)
     }
 
     /// As near as the list's ends allow.

@@ -78,6 +78,7 @@ fn Person(
     let page = expect_context::<PageContext>();
     let toasts = page.toasts;
     let questions = page.questions;
+    let own_id = initial.id.clone();
     let is_me = initial.id == page.signed_in.read_value().user.id;
     let user = Memo::new(move |_| {
         page.feed
@@ -86,12 +87,7 @@ fn Person(
     });
     let name = Signal::derive(move || user.get().name);
     let terminal_count = Memo::new(move |_| {
-        let count = page
-            .feed
-            .terminal_counts
-            .read()
-            .get(&user.read().id)
-            .copied();
+        let count = page.feed.terminal_counts.read().get(&own_id).copied();
         count.filter(|count| is_admin.get() && *count > 0)
     });
     let standing = move || {

@@ -11,7 +11,8 @@ import { processRuns } from '../server/shell.ts';
 
 // 108 characters. Nothing else on the screen has a Z or a Q, so any two of them give it away.
 const KEY = 'ZQ'.repeat(54);
-const PART_OF_KEY = /ZQ|QZ/;
+// The server's temporary folder has a random name, which can hold them too.
+const PART_OF_KEY = /(?<!neural-terminal-\w{0,4})(ZQ|QZ)/;
 const EXPORT_KEY = `export API_KEY=${KEY}`;
 
 const [UP, DOWN, CTRL_G, CTRL_R] = ['\x1b[A', '\x1b[B', '\x07', '\x12'];

@@ -51,7 +51,8 @@ async function expectUnread({ page }: Desktop, sender: Teammate, count: number):
   await expect(page.locator('.dock .unread')).toHaveText(String(count));
 }
 
-test.use({ plainShell: false, expectedErrors: NETWORK_ERRORS });
+// Playwright's relay can pass a ping on to a socket that the stopping server has closed.
+test.use({ plainShell: false, expectedErrors: new RegExp(`${NETWORK_ERRORS.source}|already in CLOSING or CLOSED`) });
 
 test('it reloads after an upgrade, keeping drafts, and not after a mere restart', async ({ server, admin, browserOf }) => {
   const desktop = await browserOf(admin);

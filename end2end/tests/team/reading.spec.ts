@@ -90,3 +90,38 @@ test('sending a message goes to the end', async ({ admin, enrol, visit }) => {
   for (const number of [99, 100]) await expect(message(chat.getByRole('article'), number)).toBeInViewport();
   await expect(desktop.button('Jump to latest')).toBeHidden();
 });
+
+test('someone at the end follows live messages, however tall, without fetching them', async ({ admin, enrol, visit }) => {
+  const channel = await fill(admin, enrol, 5, 5);
+  const desktop = await visit(admin, await admin.createTerminal());
+  const chat = await openChat(desktop);
+  await expect(message(chat, 5)).toBeInViewport();
+  let fetches = 0;
+  desktop.page.on('request', (request) => (fetches += Number(request.url().endsWith('/messages/list'))));
+
+  const bo = await enrol('Bo');
+  for (let number = 6; number <= 15; number++) {
+    await bo.say(channel, 'line\n'.repeat(60));
+    await bo.say(channel, `Number ${number}`);
+    await expect(message(chat, number)).toBeInViewport();
+  }
+  expect(fetches).toBe(0);
+  await expect(chat.locator('.new-line')).toBeHidden();
+});
+
+test('a minimised window keeps the place of its reader', async ({ admin, enrol, visit }) => {
+  const channel = await fill(admin, enrol, 50, 50);
+  const desktop = await visit(admin, await admin.createTerminal());
+  const chat = await openChat(desktop);
+  await message(chat, 15).evaluate((element) => element.scrollIntoView({ block: 'center' }));
+  await expect(desktop.button('Jump to latest')).toBeVisible();
+  const before = await onScreen(chat);
+
+  await chat.getByRole('button', { name: 'Minimise' }).click();
+  const bo = await enrol('Bo');
+  for (let number = 51; number <= 70; number++) await bo.say(channel, `Number ${number}`);
+  await expect(desktop.page.locator('.dock .unread')).toHaveText('20');
+  await desktop.page.locator('.dock').getByRole('button', { name: /Team Chat/ }).click();
+  await expect.poll(() => onScreen(chat)).toEqual(before);
+  expect((await admin.channel()).read_number).toBe(50);
+});

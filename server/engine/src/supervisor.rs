@@ -25,6 +25,8 @@ pub async fn supervise(
         shared.lock().await.note_fault();
         session.end().await;
     }
+    // Most sessions are empty by now, and are off the ledger before anyone hears of the exit.
+    session.has_leftovers().await;
     shared
         .lock()
         .await

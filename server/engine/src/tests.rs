@@ -110,24 +110,28 @@ async fn a_wait_notices_a_secret_prompt_that_prints_nothing() {
 }
 
 #[tokio::test]
-async fn recovery_ends_what_was_recorded_and_spares_a_stranger_with_its_id() {
-    let (terminal, folder) = prepare("trap '' HUP; echo $$ ready; exec sleep 100").await;
+async fn recovery_ends_what_was_recorded_and_spares_what_only_looks_like_it() {
+    let script = "trap '' HUP; echo $$ ready; exec env -i sleep 100";
+    let (terminal, folder) = prepare(script).await;
     terminal.start().await.unwrap();
     let process = printed_process(&terminal).await;
+    let ledger = folder.path().join("sessions");
+    let record = std::fs::read_dir(&ledger).unwrap().next().unwrap().unwrap();
 
-    let other = folder.path().join("other");
-    std::fs::create_dir(&other).unwrap();
-    std::fs::write(
-        other.join(format!("{}-0123", process.trim_start_matches("/proc/"))),
-        [],
-    )
-    .unwrap();
-    Ledger::recover(other.clone()).await.unwrap();
+    let copy = folder.path().join("copy");
+    std::fs::create_dir(&copy).unwrap();
+    std::fs::copy(record.path(), copy.join(record.file_name())).unwrap();
+    Ledger::recover(copy).await.unwrap();
     assert!(Path::new(&process).exists());
-    assert_eq!(std::fs::read_dir(other).unwrap().count(), 0);
 
-    Ledger::recover(folder.path().join("sessions"))
-        .await
-        .unwrap();
+    let name = record.file_name().into_string().unwrap();
+    let with_other_mark = format!("{}-{}", name.rsplit_once('-').unwrap().0, 1u64 << 62);
+    std::fs::rename(record.path(), ledger.join(with_other_mark)).unwrap();
+    Ledger::recover(ledger.clone()).await.unwrap();
+    assert!(Path::new(&process).exists());
+    assert_eq!(std::fs::read_dir(&ledger).unwrap().count(), 0);
+
+    std::fs::write(record.path(), []).unwrap();
+    Ledger::recover(ledger).await.unwrap();
     assert!(!Path::new(&process).exists());
 }

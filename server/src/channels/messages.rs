@@ -120,23 +120,32 @@ impl Channels {
         self.store.write(post).await
     }
 
+    /// A page of messages as they are stored, oldest first.
+    pub async fn rows_before(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        before: u32,
+    ) -> Result<Vec<MessageRow>, ApiError> {
+        self.check_member(caller, &channel_id)?;
+        self.store
+            .read(move |db| Ok(messages::page(db, &channel_id, before)?))
+            .await
+    }
+
     pub(super) async fn page(
         &self,
         caller: &Caller,
         channel_id: ChannelId,
         before: Option<u32>,
     ) -> Result<MessagePage, ApiError> {
-        self.check_member(caller, &channel_id)?;
-        let id = channel_id.clone();
-        let before = before.unwrap_or(u32::MAX);
+        let rows = self
+            .rows_before(caller, channel_id.clone(), before.unwrap_or(u32::MAX))
+            .await?;
         let mut page = MessagePage {
             messages: Vec::new(),
         };
-        for row in self
-            .store
-            .read(move |db| Ok(messages::page(db, &id, before)?))
-            .await?
-        {
+        for row in rows {
             let html = html(&row.text, row.from_agent).await;
             page.messages.push(shown(&channel_id, row, html));
         }

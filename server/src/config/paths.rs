@@ -16,18 +16,14 @@ pub fn path(text: &str) -> Result<PathBuf> {
 
 /// The words of a command line that `flag` gave.
 pub fn words(flag: &str, line: &str) -> Result<Vec<String>> {
-    let mut words =
+    let words =
         shlex::split(line).with_context(|| format!("{flag} has a quote that is not closed"))?;
-    for (index, word) in words
-        .iter_mut()
-        .enumerate()
-        .filter(|(_, word)| word.starts_with("~/"))
-    {
-        let expanded = path(word)?;
-        // An argument that names nothing here may be for another machine, as with ssh.
-        if index == 0 || expanded.exists() {
-            *word = expanded.display().to_string();
+    let expand = |word: String| {
+        if word.starts_with("~/") {
+            Ok(path(&word)?.display().to_string())
+        } else {
+            Ok(word)
         }
-    }
-    Ok(words)
+    };
+    words.into_iter().map(expand).collect()
 }

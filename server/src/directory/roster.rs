@@ -55,8 +55,8 @@ impl Roster {
         Ok(roster)
     }
 
-    /// It never waits for long, even in a thread that holds it already: the one writer holds no
-    /// other lock, and does no I/O, while it writes.
+    /// It never waits for long, even in a thread that holds it already: the one writer takes no
+    /// further lock, and does no I/O, while it writes.
     pub fn directory(&self) -> RwLockReadGuard<'_, Directory> {
         self.0.directory.read_recursive()
     }

@@ -207,7 +207,7 @@ fn check_limits(limits: TerminalLimits, listed: &Entries, new: &Ownership) -> Re
             format!("You already have {personal} terminals. Close one first.")
         }
         Scope::Team if own >= team => {
-            format!("You already have {team} Team Terminals. End one first.")
+            format!("{team} Team Terminals that you made are running. End one first.")
         }
         _ if running().count() >= total => {
             format!("The workspace already has its {total} terminals.")

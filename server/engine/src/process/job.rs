@@ -7,6 +7,7 @@ use std::process::{Child, Stdio};
 use rustix::process::{self, Pid, Signal};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 
+use super::mark::Mark;
 use super::reaper::{self, Exit};
 use super::{Command, Ledger, Session};
 
@@ -37,7 +38,9 @@ fn spawn(
     command: &Command,
     stdin: Stdio,
 ) -> io::Result<(Job, Option<std::process::ChildStdin>)> {
-    let (session, (mut child, exit)) = ledger.start(command, |marked| fork(marked, stdin))?;
+    let mark = Mark::random();
+    let (mut child, exit) = fork(command, stdin, mark)?;
+    let session = ledger.record(Pid::from_child(&child), mark);
     let stdout = ChildStdout::from_std(piped(child.stdout.take())?)?;
     let stderr = ChildStderr::from_std(piped(child.stderr.take())?)?;
     Ok((
@@ -57,7 +60,7 @@ fn piped<T>(pipe: Option<T>) -> io::Result<T> {
 
 /// Call it on one of the runtime's own threads: the job is killed when that thread ends.
 #[allow(unsafe_code)]
-fn fork(command: &Command, stdin: Stdio) -> io::Result<(Pid, (Child, Exit))> {
+fn fork(command: &Command, stdin: Stdio, mark: Mark) -> io::Result<(Child, Exit)> {
     let mut builder = std::process::Command::new(&command.program);
     builder
         .args(&command.arguments)
@@ -69,18 +72,20 @@ fn fork(command: &Command, stdin: Stdio) -> io::Result<(Pid, (Child, Exit))> {
         .stdin(stdin)
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let detach = || {
+    let detach = move || {
         process::setsid()?;
+        // It fails only under a hard limit on locks, and the job is worth running all the same.
+        let _ = mark.put_on(None);
         // With no terminal to hang up, it would outlive a server that crashed.
         Ok(process::set_parent_process_death_signal(Some(
             Signal::KILL,
         ))?)
     };
-    // SAFETY: `detach` makes two system calls and allocates nothing.
+    // SAFETY: `detach` only makes system calls, and allocates nothing.
     unsafe { builder.pre_exec(detach) };
 
     let mut started = None;
-    let (pid, exit) =
+    let (_, exit) =
         reaper::adopt(|| io::Result::Ok(Pid::from_child(started.insert(builder.spawn()?))))?;
-    Ok((pid, (piped(started)?, exit)))
+    Ok((piped(started)?, exit))
 }

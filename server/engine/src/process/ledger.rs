@@ -2,20 +2,25 @@
 
 use std::fs::{self, DirBuilder};
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustix::process::Pid;
 use tokio::task::JoinSet;
 
-use super::Command;
-use super::session::{MARK_VARIABLE, Session};
+use super::mark::Mark;
+use super::session::Session;
 
 /// A folder with an empty file for each session, named by its id and its mark. An empty file needs
 /// no block, so a full disk seldom refuses it.
 #[derive(Clone)]
-pub struct Ledger(Arc<Path>);
+pub struct Ledger {
+    folder: Arc<Path>,
+    /// Starts each name. It is the folder's own identity, because a copy of the folder records
+    /// the sessions of a server that may still be running.
+    prefix: Arc<str>,
+}
 
 impl Ledger {
     /// Ends the sessions that the folder still records.
@@ -24,45 +29,42 @@ impl Ledger {
             .recursive(true)
             .mode(0o700)
             .create(&folder)?;
+        let identity = folder.metadata()?;
+        let prefix = format!("{}-{}-", identity.dev(), identity.ino()).into();
+        let ledger = Self {
+            folder: folder.into(),
+            prefix,
+        };
         let mut endings = JoinSet::new();
-        for entry in fs::read_dir(&folder)? {
-            if let Some(session) = recorded(entry?.path()) {
-                endings.spawn(async move { session.end_leftovers().await });
+        for entry in fs::read_dir(&ledger.folder)? {
+            let record = entry?.path();
+            match ledger.session_in(&record) {
+                Some(session) => _ = endings.spawn(async move { session.end_leftovers().await }),
+                None => _ = fs::remove_file(record),
             }
         }
         endings.join_all().await;
-        Ok(Self(folder.into()))
+        Ok(ledger)
     }
 
-    /// `start` is given the command with a mark in its environment, and must make its process the
-    /// leader of a new session.
-    pub fn start<T, E>(
-        &self,
-        command: &Command,
-        start: impl FnOnce(&Command) -> Result<(Pid, T), E>,
-    ) -> Result<(Session, T), E> {
-        let mark = format!(
-            "{:016x}",
-            getrandom::u64().expect("Linux always has random bytes")
-        );
-        let mut marked = command.clone();
-        marked
-            .environment
-            .push((MARK_VARIABLE.into(), mark.clone().into()));
-        let (leader, started) = start(&marked)?;
-        let record = self.0.join(format!("{}-{mark}", leader.as_raw_pid()));
+    /// `leader` has just begun a session, and carries `mark`.
+    pub(super) fn record(&self, leader: Pid, mark: Mark) -> Session {
+        let name = format!("{}{}-{}", self.prefix, leader.as_raw_pid(), mark.0);
+        let record = self.folder.join(name);
         if let Err(error) = fs::write(&record, []) {
             tracing::warn!(%error, "cannot record a session, so a crash would leave it running");
         }
-        Ok((Session::new(leader, mark, record), started))
+        Session::new(leader, mark, record)
     }
-}
 
-fn recorded(record: PathBuf) -> Option<Session> {
-    let (id, mark) = record.file_name()?.to_str()?.split_once('-')?;
-    Some(Session::new(
-        Pid::from_raw(id.parse().ok()?)?,
-        mark.into(),
-        record,
-    ))
+    fn session_in(&self, record: &Path) -> Option<Session> {
+        let name = record.file_name()?.to_str()?.strip_prefix(&*self.prefix)?;
+        let (id, mark) = name.split_once('-')?;
+        let leader = Pid::from_raw(id.parse().ok()?)?;
+        Some(Session::new(
+            leader,
+            Mark(mark.parse().ok()?),
+            record.into(),
+        ))
+    }
 }

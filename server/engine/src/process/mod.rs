@@ -2,6 +2,7 @@
 
 mod job;
 mod ledger;
+mod mark;
 mod members;
 mod pty;
 mod reaper;

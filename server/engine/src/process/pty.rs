@@ -13,6 +13,7 @@ use rustix::termios::{self, InputModes, LocalModes, OptionalActions, QueueSelect
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
 
+use super::mark::Mark;
 use super::members::is_lone_shell;
 use super::reaper::{self, Exit};
 use super::{Command, Ledger, Session, SpawnError};
@@ -62,11 +63,6 @@ pub fn spawn(
     command: &Command,
     size: GridSize,
 ) -> Result<(Pty, Exit, Session), SpawnError> {
-    let (session, (pty, exit)) = ledger.start(command, |marked| fork(marked, size))?;
-    Ok((pty, exit, session))
-}
-
-fn fork(command: &Command, size: GridSize) -> Result<(Pid, (Pty, Exit)), SpawnError> {
     // portable-pty would quietly start in the home folder instead.
     if !command.folder.is_dir() {
         return Err(SpawnError::MissingFolder(command.folder.clone()));
@@ -105,7 +101,10 @@ fn fork(command: &Command, size: GridSize) -> Result<(Pid, (Pty, Exit)), SpawnEr
         slave_path: pair.master.tty_name(),
         shell,
     };
-    Ok((shell, (pty, exit)))
+    let mark = Mark::random();
+    // It fails for a shell that has already exited, which leaves nothing to find.
+    let _ = mark.put_on(Some(shell));
+    Ok((pty, exit, ledger.record(shell, mark)))
 }
 
 /// portable-pty's own reader blocks, and its writer types Enter and Ctrl+D when it is dropped.

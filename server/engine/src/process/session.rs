@@ -9,11 +9,10 @@ use rustix::process::{Pid, RawPid, Signal, kill_process};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 
+use super::mark::Mark;
 use super::members::by_session;
 use crate::off_thread::off_thread;
 
-/// Tells a session of ours from a later one that was given the same id.
-pub const MARK_VARIABLE: &str = "NEURAL_TERMINAL_SESSION";
 /// Time for editors to write their recovery files.
 const HANG_UP_GRACE: Duration = Duration::from_secs(1);
 /// A process that outlasts this is another user's, or is stuck in the kernel.
@@ -25,12 +24,12 @@ const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 #[derive(Clone)]
 pub struct Session {
     id: Pid,
-    mark: String,
+    mark: Mark,
     record: PathBuf,
 }
 
 impl Session {
-    pub(super) fn new(id: Pid, mark: String, record: PathBuf) -> Self {
+    pub(super) fn new(id: Pid, mark: Mark, record: PathBuf) -> Self {
         Self { id, mark, record }
     }
 
@@ -67,8 +66,9 @@ impl Session {
     /// Whether anything that it started still runs. Once nothing does, there is nothing to end.
     pub async fn has_leftovers(&self) -> bool {
         let members = members(self.id).await;
-        let mark = format!("{MARK_VARIABLE}={}", self.mark);
-        let is_ours = off_thread(move || members.iter().any(|pid| has_variable(*pid, &mark))).await;
+        let mark = self.mark;
+        let is_ours =
+            off_thread(move || members.into_iter().any(|member| mark.is_on(member))).await;
         if !is_ours {
             self.forget();
         }
@@ -91,14 +91,6 @@ impl Session {
         }
         members.len()
     }
-}
-
-fn has_variable(process: Pid, setting: &str) -> bool {
-    let environment =
-        std::fs::read(format!("/proc/{}/environ", process.as_raw_pid())).unwrap_or_default();
-    environment
-        .split(|byte| *byte == 0)
-        .any(|entry| entry == setting.as_bytes())
 }
 
 struct Census {

@@ -113,12 +113,14 @@ impl Keeper {
             .items
             .iter()
             .filter_map(|item| item.envelope.as_ref());
-        is_saved(&self.state, saved) && envelopes.all(|envelope| envelope.snapshots.is_empty())
+        self.state.is_stored_as(saved) && envelopes.all(|envelope| envelope.snapshots.is_empty())
     }
 
     fn publish(&self) {
-        self.index.update(&self.state);
-        self.published.send_replace(self.state.clone());
+        if !self.state.is_same_as(&self.published.borrow()) {
+            self.index.update(&self.state);
+            self.published.send_replace(self.state.clone());
+        }
     }
 
     async fn commit(&mut self, state: State) -> Result<(), ApiError> {
@@ -126,17 +128,12 @@ impl Keeper {
             .saved
             .clone()
             .ok_or_else(|| access::not_found("chat"))?;
-        if !is_saved(&state, &saved) {
+        if !state.is_stored_as(&saved) {
             let write = move |db: &mut Connection| Ok(write(db, &saved, &state).map(|()| state)?);
             self.saved = Some(self.store.write(write).await?);
         }
         Ok(())
     }
-}
-
-fn is_saved(state: &State, saved: &State) -> bool {
-    let (changed, removed) = state.changes_since(&saved.items);
-    changed.is_empty() && removed.is_empty() && state.head == saved.head
 }
 
 fn read(db: &Connection, id: ChatId, is_channel: bool) -> Result<State, Failure> {

@@ -1,13 +1,13 @@
 //! `@Alshival` in a channel, and the conversation that goes along with it.
 
 use api::Caller;
-use api::channels::ChannelService;
 use protocol::chat::{AnswerStatus, Body};
 use protocol::{ApiError, ChannelId, ChannelMessage, RowId};
 
 use super::Chats;
 use super::chat::Chat;
 use super::messages::Message;
+use crate::store::messages::MessageRow;
 use crate::{secret, text};
 
 /// Of a channel's messages that the agent has not heard, the most that go along, and of each.
@@ -75,10 +75,10 @@ impl Chats {
         let channel_id = chat.channel_id.as_ref()?;
         let page = self
             .channels
-            .messages(&caller, channel_id.clone(), Some(number))
+            .rows_before(&caller, channel_id.clone(), number)
             .await
             .ok()?;
-        let was_heard = |said: &ChannelMessage| {
+        let was_heard = |said: &MessageRow| {
             let id = row_id(channel_id, said.number);
             chat.read(|state| {
                 state
@@ -87,7 +87,7 @@ impl Chats {
             })
         };
         let directory = self.roster.directory();
-        let quote = |said: &ChannelMessage| {
+        let quote = |said: &MessageRow| {
             let name = if said.from_agent {
                 "you".into()
             } else {
@@ -96,7 +96,6 @@ impl Chats {
             (name, text::clipped(&said.text, EARLIER_BYTES))
         };
         let newest_first = page
-            .messages
             .iter()
             .rev()
             .filter(|said| is_new_session || !said.from_agent);

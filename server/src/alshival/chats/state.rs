@@ -172,6 +172,16 @@ impl State {
         self.items.retain(|item| item.row.id != *id);
     }
 
+    /// Whether the two are the same in all that the store keeps.
+    pub fn is_stored_as(&self, other: &Self) -> bool {
+        let (changed, removed) = self.changes_since(&other.items);
+        changed.is_empty() && removed.is_empty() && self.head == other.head
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.is_stored_as(other) && self.turn == other.turn && self.is_held == other.is_held
+    }
+
     /// The items that differ from `before`'s, each with its old form, and the ids of those gone.
     pub fn changes_since<'a>(
         &'a self,

@@ -16,6 +16,10 @@ use crate::markdown;
 use crate::store::messages::NewMessage;
 
 pub const OUTGROWN: &str = "The answer outgrew the chat. Start a new one.";
+/// Every member loads a channel's messages, fifty at a time.
+const CHANNEL_REPLY_BYTES: usize = 1024 * 1024;
+const TOO_LONG_FOR_CHANNEL: &str =
+    "An answer in a channel can have at most 1 MiB. Ask in a private chat.";
 /// An agent that asks for more at once has the rest refused.
 const MAX_OPEN_REQUESTS: usize = 16;
 /// Showing a reply costs as much as it is long, so a long one is shown less often. The cost of a
@@ -109,8 +113,12 @@ impl Transcriber {
             return Ok(());
         }
         let reply = self.reply.get_or_insert_with(OpenReply::new);
-        if reply.text.len() + more.len() > MAX_BYTES {
-            return Err(Fault::Broken(OUTGROWN.into()));
+        let (most, problem) = match self.chat.channel_id {
+            Some(_) => (CHANNEL_REPLY_BYTES, TOO_LONG_FOR_CHANNEL),
+            None => (MAX_BYTES, OUTGROWN),
+        };
+        if reply.text.len() + more.len() > most {
+            return Err(Fault::Broken(problem.into()));
         }
         reply.text.push_str(more);
         if Instant::now() >= reply.next_showing {

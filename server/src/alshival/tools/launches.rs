@@ -115,15 +115,19 @@ impl Launches {
         arguments: OpenTerminal,
     ) -> Result<Arc<Record>, ApiError> {
         let user_id = holder.caller.user_id.clone();
+        let request_id = arguments.request_id.clone();
+        // It looks at the disk, so not under the lock. A repeat does without it, even if it fails.
+        let plan = self.plan(holder.channel_id.clone(), arguments);
         let mut records = self.records.lock();
         let own = records.entry(user_id.clone()).or_default();
         own.retain(|record| record.requested.elapsed() < REMEMBERED);
         for record in own.iter().filter(|record| record.is_expired()) {
             *record.plan.lock() = None;
         }
-        if let Some(first) = own.iter().find(|record| {
-            record.holder.is_peer_of(&holder) && record.request_id == arguments.request_id
-        }) {
+        if let Some(first) = own
+            .iter()
+            .find(|record| record.holder.is_peer_of(&holder) && record.request_id == request_id)
+        {
             return Ok(first.clone());
         }
         if own.len() >= MAX_REMEMBERED {
@@ -131,8 +135,7 @@ impl Launches {
                 "There have been {MAX_REMEMBERED} launches in a day. Use an open terminal."
             )));
         }
-        let request_id = arguments.request_id.clone();
-        let plan = Mutex::new(Some(self.plan(holder.channel_id.clone(), arguments)?));
+        let plan = Mutex::new(Some(plan?));
         if !self.news.has_page(&user_id) {
             return Err(ErrorCode::WrongState
                 .with("No desktop is connected. Ask the person to open Neural Terminal."));

@@ -54,10 +54,11 @@ pub async fn upgrade(
         tokio::select! {
             biased;
             () = app.roster.access_lost(&caller, |_| true) => Close::ACCESS_REVOKED,
+            // First, so that a page has a message before it hears that there is one.
+            Err(close) = report_messages(&app, &caller, &connection, messages) => close,
             Err(close) = report_lists(&connection, subscription, reporter) => close,
             Err(close) = listen(&connection, followed) => close,
             Err(close) = report_chats(&app, &caller, &connection, to_follow) => close,
-            Err(close) = report_messages(&app, &caller, &connection, messages) => close,
         }
     })
 }
