@@ -1,22 +1,25 @@
 //! A reader's place in a channel: what is loaded around it, and what counts as read.
 
+use std::pin::pin;
 use std::time::Duration;
 
 use api::channels;
+use futures::future::select;
 use leptos::prelude::*;
 use leptos_use_resize_observer::use_resize_observer;
 use model::timeline::{Timeline, page_around};
-use protocol::{ChannelId, ChannelMessage};
+use protocol::{ChannelId, ChannelMessage, ErrorCode};
 
 use super::scroller::{Place, Scroller};
 use crate::context::{App, PageContext};
-use crate::net::{State, promptly};
+use crate::net::State;
 use crate::ui::task::{Tasks, next_frame, sleep, spawn_owned};
 
 /// Someone who scrolls passes many messages a second, and only where they stop is reported.
 const SCROLL_PAUSE: Duration = Duration::from_millis(150);
 /// Word of a new message can come just before the message.
 const MESSAGE_GRACE: Duration = Duration::from_millis(250);
+const LINK_RECHECK: Duration = Duration::from_secs(2);
 const AFTER_FAILURE: Duration = Duration::from_secs(3);
 
 /// Where the list has yet to be taken.
@@ -153,7 +156,19 @@ impl Reader {
         before: Option<u32>,
         add: fn(&mut Timeline, Vec<ChannelMessage>),
     ) -> Option<()> {
-        let loaded = promptly(channels::messages(self.id.get_value(), before)).await;
+        // A page can be large, so it has no time limit while the link is alive.
+        let state = self.page.feed.connection.state;
+        let link_lost = async {
+            sleep(LINK_RECHECK).await;
+            while state.get_untracked() == State::Connected {
+                sleep(LINK_RECHECK).await;
+            }
+            Err(ErrorCode::Unreachable
+                .with("The messages could not be loaded, because the connection is lost.")
+                .into())
+        };
+        let call = channels::messages(self.id.get_value(), before);
+        let loaded = select(pin!(call), pin!(link_lost)).await.factor_first().0;
         let messages = self.page.toasts.report(loaded)?.messages;
         add(
             self.page

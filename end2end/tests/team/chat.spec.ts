@@ -15,11 +15,12 @@ test('messages are live, counted until read, paged, and caught up after a restar
   const chat = await openChat(desktop);
   const messages = chat.getByRole('article');
   await expect(messages).toHaveCount(50);
+  await expect(messages.first()).toContainText('Number 1');
+  await expect(messages.first()).toBeInViewport();
+  await desktop.button('Jump to latest').click();
+  await expect(messages).toHaveCount(55);
   await expect(messages.last()).toBeInViewport();
   await expect(unread).toBeHidden();
-  await desktop.button('Load earlier messages').click();
-  await expect(messages).toHaveCount(55);
-  await expect(messages.first()).toContainText('Number 1');
 
   await bo.say(await bo.restrictedChannel('Inner', [admin]), 'Elsewhere');
   await expect(desktop.button(/^Inner/).getByLabel('1 unread')).toBeVisible();
