@@ -10,6 +10,10 @@ use crate::ui::Icon;
 use crate::ui::task::spawn_owned;
 use api::alshival::chats;
 
+/// The browser lays out and paints each group by itself, so an answer that grows costs no more
+/// below thousands of rows than below a few.
+const ROWS_IN_GROUP: usize = 100;
+
 #[component]
 pub fn Conversation(id: ChatId) -> impl IntoView {
     let live = Live::follow(id);
@@ -27,10 +31,26 @@ pub fn Conversation(id: ChatId) -> impl IntoView {
         <Show when=is_empty><Welcome /></Show>
         <div class="messages" role="log" aria-label="Conversation" tabindex="0" hidden=is_empty node_ref=scroller>
             <div class="message-list">
-                <For each=move || live.shown.get() key=|(id, _)| id.clone() let:((id, _))><RowView live id /></For>
+                <For each=move || 0..live.shown.read().len().div_ceil(ROWS_IN_GROUP) key=|number| *number let:number>
+                    <RowGroup live number />
+                </For>
             </div>
         </div>
         <Activity live />
+    }
+}
+
+#[component]
+fn RowGroup(live: Live, number: usize) -> impl IntoView {
+    let ids = Memo::new(move |_| {
+        let shown = live.shown.read();
+        let rows = shown.chunks(ROWS_IN_GROUP).nth(number).unwrap_or_default();
+        rows.iter().map(|(id, _)| id.clone()).collect::<Vec<_>>()
+    });
+    view! {
+        <div class="row-group">
+            <For each=move || ids.get() key=Clone::clone let:id><RowView live id /></For>
+        </div>
     }
 }
 

@@ -39,7 +39,7 @@ impl Tracker {
             Event::CommandFinished(exit_code) => self.finish(exit_code, now),
             // A prompt with no end mark before it: `exec zsh`, or a shell inside the shell.
             Event::Prompt => {
-                self.prompts = self.prompts + 1;
+                self.prompts += 1;
                 self.is_at_prompt = true;
                 self.abandon_command();
             }
