@@ -18,6 +18,8 @@ mod context;
 #[cfg(feature = "browser")]
 pub mod desktop;
 #[cfg(feature = "browser")]
+mod machines;
+#[cfg(feature = "browser")]
 mod net;
 #[cfg(feature = "browser")]
 mod people;

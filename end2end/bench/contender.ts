@@ -3,7 +3,8 @@ import type { BrowserContext } from '@playwright/test';
 import type { Address, Shell } from './shell.ts';
 
 export interface Contender {
-  readonly pid: number;
+  /** The server's own processes, without its shells. */
+  readonly pids: number[];
   readonly port: number;
   newShellAddress(): Promise<Address>;
   /** A new shell at its prompt, reached through `port` if that is a relay's. */

@@ -1,6 +1,7 @@
-// The memory and idle processor time of the server process alone, without its shells.
+// The memory and idle processor time of the server and its host, without their shells.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { cpuMs } from '../soak/scale/cpu.ts';
 import type { Contender } from './contender.ts';
 import type { Bench, Measure } from './measure.ts';
 import type { Row } from './report.ts';
@@ -10,8 +11,7 @@ import type { Shell } from './shell.ts';
 const FILLING_MEGABYTES = 4;
 /** Lets work that trails an action finish before a reading. */
 const SETTLE_MS = 500;
-/** The unit of the times in `/proc/PID/stat`, which Linux fixes for user space. */
-const TICK_MS = 10;
+
 
 const idleTerminals = ({ quick }: Bench) => (quick ? 10 : 100);
 
@@ -21,9 +21,10 @@ async function openShells(contender: Contender, count: number): Promise<Shell[]>
   return shells;
 }
 
-async function settledPssKiB({ pid }: Contender): Promise<number> {
+async function settledPssKiB({ pids }: Contender): Promise<number> {
   await sleep(SETTLE_MS);
-  return Number(/^Pss:\s+(\d+) kB/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1]);
+  const pssKiB = (pid: number) => Number(/^Pss:\s+(\d+) kB/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1]);
+  return pids.reduce((sum, pid) => sum + pssKiB(pid), 0);
 }
 
 async function memoryOf(bench: Bench, contender: Contender) {
@@ -40,9 +41,9 @@ async function memoryOf(bench: Bench, contender: Contender) {
 }
 
 export const memory: Measure = async (bench) => {
-  const idle: Row = { label: 'Server memory (PSS), idle', unit: 'MiB', target: { atMost: 16 } };
-  const eachIdle: Row = { label: 'Server memory for each idle terminal', unit: 'KiB', target: { atMost: 512 } };
-  const eachFull: Row = { label: 'Server memory for each full terminal', unit: 'MiB', target: { atMost: 6 } };
+  const idle: Row = { label: 'Memory (PSS) of the server and its host, idle', unit: 'MiB', target: { atMost: 24 } };
+  const eachIdle: Row = { label: 'Memory for each idle terminal', unit: 'KiB', target: { atMost: 512 } };
+  const eachFull: Row = { label: 'Memory for each full terminal', unit: 'MiB', target: { atMost: 6 } };
   try {
     await settledPssKiB(bench.ours);
   } catch (error) {
@@ -58,12 +59,7 @@ export const memory: Measure = async (bench) => {
   ];
 };
 
-function processorMs({ pid }: Contender): number {
-  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-  // Fields are counted from after the program's name, which may hold spaces.
-  const [user, system] = stat.slice(stat.lastIndexOf(')') + 2).split(' ').slice(11, 13);
-  return (Number(user) + Number(system)) * TICK_MS;
-}
+const processorMs = ({ pids }: Contender) => cpuMs(pids);
 
 export const idleCpu: Measure = async (bench) => {
   // Long enough to take in both servers' heartbeats. Idle servers do not compete, so they share the wait.

@@ -7,11 +7,11 @@ import type { Contender } from './contender.ts';
 import { median, repeat, type Bench, type Measure } from './measure.ts';
 import { NeverSeen, PROMPT } from './shell.ts';
 
-const SLOW_LINK = { bytesPerSecond: 100_000, roundTripMs: 100 };
+export const SLOW_LINK = { bytesPerSecond: 100_000, roundTripMs: 100 };
 /** A server that fills every queue on the slow link could otherwise take a minute. */
 const PATIENCE_MS = 8000;
 
-const floodSeconds = ({ quick }: Bench) => (quick ? 1 : 3);
+export const floodSeconds = ({ quick }: Bench) => (quick ? 1 : 3);
 
 export const interruptInChromium: Measure = (bench) =>
   withPages(bench, async (pages) => {

@@ -1,6 +1,7 @@
 // Runs the measures and prints their table. `scripts/bench` builds and installs what this needs.
 import { echo, echoBesideFloods, echoInCrowd } from './echo.ts';
 import { idleCpu, memory } from './footprint.ts';
+import { remoteFlood, restart } from './hosts.ts';
 import { interruptInChromium, interruptOnSlowLink } from './interrupt.ts';
 import { join } from './join.ts';
 import { describeMachine, watchSteal } from './machine.ts';
@@ -18,6 +19,8 @@ const MEASURES: Record<string, Measure> = {
   'cat-browser': catInChromium,
   'interrupt-browser': interruptInChromium,
   'interrupt-slow-link': interruptOnSlowLink,
+  'remote-flood': remoteFlood,
+  restart,
   'echo-flood': echoBesideFloods,
   'echo-crowd': echoInCrowd,
   join,

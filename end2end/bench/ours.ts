@@ -7,12 +7,12 @@ import { GRID, Shell, SHELL_COMMAND, type Address } from './shell.ts';
 import { OurWire } from './wires.ts';
 
 export class Ours implements Contender {
-  readonly pid: number;
+  readonly pids: number[];
   readonly port: number;
   private readonly shells: Shell[] = [];
 
   private constructor(readonly person: Person) {
-    this.pid = person.server.pid;
+    this.pids = person.server.pids;
     this.port = person.server.port;
   }
 
@@ -22,8 +22,8 @@ export class Ours implements Contender {
     return new Ours(await server.signIn());
   }
 
-  async createTerminal(): Promise<string> {
-    return (await this.person.createTerminal(GRID)).id;
+  async createTerminal(machine_id?: string): Promise<string> {
+    return (await this.person.createTerminal({ ...GRID, machine_id })).id;
   }
 
   private async addressOf(terminalId: string, port = this.port): Promise<Address> {

@@ -67,6 +67,10 @@ export class Shell<W extends Wire = Wire> {
     return this.socket.readyState === this.socket.OPEN;
   }
 
+  async closed(): Promise<void> {
+    if (this.socket.readyState !== this.socket.CLOSED) await once(this.socket, 'close');
+  }
+
   type(input: string): void {
     this.socket.send(this.wire.encodeInput(Buffer.from(input)));
   }

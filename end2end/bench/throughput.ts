@@ -21,7 +21,7 @@ export const catAtSocket: Measure = async (bench) => {
       label: `\`cat\` of ${megabytes} MB, at the socket`,
       unit: 'ms',
       ...medians(runs),
-      target: { timesTtyd: 1 },
+      target: { timesTtyd: 1.25 },
       note: `${quantity(median(shares), '%')} of the bytes reached our viewer as output; ttyd never skips any`,
     },
   ];

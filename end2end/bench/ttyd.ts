@@ -7,14 +7,14 @@ import { TtydWire } from './wires.ts';
 export const TTYD_BINARY = process.env.TTYD_BIN || 'ttyd';
 
 export class Ttyd implements Contender {
-  readonly pid: number;
+  readonly pids: number[];
   private readonly shells: Shell[] = [];
 
   private constructor(
     private readonly program: Program,
     readonly port: number,
   ) {
-    this.pid = program.pid;
+    this.pids = [program.pid];
   }
 
   static async start(home: string): Promise<Ttyd> {

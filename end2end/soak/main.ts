@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { crowd } from './crowd/run.ts';
 import { limits } from './limits/run.ts';
 import { noise } from './noise/run.ts';
+import { outages } from './outages/run.ts';
 import { markdown, misses, none, type Finding } from './report.ts';
 import { scale } from './scale/run.ts';
 import { fullDisk } from './writes/full-disk.ts';
@@ -16,12 +17,12 @@ const ALLOWANCE_SECONDS = 600;
 
 export type Plan = typeof FULL & { seed: string };
 
-const PARTS: Record<string, (plan: Plan) => Promise<Finding[]>> = { crowd, kills, disk: fullDisk, limits, noise, scale };
+const PARTS: Record<string, (plan: Plan) => Promise<Finding[]>> = { crowd, outages, kills, disk: fullDisk, limits, noise, scale };
 
 const USAGE = `Usage: scripts/soak [OPTION...] [PART...]
 Parts (all by default): ${Object.keys(PARTS).join(' ')}
   --terminals N, --sockets N, --seconds N   the crowd (${FULL.terminals}, ${FULL.sockets}, ${FULL.seconds})
-  --kills N     kills of the server (${FULL.kills})
+  --kills N     kills of the server; in outages, also restarts and cuts of a link (${FULL.kills})
   --rounds N    rounds of noise, each to every route and socket message (${FULL.rounds})
   --people N    the large team, which scale compares with a tenth of it (${FULL.people})
   --rows N      rows of the chat that scale streams an answer into (${FULL.rows})
@@ -49,7 +50,7 @@ function parseArguments(): { plan: Plan; names: string[] } {
 }
 
 async function runPart(name: string, plan: Plan): Promise<Finding[]> {
-  const seconds = ALLOWANCE_SECONDS + (name === 'crowd' ? plan.seconds : 0);
+  const seconds = ALLOWANCE_SECONDS + ({ crowd: plan.seconds, outages: 20 * plan.kills }[name] ?? 0);
   const overrun = setTimeout(() => {
     console.error(`FAILED: ${name} was still running after ${seconds} s.`);
     process.exit(1);

@@ -9,6 +9,8 @@ export interface NewTerminal {
   cols?: number;
   rows?: number;
   cwd_of?: string;
+  machine_id?: string;
+  command?: string;
 }
 
 export class Person {

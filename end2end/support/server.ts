@@ -1,11 +1,12 @@
 // A real server with folders of its own.
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Person } from './api.ts';
 import { request, type Reply, type RequestOptions } from './http.ts';
 import { Program, type Environment, type Exit } from './program.ts';
+import { until } from './wait.ts';
 
 export interface ServerOptions {
   /** `proxy` unless given. */
@@ -57,6 +58,24 @@ export class Server {
 
   get pid(): number {
     return this.program.pid;
+  }
+
+  /** The local hosts on this server's folders, whether or not it is running. */
+  get hostPids(): number[] {
+    const isHost = (pid: string) => {
+      try {
+        const words = readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+        return words.includes('\0local-host\0') && words.includes(this.root);
+      } catch {
+        return false;
+      }
+    };
+    return readdirSync('/proc').filter((name) => /^\d+$/.test(name) && isHost(name)).map(Number);
+  }
+
+  /** The server and its hosts: all that counts as ours, beside the shells. */
+  get pids(): number[] {
+    return [this.pid, ...this.hostPids];
   }
 
   /** Output since the last start. */
@@ -119,12 +138,20 @@ export class Server {
     await this.launch();
   }
 
+  /** Runs `neural-terminal restart` to its end. */
+  async restartInPlace(...flags: string[]): Promise<Program> {
+    const command = new Program(['restart', '--data-dir', this.dataDir, ...flags], { HOME: this.home }, this.root);
+    await command.finished();
+    return command;
+  }
+
   async stop(): Promise<void> {
     try {
       await this.terminate();
     } finally {
       // A shell may still be saving its history.
       rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+      await until('hosts to leave with their folder', () => this.hostPids.length === 0);
     }
   }
 

@@ -22,6 +22,14 @@ can_manage: boolean,
  */
 participant_ids: Array<UserId>, 
 /**
+ * Absent for a terminal on the server's own machine.
+ */
+machine?: MachineInfo | null, 
+/**
+ * Its shell was lost with its host, and nobody has typed in the fresh one yet.
+ */
+revived?: boolean, 
+/**
  * A command is in the foreground.
  */
 busy: boolean, command: string | null, cwd: string | null, 
@@ -184,6 +192,22 @@ export type LaunchState = "pending" | "claimed" | "started" | "failed" | "expire
 
 export type LinkId = string;
 
+export type MachineId = string;
+
+export type MachineInfo = { id: MachineId, name: string, online: boolean, };
+
+export type MachineInvitation = { 
+/**
+ * The id that the machine will have.
+ */
+machine_id: MachineId, token: string, 
+/**
+ * A shell command that holds the token.
+ */
+command: string, };
+
+export type MachineList = { machines: Array<MachineInfo>, };
+
 export type MatchCount = { count: number, };
 
 export type MessagePage = { 
@@ -228,9 +252,13 @@ cwd: string | null,
 /**
  * True whenever the person will type a secret. You will see its status and nothing else.
  */
-credential: boolean | null, };
+credential: boolean | null, 
+/**
+ * The id of a listed terminal's machine, to open it there and not on the server.
+ */
+machine_id: string | null, };
 
-export type PageEvent = { "type": "build", build: string, } | { "type": "terminals" } & TerminalList | { "type": "team" } & Team | { "type": "chats", chats: Array<ChatInfo>, } | { "type": "terminal", terminal: TerminalInfo, } | { "type": "terminal_removed", terminal_id: TerminalId, } | { "type": "last_used", terminal_id: TerminalId | null, } | { "type": "user", user: User, } | { "type": "channel", channel: Channel, } | { "type": "channel_changed", channel_id: ChannelId, name: string, can_manage: boolean, last_number: number, read_number: number, } | { "type": "member", channel_id: ChannelId, user_id: UserId, is_member: boolean, } | { "type": "channel_removed", channel_id: ChannelId, } | { "type": "devices", devices: Array<SignedInDevice>, } | { "type": "link", link_id: LinkId, is_live: boolean, } | { "type": "chat_listed", chat: ChatInfo, } | { "type": "chat_removed", chat_id: ChatId, } | { "type": "terminal_counts", counts: { [key in UserId]: number }, } | { "type": "message" } & ChannelMessage | { "type": "launches", launch_ids: Array<LaunchId>, } | { "type": "chat" } & Update | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
+export type PageEvent = { "type": "build", build: string, } | { "type": "terminals" } & TerminalList | { "type": "team" } & Team | { "type": "chats", chats: Array<ChatInfo>, } | { "type": "terminal", terminal: TerminalInfo, } | { "type": "terminal_removed", terminal_id: TerminalId, } | { "type": "last_used", terminal_id: TerminalId | null, } | { "type": "user", user: User, } | { "type": "channel", channel: Channel, } | { "type": "channel_changed", channel_id: ChannelId, name: string, can_manage: boolean, last_number: number, read_number: number, } | { "type": "member", channel_id: ChannelId, user_id: UserId, is_member: boolean, } | { "type": "channel_removed", channel_id: ChannelId, } | { "type": "devices", devices: Array<SignedInDevice>, } | { "type": "link", link_id: LinkId, is_live: boolean, } | { "type": "chat_listed", chat: ChatInfo, } | { "type": "chat_removed", chat_id: ChatId, } | { "type": "terminal_counts", counts: { [key in UserId]: number }, } | { "type": "machines", machines: Array<MachineInfo>, } | { "type": "message" } & ChannelMessage | { "type": "launches", launch_ids: Array<LaunchId>, } | { "type": "chat" } & Update | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
 
 export type PageRequest = { "type": "follow_chats", chat_ids: Array<ChatId>, } | { "type": "ping" } | { "type": "unknown" };
 
@@ -408,6 +436,14 @@ can_manage: boolean,
  */
 participant_ids: Array<UserId>, 
 /**
+ * Absent for a terminal on the server's own machine.
+ */
+machine?: MachineInfo | null, 
+/**
+ * Its shell was lost with its host, and nobody has typed in the fresh one yet.
+ */
+revived?: boolean, 
+/**
  * A command is in the foreground.
  */
 busy: boolean, command: string | null, cwd: string | null, 
@@ -429,6 +465,10 @@ last_used_id: TerminalId | null,
  * New at each server start.
  */
 boot_id: BootId, 
+/**
+ * The start that followed the last stop which ended shells. One that keeps them leaves it.
+ */
+shells_since: BootId, 
 /**
  * Whose list it is. Another of a browser's tabs may have signed in as someone else.
  */

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use rustix::fs::Access;
 
 use crate::alshival::find_agent;
-use crate::config::{Arguments, Origins, SignIn};
+use crate::config::{Arguments, Origins, SignIn, find_shell};
 use crate::rooms::RelayIssuer;
-use crate::{shell, store};
+use crate::store;
 
-/// The same as `server/profile/zshrc` searches.
+/// The same as `server/host/profile/zshrc` searches.
 const PLUGIN_FOLDERS: [&str; 4] = [
     "/usr/share",
     "/usr/share/zsh/plugins",
@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn shell(arguments: &Arguments) -> Result<Finding> {
-    let (program, _) = shell::find(arguments.shell.as_deref())?;
+    let (program, _) = find_shell(arguments.shell.as_deref())?;
     Ok(
         match arguments.shell.is_none() && !program.ends_with("zsh") {
             true => Warning(
@@ -160,7 +160,7 @@ fn agent(arguments: &Arguments) -> Result<Finding> {
     Ok(
         match (
             find_agent(settings.command.as_deref()),
-            settings.pass_env.iter().find(is_unset),
+            arguments.agent_env.iter().find(is_unset),
         ) {
             (Err(advice), _) if settings.command.is_some() => anyhow::bail!(advice),
             (Err(advice), _) => Warning(advice),

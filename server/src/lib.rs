@@ -8,6 +8,9 @@ mod commands;
 mod config;
 mod directory;
 mod doctor;
+mod hosts;
+mod logging;
+mod machines;
 mod markdown;
 mod metrics;
 mod names;
@@ -15,19 +18,21 @@ mod news;
 mod people;
 mod rate_limit;
 mod requests;
+mod restart;
 mod rooms;
 mod secret;
 mod serve;
 mod server;
-mod shell;
+
 mod store;
 mod terminals;
 mod text;
-mod uploads;
+
 mod web;
 
-pub use config::Arguments;
 use config::Command;
+pub use config::{Arguments, OnStop};
+pub use hosts::Hosting;
 pub use server::Server;
 
 /// Does what the command line asks, and returns when that is done.
@@ -38,6 +43,33 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
             commands::invite(&arguments.data_dir()?, name, *admin)
         }
         Some(Command::Doctor) => doctor::run(&arguments),
+        Some(Command::Restart) => restart::request(&arguments),
+        Some(Command::CheckRestart) => restart::check(&arguments),
+        Some(Command::Host { server }) => {
+            logging::start(&arguments);
+            let token = config::secret(host::remote::TOKEN_VARIABLE)?;
+            host::remote::run(server, token, arguments.host_settings()?)
+        }
+        Some(Command::LocalHost {
+            id,
+            data,
+            workspace,
+            program,
+            arguments: words,
+        }) => {
+            let shell = host::ShellSettings {
+                program: program.clone(),
+                arguments: words.clone(),
+                pass_env: arguments.pass_env.clone(),
+                job_env: arguments.agent_env.clone(),
+            };
+            let settings = host::Settings {
+                data_dir: data.clone(),
+                workspace_root: workspace.clone(),
+                shell,
+            };
+            host::local::run(id.as_str().into(), settings)
+        }
         None => serve::run(&arguments),
     }
 }

@@ -27,6 +27,7 @@ pub enum Topic {
     Devices,
     Links,
     Launches,
+    Machines,
     Chat(ChatId),
     /// What the person may see or do.
     Rights,

@@ -1,119 +1,104 @@
-//! The server as a process: its threads, port, log and signals.
+//! The server as a process: its port, its signals, and restarting in place.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::pin::pin;
 
 use anyhow::{Context, Result};
 use axum::serve::Listener;
-use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
-use tokio::net::TcpListener;
-use tokio::signal::unix::{SignalKind, signal};
-use tracing::level_filters::LevelFilter;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio_util::sync::CancellationToken;
 
-use crate::config::{Arguments, LogFormat};
+use crate::config::Arguments;
+use crate::hosts::Hosting;
+use crate::logging;
+use crate::restart::{Inheritance, Restart, Restarts};
 use crate::server::Server;
 
-/// Each terminal and socket takes one, and the usual soft limit is 1024.
-const OPEN_FILES: u64 = 16_384;
-/// Half for the engine's slow work, and the rest for the store, uploads and Markdown.
-const BLOCKING_THREADS: usize = 16;
-/// An echo should find a thread that is asleep, even beside floods.
-const LEAST_THREADS: usize = 4;
-/// Tasks between two looks at the sockets. With Tokio's 61, a key waits behind a flood's.
-const EVENT_INTERVAL: u32 = 7;
+/// During a restart, every page's sockets and calls wait here.
+const BACKLOG: u32 = 4096;
 
 /// Returns once a signal has stopped it.
 pub fn run(arguments: &Arguments) -> Result<()> {
-    start_logging(arguments);
-    prepare_process()?;
-    let cores = std::thread::available_parallelism().map_or(0, usize::from);
-    tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(cores.max(LEAST_THREADS))
-        .max_blocking_threads(BLOCKING_THREADS)
-        .event_interval(EVENT_INTERVAL)
-        .enable_all()
-        .build()?
-        .block_on(serve(arguments))
+    let inherited = Inheritance::take()?;
+    logging::start(arguments);
+    host::process::prepare()?.block_on(serve(arguments, inherited))
 }
 
-async fn serve(arguments: &Arguments) -> Result<()> {
-    let mut listener = TcpListener::bind(arguments.listen)
-        .await
-        .with_context(|| format!("cannot listen on {} (--listen)", arguments.listen))?;
+async fn serve(arguments: &Arguments, mut inherited: Inheritance) -> Result<()> {
+    let stop_signal = host::process::stop_signal()?;
+    let stop_requested = CancellationToken::new();
+    if crate::restart::was_told_to_stop() {
+        stop_requested.cancel();
+    }
+    let request_stop = stop_requested.clone();
+    tokio::spawn(async move {
+        stop_signal.await;
+        request_stop.cancel();
+    });
+    let mut listener = match inherited.port.take() {
+        Some(port) => TcpListener::from_std(port)?,
+        None => listen(arguments.listen)
+            .with_context(|| format!("cannot listen on {} (--listen)", arguments.listen))?,
+    };
     let address = listener.local_addr()?;
-    let server = Server::start(arguments, address).await?;
-    let mut stop_requested = std::pin::pin!(stop_signal()?);
-    let link = server
-        .sign_in_link()
-        .map(|link| format!("Sign in: {link}\n"))
-        .unwrap_or_default();
-    std::io::stdout().write_all(format!("Listening on http://{address}\n{link}").as_bytes())?;
+    let mut restarts = Restarts::new(arguments, address, inherited)?;
+    loop {
+        let started = Server::start(arguments, address, Hosting::Apart).await;
+        restarts.note_start(started.as_ref().err()).await;
+        let server = started?;
+        let link = server
+            .sign_in_link()
+            .map(|link| format!("Sign in: {link}\n"))
+            .unwrap_or_default();
+        // Whoever read the first of these may be long gone by a restart.
+        let _ = io::stdout().write_all(format!("Listening on http://{address}\n{link}").as_bytes());
+        let Some(restart) = accept(&server, &mut listener, &mut restarts, &stop_requested).await
+        else {
+            drop((listener, restarts));
+            tracing::info!("stopping");
+            server.stop(arguments.on_stop).await;
+            return Ok(());
+        };
+        tracing::info!("restarting");
+        server.make_way().await;
+        match stop_requested.is_cancelled() {
+            // The new binary would never hear of it.
+            true => restarts.call_off().await,
+            false => restarts.carry_out(restart, &listener).await,
+        }
+    }
+}
+
+/// Serves until it is time to restart, or with `None` to stop.
+async fn accept(
+    server: &Server,
+    listener: &mut TcpListener,
+    restarts: &mut Restarts,
+    stop_requested: &CancellationToken,
+) -> Option<Restart> {
+    let mut next_restart = pin!(restarts.next(server));
     loop {
         tokio::select! {
             // axum's `accept` waits out errors such as running out of descriptors.
-            (stream, peer) = Listener::accept(&mut listener) => {
+            (stream, peer) = Listener::accept(listener) => {
                 // Nagle's algorithm would hold an echo back.
                 let _ = stream.set_nodelay(true);
                 server.accept(stream, peer);
             }
-            () = &mut stop_requested => break,
+            restart = &mut next_restart => return Some(restart),
+            () = stop_requested.cancelled() => return None,
         }
     }
-    drop(listener);
-    tracing::info!("stopping");
-    server.stop().await;
-    Ok(())
 }
 
-fn start_logging(arguments: &Arguments) {
-    // The agents' libraries log whole messages, which hold terminal output.
-    let quiet = ["agent_client_protocol", "rmcp"].map(|target| (target, LevelFilter::OFF));
-    let filter = Targets::new()
-        .with_default(arguments.log_level)
-        .with_targets(quiet);
-    let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
-    let logs = match arguments.log_format {
-        LogFormat::Text => logs
-            .with_target(false)
-            .with_ansi(std::io::stderr().is_terminal())
-            .boxed(),
-        LogFormat::Json => logs.json().boxed(),
-    };
-    tracing_subscriber::registry()
-        .with(logs)
-        .with(filter)
-        .init();
-}
-
-fn prepare_process() -> Result<()> {
-    // Keeps shells, which run as the same user, out of this process's memory and environment.
-    process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-    let Rlimit { current, maximum } = process::getrlimit(Resource::Nofile);
-    let current = current.map(|current| current.max(OPEN_FILES.min(maximum.unwrap_or(u64::MAX))));
-    Ok(process::setrlimit(
-        Resource::Nofile,
-        Rlimit { current, maximum },
-    )?)
-}
-
-fn stop_signal() -> Result<impl Future<Output = ()>> {
-    let mut kinds = vec![SignalKind::terminate(), SignalKind::interrupt()];
-    kinds.extend((!ignores_hang_up()).then(SignalKind::hangup));
-    let mut signals = kinds
-        .into_iter()
-        .map(signal)
-        .collect::<Result<Vec<_>, _>>()?;
-    Ok(async move {
-        futures::future::select_all(signals.iter_mut().map(|signal| Box::pin(signal.recv()))).await;
-    })
-}
-
-/// As it does under `nohup`, which a handler would undo.
-fn ignores_hang_up() -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status
-        .lines()
-        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    mask.is_some_and(|mask| mask & 1 == 1)
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() {
+        TcpSocket::new_v4()
+    } else {
+        TcpSocket::new_v6()
+    }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
 }

@@ -7,63 +7,100 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use engine::Host;
+use host::local::Folder;
 use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::alshival::{Chats, Launcher, Toolbox};
 use crate::channels::Channels;
-use crate::config::{self, Arguments, Origins, SignIn};
+use crate::config::{self, AgentSettings, Arguments, OnStop, Origins, SignIn};
 use crate::directory::Roster;
+use crate::hosts::{Hosting, Hosts, LocalHosts};
+use crate::machines::Machines;
 use crate::news::News;
 use crate::people::People;
 use crate::rooms::{Gifs, RelayIssuer, Rooms};
-use crate::shell::Shell;
+
 use crate::store::{self, Store, data_dir};
-use crate::terminals::{self, Terminals};
-use crate::uploads;
+use crate::terminals::Terminals;
 use crate::web::{self, App, Http};
 
 /// How long requests and sockets get to finish at shutdown.
 const DRAIN: Duration = Duration::from_secs(2);
 
+/// The same at a restart, when people are waiting to type. Chats then get as long again.
+const BRIEF_DRAIN: Duration = Duration::from_millis(300);
+
+/// Shells wait this long for a restart, however short `--host-grace` is.
+const RESTART_SECONDS: u32 = 60;
+
+/// All that the settings give, each found good.
+struct Setup {
+    sign_in: SignIn,
+    metrics_token: Option<String>,
+    agent: AgentSettings,
+    host: host::Settings,
+    gifs: Gifs,
+    relay: Option<RelayIssuer>,
+    origins: Origins,
+}
+
+impl Setup {
+    fn read(arguments: &Arguments, address: SocketAddr) -> Result<Self> {
+        Ok(Self {
+            sign_in: SignIn::new(arguments.auth)?,
+            metrics_token: config::metrics_token()?,
+            agent: arguments.agent_settings()?,
+            host: arguments.host_settings()?,
+            gifs: Gifs::from_settings(arguments.klipy_url.clone())?,
+            relay: RelayIssuer::from_settings(&arguments.turn_urls)?,
+            origins: Origins::new(arguments.public_origin.clone(), address)?,
+        })
+    }
+}
+
 /// A whole server, short of a listening port and the process's signals.
 pub struct Server {
     app: Arc<App>,
     http: Http,
+    local_hosts: LocalHosts,
     sign_in_link: Option<String>,
     _following: AbortOnDropHandle<()>,
     _claim: File,
 }
 
 impl Server {
-    /// `address` is where its connections come in.
-    pub async fn start(arguments: &Arguments, address: SocketAddr) -> Result<Self> {
-        let sign_in = SignIn::new(arguments.auth)?;
-        let metrics_token = config::metrics_token()?;
-        let agent_settings = arguments.agent_settings()?;
-        let workspace_root = arguments.workspace_root()?;
-        let gifs = Gifs::from_settings(arguments.klipy_url.clone())?;
-        let relay = RelayIssuer::from_settings(&arguments.turn_urls)?;
-        let origins = Origins::new(arguments.public_origin.clone(), address)?;
+    /// Fails where [`Self::start`] would, as far as can be told beside a running server.
+    pub(crate) fn check(arguments: &Arguments) -> Result<()> {
+        store::check_upgrade(&Setup::read(arguments, arguments.listen)?.host.data_dir)
+    }
 
-        let data_dir = arguments.data_dir()?;
+    /// `address` is where its connections come in.
+    pub async fn start(
+        arguments: &Arguments,
+        address: SocketAddr,
+        hosting: Hosting,
+    ) -> Result<Self> {
+        let Setup {
+            sign_in,
+            metrics_token,
+            agent,
+            host,
+            gifs,
+            relay,
+            origins,
+        } = Setup::read(arguments, address)?;
+        let data_dir = host.data_dir.clone();
         let claim = data_dir::claim(&data_dir)?;
         let db = store::open(&data_dir)?;
-        let shell = Arc::new(Shell::prepare(
-            arguments.shell.as_deref(),
-            &arguments.pass_env,
-            &data_dir,
-        )?);
-        let host = Host::open(data_dir.join("sessions"))
-            .await
+        let folders = Folder::all(&data_dir)
             .with_context(|| format!("cannot use {} as --data-dir", data_dir.display()))?;
-        uploads::remove_partial_files(&workspace_root);
         tracing::info!(
             version = env!("CARGO_PKG_VERSION"),
             origin = origins.public(),
-            shell = %shell.program().display(),
-            workspace = %workspace_root.display(),
+            shell = %host.shell.program.display(),
+            workspace = %host.workspace_root.display(),
             data = %data_dir.display(),
             "starting"
         );
@@ -73,18 +110,26 @@ impl Server {
         let roster = Roster::load(store.clone(), news.clone()).await?;
         let people = Arc::new(People::new(roster.clone(), store.clone()));
         let channels = Arc::new(Channels::load(roster.clone(), store.clone(), news.clone()).await?);
-        let settings = terminals::Settings {
-            host: host.clone(),
-            shell: shell.clone(),
-            workspace_root: workspace_root.clone(),
-            limits: arguments.terminal_limits(),
-        };
-        let terminals = Arc::new(Terminals::new(
-            settings,
+        let machines = Arc::new(
+            Machines::load(
+                origins.public(),
+                roster.clone(),
+                store.clone(),
+                news.clone(),
+            )
+            .await?,
+        );
+        let host_ids: Vec<_> = folders.iter().map(|folder| folder.id.clone()).collect();
+        let terminals = Terminals::load(
+            arguments.terminal_limits(),
+            machines.clone(),
+            &host_ids,
             roster.clone(),
             store.clone(),
             news.clone(),
-        ));
+        );
+        let terminals = Arc::new(terminals.await?);
+        let hosts = Arc::new(Hosts::new(terminals.clone()));
         let rooms = Arc::new(Rooms::new(roster.clone(), terminals.clone(), gifs, relay));
         let toolbox = Arc::new(Toolbox::new(
             roster.clone(),
@@ -92,7 +137,12 @@ impl Server {
             news.clone(),
         ));
         let mcp_url = format!("{}/mcp", origins.local());
-        let launcher = Launcher::new(agent_settings, host, shell, workspace_root, mcp_url);
+        let launcher = Launcher::new(
+            agent,
+            machines.local.clone(),
+            host.workspace_root.clone(),
+            mcp_url,
+        );
         let chats = Chats::load(
             roster.clone(),
             store.clone(),
@@ -112,6 +162,8 @@ impl Server {
             }
             SignIn::Proxy { .. } => people.start_behind_proxy().await.map(|()| None)?,
         };
+        let local_hosts =
+            LocalHosts::start(hosts.clone(), hosting, host, arguments.host_grace, folders).await?;
         let following = tokio::spawn(roster.clone().follow_outside_changes());
         let app = Arc::new(App {
             origins,
@@ -123,7 +175,9 @@ impl Server {
             roster,
             people,
             channels,
+            machines,
             terminals,
+            hosts,
             rooms,
             toolbox,
             chats,
@@ -133,6 +187,7 @@ impl Server {
         Ok(Self {
             http: Http::new(app.clone()),
             app,
+            local_hosts,
             sign_in_link,
             _following: AbortOnDropHandle::new(following),
             _claim: claim,
@@ -153,11 +208,37 @@ impl Server {
         self.http.accept(stream, peer);
     }
 
-    /// Closes its connections, and waits until every process that it started is gone.
-    pub async fn stop(self) {
+    /// Closes its connections, and waits until every process that is not to be kept is gone.
+    pub async fn stop(self, on_stop: OnStop) {
+        self.app.hosts.expect_return(0).await;
+        self.close_connections(DRAIN).await;
+        tokio::join!(self.app.terminals.close(), self.app.chats.shut_down());
+        self.local_hosts.stop(on_stop).await;
+    }
+
+    /// Fails if a restart would lose a terminal.
+    pub(crate) async fn check_stored(&self) -> Result<()> {
+        self.app
+            .terminals
+            .save_all()
+            .await
+            .context("cannot store the list of terminals")
+    }
+
+    /// Stops in haste, and keeps the shells. What it leaves undone is as after a crash.
+    pub(crate) async fn make_way(self) {
+        self.app.hosts.expect_return(RESTART_SECONDS).await;
+        self.close_connections(BRIEF_DRAIN).await;
+        let _ = tokio::join!(
+            self.app.terminals.close(),
+            timeout(BRIEF_DRAIN, self.app.chats.shut_down())
+        );
+        self.local_hosts.stop(OnStop::Keep).await;
+    }
+
+    async fn close_connections(&self, patience: Duration) {
         self.app.shutdown.cancel();
         self.app.connections.close();
-        let _ = tokio::time::timeout(DRAIN, self.app.connections.wait()).await;
-        tokio::join!(self.app.terminals.shut_down(), self.app.chats.shut_down());
+        let _ = timeout(patience, self.app.connections.wait()).await;
     }
 }

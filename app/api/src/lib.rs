@@ -3,6 +3,7 @@
 
 pub mod alshival;
 pub mod channels;
+pub mod machines;
 pub mod people;
 pub mod rooms;
 pub mod terminals;

@@ -8,8 +8,8 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use protocol::{
-    AgentMode, ChannelId, Done, EndedTerminals, Inspection, MatchCount, Scope, TerminalCounts,
-    TerminalId, TerminalInfo, TerminalList, TerminalText, Ticket, UserId,
+    AgentMode, ChannelId, Done, EndedTerminals, Inspection, MachineId, MatchCount, Scope,
+    TerminalCounts, TerminalId, TerminalInfo, TerminalList, TerminalText, Ticket, UserId,
 };
 
 use crate::CallError;
@@ -27,6 +27,8 @@ pub struct NewTerminal {
     pub channel_id: Option<ChannelId>,
     pub cols: Option<i64>,
     pub rows: Option<i64>,
+    /// One of the caller's. Without it, that of `cwd_of` if it is theirs, or else the server.
+    pub machine_id: Option<MachineId>,
     /// Start in this terminal's folder.
     pub cwd_of: Option<TerminalId>,
     /// A terminal lost in a restart. Every browser that names it gets the same new one.
@@ -78,6 +80,7 @@ pub async fn create(
     channel_id: Option<ChannelId>,
     cols: Option<i64>,
     rows: Option<i64>,
+    machine_id: Option<MachineId>,
     cwd_of: Option<TerminalId>,
     replaces: Option<TerminalId>,
     command: Option<String>,
@@ -91,6 +94,7 @@ pub async fn create(
         channel_id,
         cols,
         rows,
+        machine_id,
         cwd_of,
         replaces,
         command,

@@ -5,6 +5,9 @@ use crate::backoff;
 /// A connection that lasts this long starts the backoff afresh.
 const STABLE_MS: f64 = 5_000.0;
 
+/// A server that restarts keeps its port, so an attempt that comes early only waits its turn.
+const AFTER_RESTART_MS: f64 = 50.0;
+
 /// Where a socket is between its first attempt and its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -52,6 +55,12 @@ pub struct Retries {
 }
 
 impl Retries {
+    /// Returns the wait before the next attempt, and starts the backoff afresh.
+    pub fn after_restart(&mut self, random: f64) -> f64 {
+        self.failures = 0;
+        AFTER_RESTART_MS * random
+    }
+
     /// Takes how long the attempt lasted if it connected, and returns the wait before the next.
     pub fn after_attempt(&mut self, connected_ms: Option<f64>, random: f64) -> f64 {
         let was_stable = connected_ms.is_some_and(|lasted| lasted > STABLE_MS);
@@ -74,6 +83,16 @@ mod tests {
         let waits =
             [None, Some(100.0), Some(6000.0)].map(|lasted| retries.after_attempt(lasted, 1.0));
         assert_eq!(waits, [500.0, 1000.0, 250.0]);
+    }
+
+    #[test]
+    fn restarts_in_a_row_do_not_lengthen_the_wait() {
+        let mut retries = Retries::default();
+        (0..5).for_each(|_| _ = retries.after_attempt(None, 1.0));
+        assert_eq!(
+            [retries.after_restart(1.0), retries.after_attempt(None, 1.0)],
+            [50.0, 500.0]
+        );
     }
 
     #[test]

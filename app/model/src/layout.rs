@@ -26,7 +26,7 @@ pub enum Edit {
         ratio: f64,
     },
     MarkTeam(TerminalId),
-    /// The terminals now belong to this start of the server.
+    /// The terminals now belong to the shells that have been kept since this start of the server.
     SetBoot(BootId),
 }
 
@@ -73,8 +73,8 @@ impl Arrangement {
     /// since, less those that are being closed.
     pub fn edits_to_match(&self, list: &TerminalList, known: &[TerminalInfo]) -> Vec<Edit> {
         let mut edits = Vec::new();
-        if self.boot_id != list.boot_id {
-            edits.push(Edit::SetBoot(list.boot_id.clone()));
+        if self.boot_id != list.shells_since {
+            edits.push(Edit::SetBoot(list.shells_since.clone()));
         }
         for id in self.panes() {
             match known.iter().find(|info| info.id == id) {

@@ -74,6 +74,8 @@ arguments! {
         pub cwd: Option<String>,
         /// True whenever the person will type a secret. You will see its status and nothing else.
         pub credential: Option<bool>,
+        /// The id of a listed terminal's machine, to open it there and not on the server.
+        pub machine_id: Option<String>,
     }
 }
 

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::chat::{ChatInfo, Update};
 use crate::{
-    ApiError, Channel, ChannelId, ChannelMessage, ChatId, LaunchId, LinkId, SignedInDevice, Team,
-    TerminalId, TerminalInfo, TerminalList, User, UserId,
+    ApiError, Channel, ChannelId, ChannelMessage, ChatId, LaunchId, LinkId, MachineInfo,
+    SignedInDevice, Team, TerminalId, TerminalInfo, TerminalList, User, UserId,
 };
 
 /// Where a signed-in page opens its event socket.
@@ -96,6 +96,10 @@ pub enum PageEvent {
     /// With `?changes=1`, for an administrator: the counts of running terminals that have changed.
     TerminalCounts {
         counts: BTreeMap<UserId, usize>,
+    },
+    /// With `?changes=1`: the caller's machines, whenever they differ from none or from the last.
+    Machines {
+        machines: Vec<MachineInfo>,
     },
     /// A page that misses one sees the gap in the numbers, and asks for it.
     Message(ChannelMessage),

@@ -62,10 +62,14 @@ ids! {
     ChatId,
     /// Names a signed-in browser.
     DeviceId,
+    /// Names one run of a host.
+    HostId,
     /// Names an agent's request for a terminal.
     LaunchId,
     /// Names a sign-in link without giving it away.
     LinkId,
+    /// Names a machine that a person has added.
+    MachineId,
     /// Names a row of a chat.
     RowId,
     /// Names a terminal.

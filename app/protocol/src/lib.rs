@@ -9,6 +9,7 @@ mod grid;
 mod ids;
 pub mod keys;
 pub mod limits;
+mod machine;
 mod mention;
 mod palette;
 mod people;
@@ -26,8 +27,10 @@ pub use events::{EVENTS_PATH, PageEvent, PageRequest};
 pub use frame::{Frame, FrameKind};
 pub use grid::GridSize;
 pub use ids::{
-    BootId, ChannelId, ChatId, DeviceId, LaunchId, LinkId, RowId, TerminalId, TokenId, UserId,
+    BootId, ChannelId, ChatId, DeviceId, HostId, LaunchId, LinkId, MachineId, RowId, TerminalId,
+    TokenId, UserId,
 };
+pub use machine::{MachineInfo, MachineInvitation, MachineList};
 pub use mention::mentions_alshival;
 pub use palette::{Palette, Rgb, Theme};
 pub use people::{Role, SignInLink, SignedIn, SignedInDevice, User};
@@ -41,7 +44,7 @@ pub use terminal::{
     Activity, AgentMode, EndedTerminals, FinishedCommand, Inspection, MatchCount, Program, Scope,
     Status, TerminalCounts, TerminalInfo, TerminalList, TerminalText, Ticket,
 };
-pub use upload::{UPLOAD_PATH, Uploaded};
+pub use upload::{UPLOAD_PATH, Uploaded, upload_too_large};
 pub use voice::{Relay, VoiceDevice, VoiceId, VoiceSignal};
 
 /// The reply of a call that has nothing to report.

@@ -29,6 +29,8 @@ pub mod close_code {
     pub const REPLACED: u16 = 4409;
     /// The terminal already has 64 connections.
     pub const TOO_MANY_VIEWERS: u16 = 4429;
+    /// The terminal's host cannot be reached. The terminal may return.
+    pub const HOST_AWAY: u16 = 4503;
 }
 
 /// What a client sends as JSON, starting with `Hello`. Input goes in binary frames.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BootId, ChannelId, TerminalId, UserId};
+use crate::{BootId, ChannelId, MachineInfo, TerminalId, UserId};
 
 /// Whether a terminal is its creator's alone, or open to a channel or to everyone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +55,12 @@ pub struct TerminalInfo {
     pub can_manage: bool,
     /// The people connected to a Team Terminal.
     pub participant_ids: Vec<UserId>,
+    /// Absent for a terminal on the server's own machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<MachineInfo>,
+    /// Its shell was lost with its host, and nobody has typed in the fresh one yet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub revived: bool,
     #[serde(flatten)]
     pub activity: Activity,
 }
@@ -93,6 +99,9 @@ pub struct TerminalList {
     pub last_used_id: Option<TerminalId>,
     /// New at each server start.
     pub boot_id: BootId,
+    /// The start that followed the last stop which ended shells. One that keeps them leaves it.
+    #[serde(default)]
+    pub shells_since: BootId,
     /// Whose list it is. Another of a browser's tabs may have signed in as someone else.
     #[serde(default)]
     pub user_id: UserId,

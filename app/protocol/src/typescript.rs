@@ -39,6 +39,8 @@ fn the_end_to_end_tests_have_the_current_wire_types() {
         EndedTerminals,
         GifPage,
         Inspection,
+        MachineInvitation,
+        MachineList,
         MatchCount,
         MessagePage,
         PageEvent,

@@ -8,8 +8,8 @@ use model::lists;
 use model::timeline::Timeline;
 use protocol::chat::ChatInfo;
 use protocol::{
-    Channel, ChannelId, ChannelMessage, EVENTS_PATH, ErrorCode, LaunchId, PageEvent, PageRequest,
-    SignedIn, Team, TerminalId, TerminalInfo, TerminalList, User, UserId,
+    Channel, ChannelId, ChannelMessage, EVENTS_PATH, ErrorCode, LaunchId, MachineInfo, PageEvent,
+    PageRequest, SignedIn, Team, TerminalId, TerminalInfo, TerminalList, User, UserId, close_code,
 };
 
 use super::chats::Followed;
@@ -32,6 +32,8 @@ pub struct Feed {
     /// Private chats with Alshival, most recently used first.
     pub chats: RwSignal<Vec<ChatInfo>>,
     pub followed: Followed,
+    /// This person's own, oldest first.
+    pub machines: RwSignal<Vec<MachineInfo>>,
     /// Terminals that an agent has asked for.
     pub launch_ids: RwSignal<Vec<LaunchId>>,
     pub upgrade: Upgrade,
@@ -60,15 +62,20 @@ impl Feed {
             read_back: StoredValue::default(),
             terminal_counts: RwSignal::default(),
             launch_ids: RwSignal::default(),
+            machines: RwSignal::default(),
             upgrade: Upgrade::default(),
             refusal: RwSignal::new(None),
         };
         feed.connection.maintain(wake, async move || {
-            if let Ok(link) = Link::open(&format!("{EVENTS_PATH}?changes=1"), &[]) {
-                feed.listen(Rc::new(link), wake, &signed_in).await;
-            }
+            let code = match Link::open(&format!("{EVENTS_PATH}?changes=1"), &[]) {
+                Ok(link) => feed.listen(Rc::new(link), wake, &signed_in).await,
+                Err(_) => None,
+            };
             feed.connection.state.set(State::Reconnecting);
-            feed.learn_why_closed(&signed_in.user.id).await
+            match code {
+                Some(close_code::RESTARTING) => Outcome::RetrySoon,
+                _ => feed.learn_why_closed(&signed_in.user.id).await,
+            }
         });
         feed
     }
@@ -106,13 +113,20 @@ impl Feed {
             .collect()
     }
 
-    async fn listen(self, link: Rc<Link<PageRequest>>, wake: Trigger, signed_in: &SignedIn) {
+    /// Returns the code that the socket closed with, if it did.
+    async fn listen(
+        self,
+        link: Rc<Link<PageRequest>>,
+        wake: Trigger,
+        signed_in: &SignedIn,
+    ) -> Option<u16> {
         loop {
             match link.receive().await {
                 Received::Opened => {
                     let is_back = self.connection.state.get_untracked() == State::Reconnecting;
                     // A new socket counts from nothing.
                     self.terminal_counts.write().clear();
+                    self.machines.write().clear();
                     self.connection.establish(&link);
                     if is_back {
                         wake.notify();
@@ -121,14 +135,14 @@ impl Feed {
                 Received::Message(PageEvent::Terminals(list))
                     if list.user_id != signed_in.user.id =>
                 {
-                    return;
+                    return None;
                 }
                 Received::Message(PageEvent::Build { build }) => {
                     self.upgrade.follow(&signed_in.build, build).await
                 }
                 Received::Message(event) => self.apply(event),
                 Received::Binary(_) => {}
-                Received::Closed(_) => return,
+                Received::Closed(code) => return Some(code),
             }
         }
     }
@@ -165,6 +179,7 @@ impl Feed {
             TerminalCounts { counts } => self.terminal_counts.write().extend(counts),
             Message(message) => self.append(message),
             Launches { launch_ids } => self.launch_ids.set(launch_ids),
+            Machines { machines } => self.machines.set(machines),
             Chat(update) => self.followed.apply(update),
             Build { .. } | Pong | Error(_) | Unknown => {}
         }

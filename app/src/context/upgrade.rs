@@ -8,7 +8,7 @@ use leptos::task::spawn_local;
 use super::Slot;
 use crate::ui::task::sleep;
 
-const DIALOG_RECHECK: Duration = Duration::from_millis(500);
+const RECHECK: Duration = Duration::from_millis(500);
 /// For components to put away what a reload would lose.
 const PACKING: Duration = Duration::from_millis(50);
 /// A page that is still here after this has had its reload refused.
@@ -18,16 +18,18 @@ const RELOAD_PATIENCE: Duration = Duration::from_secs(10);
 pub struct Upgrade {
     /// True just before the page reloads itself.
     pub is_reloading: RwSignal<bool>,
+    /// A reload would end the call, so it waits.
+    pub is_in_call: StoredValue<bool>,
     /// The build that the server last named.
     served: StoredValue<String>,
 }
 
-/// What a dialog holds is stored nowhere, and the old page works with the new server meanwhile.
-fn has_dialog() -> bool {
-    matches!(document().query_selector("dialog[open]"), Ok(Some(_)))
-}
-
 impl Upgrade {
+    /// What a dialog holds is stored nowhere, and the old page works with the new server meanwhile.
+    fn must_wait(self) -> bool {
+        self.is_in_call.get_value()
+            || matches!(document().query_selector("dialog[open]"), Ok(Some(_)))
+    }
     /// Holds its caller up if the page reloads now, so that what the restart did is told by the
     /// new page and not lost with this one.
     pub(super) async fn follow(self, own: &str, served: String) {
@@ -35,7 +37,7 @@ impl Upgrade {
         self.served.set_value(served.clone());
         if served == own {
             last_tried().write(&String::new());
-        } else if is_news && has_dialog() {
+        } else if is_news && self.must_wait() {
             spawn_local(self.reload_for(served));
         } else if is_news {
             self.reload_for(served).await;
@@ -43,8 +45,8 @@ impl Upgrade {
     }
 
     async fn reload_for(self, build: String) {
-        while has_dialog() {
-            sleep(DIALOG_RECHECK).await;
+        while self.must_wait() {
+            sleep(RECHECK).await;
         }
         // Once for each build, or a cache that keeps serving the old page would make it loop.
         if last_tried().read().as_ref() == Some(&build) {

@@ -10,6 +10,7 @@ use super::settings::Settings;
 use crate::alshival::ConnectAgent;
 use crate::channels::Unread;
 use crate::context::{App, PageContext};
+use crate::machines::Machines;
 use crate::people::{Devices, People};
 use crate::rooms::OpenMicrophone;
 use crate::ui::{Icon, Sheet};
@@ -24,6 +25,7 @@ pub fn Dock() -> impl IntoView {
     } = expect_context();
     let shows_settings = RwSignal::new(false);
     let shows_devices = RwSignal::new(false);
+    let shows_machines = RwSignal::new(false);
     let shows_agents = RwSignal::new(false);
     let unread = Signal::derive(move || {
         feed.team
@@ -65,7 +67,8 @@ pub fn Dock() -> impl IntoView {
             </button>
         <OpenMicrophone />
         </nav>
-        <Sheet title="Settings" open=shows_settings><Settings shows_devices shows_agents /></Sheet>
+        <Sheet title="Settings" open=shows_settings><Settings shows_devices shows_machines shows_agents /></Sheet>
+        <Sheet title="Machines" open=shows_machines class="sheet is-wide"><Machines /></Sheet>
         <Sheet title="Connect an agent" open=shows_agents class="sheet is-wide"><ConnectAgent /></Sheet>
         <Sheet title="People" open=shows_people class="sheet is-wide"><People /></Sheet>
         <Sheet title="Your devices" open=shows_devices><Devices /></Sheet>

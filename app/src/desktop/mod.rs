@@ -53,7 +53,7 @@ fn Root(signed_in: SignedIn) -> impl IntoView {
         ..
     } = page;
     provide_context(page);
-    provide_context(Calls::new(page.toasts));
+    provide_context(Calls::new(page));
     provide_context(Terminals::new(page));
 
     // On the root element, so that the page's own background and scrollbars follow.

@@ -16,7 +16,11 @@ const THEMES: [(&str, Option<Theme>); 3] = [
 ];
 
 #[component]
-pub fn Settings(shows_devices: RwSignal<bool>, shows_agents: RwSignal<bool>) -> impl IntoView {
+pub fn Settings(
+    shows_devices: RwSignal<bool>,
+    shows_machines: RwSignal<bool>,
+    shows_agents: RwSignal<bool>,
+) -> impl IntoView {
     let page = expect_context::<PageContext>();
     let preferences = page.preferences;
     let has_account = page.signed_in.read_value().has_account;
@@ -58,6 +62,7 @@ pub fn Settings(shows_devices: RwSignal<bool>, shows_agents: RwSignal<bool>) -> 
             {has_account.then(|| view! {
                 <button type="button" class="button" on:click=move |_| shows_devices.set(true)>"Your devices"</button>
             })}
+            <button type="button" class="button" on:click=move |_| shows_machines.set(true)>"Machines"</button>
             <button type="button" class="button" on:click=move |_| shows_agents.set(true)>"Connect an agent"</button>
         </div>
     }

@@ -17,6 +17,8 @@ use crate::ui::task::{now, sleep, spawn_owned};
 #[derive(PartialEq, Eq)]
 pub enum Outcome {
     Retry,
+    /// The server is restarting, which is no failure to back off from.
+    RetrySoon,
     Stop,
 }
 
@@ -82,10 +84,12 @@ impl<Sent: Request> Connection<Sent> {
                     return self.state.set(State::Stopped);
                 }
                 self.state.set(State::Reconnecting);
-                let delay = retries.after_attempt(
-                    was_connected.then(|| now() - started),
-                    js_sys::Math::random(),
-                );
+
+                let lasted = was_connected.then(|| now() - started);
+                let delay = match outcome {
+                    Outcome::RetrySoon => retries.after_restart(js_sys::Math::random()),
+                    _ => retries.after_attempt(lasted, js_sys::Math::random()),
+                };
                 if !was_woken {
                     select_biased! {
                         _ = wakes.next() => retries = Retries::default(),

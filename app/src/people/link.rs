@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use protocol::{LinkId, SignInLink};
 
 use crate::context::PageContext;
-use crate::ui::clipboard;
+use crate::ui::{LoopbackNote, clipboard};
 
 /// The link on show, which goes once it has been spent or voided.
 pub fn shown_link() -> RwSignal<Option<SignInLink>> {
@@ -26,18 +26,14 @@ pub fn shown_link() -> RwSignal<Option<SignInLink>> {
 pub fn LinkCard(link: SignInLink, #[prop(into)] note: String) -> impl IntoView {
     let toasts = expect_context::<PageContext>().toasts;
     let SignInLink { link, qr_svg, .. } = link;
-    let is_local = ["127.0.0.1", "localhost", "[::1]"]
-        .iter()
-        .any(|host| link.contains(&format!("//{host}")));
+
     let copied = link.clone();
     view! {
         <div class="link-card">
             <div class="qr" role="img" aria-label="The link as a QR code" inner_html=qr_svg></div>
             <div>
                 <p>{note}</p>
-                {is_local.then(|| view! {
-                    <small>"This address works only on the server's own machine. Set --public-origin to reach it from another."</small>
-                })}
+                <LoopbackNote text=link.clone() />
                 <input readonly aria-label="Sign-in link" value=link />
                 <button type="button" class="button primary" on:click=move |_| clipboard::copy(copied.clone(), "Link copied", toasts)>
                     "Copy link"

@@ -5,7 +5,7 @@ use leptos::task::spawn_local;
 use model::layout::Edit;
 use model::split::Direction;
 use protocol::limits::TITLE_CHARS;
-use protocol::{AgentMode, ChannelId, Scope, TerminalId};
+use protocol::{AgentMode, ChannelId, MachineId, Scope, TerminalId};
 
 use super::Terminals;
 use crate::context::App;
@@ -26,6 +26,8 @@ const FOCUS_PATIENCE: std::time::Duration = std::time::Duration::from_secs(1);
 #[derive(Default)]
 pub(super) struct Source {
     pub title: Option<String>,
+    pub machine_id: Option<MachineId>,
+    /// Its machine is taken too.
     pub cwd_of: Option<TerminalId>,
     pub replaces: Option<TerminalId>,
     pub is_team: bool,
@@ -45,6 +47,7 @@ impl Terminals {
     ) -> Result<(), CallError> {
         let Source {
             title,
+            machine_id,
             cwd_of,
             replaces,
             is_team,
@@ -72,6 +75,7 @@ impl Terminals {
                 channel_id.clone(),
                 Some(cols),
                 None,
+                machine_id.clone(),
                 cwd_of.clone(),
                 replaces.clone(),
                 command.clone(),
@@ -120,6 +124,14 @@ impl Terminals {
 
     pub fn new_tab(self) {
         self.create_and_focus(Source::default(), Edit::Adopt);
+    }
+
+    pub fn new_tab_on(self, machine_id: MachineId) {
+        let source = Source {
+            machine_id: Some(machine_id),
+            ..Source::default()
+        };
+        self.create_and_focus(source, Edit::Adopt);
     }
 
     /// In a new terminal, which ends with the command.

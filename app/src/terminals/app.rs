@@ -14,6 +14,7 @@ use web_sys::HtmlElement;
 
 use super::Terminals;
 use super::alshival::PauseButton;
+use super::machine_choice::MachineMenu;
 use super::phone::{Drawer, TouchInput};
 use super::search::SearchBox;
 use super::shortcuts::{ShortcutList, shortcut_of};
@@ -115,6 +116,7 @@ pub fn TerminalApp() -> impl IntoView {
         view! {
             <Tabs />
             {tool(LuPlus, "New", Shortcut::NewTab)}
+            <MachineMenu />
             <IconButton icon=LuUsers label="Team" labelled=true attr:aria-haspopup="dialog" on:click=move |_| shows_team.set(true) />
             <span class="spacer"></span>
             <ConnectionState />

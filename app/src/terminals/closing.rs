@@ -40,28 +40,39 @@ impl Terminals {
             leave();
             return self.focus_active();
         }
+        let is_offline = |id: &TerminalId| {
+            untrack(|| self.info(id)?.machine).is_some_and(|machine| !machine.online)
+        };
+        let (offline, reachable): (Vec<_>, Vec<_>) = ids.iter().cloned().partition(is_offline);
         let pressed_at = now();
         spawn_local(async move {
-            let inspections = promptly(try_join_all(ids.iter().cloned().map(inspect))).await;
-            let Some(inspections) = self.page.toasts.report(inspections) else {
-                return;
+            let inspections = promptly(try_join_all(reachable.iter().cloned().map(inspect))).await;
+            let inspections = match inspections {
+                Ok(inspections) => inspections,
+                Err(CallError(error)) => {
+                    return self
+                        .page
+                        .toasts
+                        .warn(format!("The terminal was not closed. {}", error.message));
+                }
             };
-            let has_work = inspections
-                .iter()
-                .any(|seen| seen.busy || !seen.programs.is_empty());
+            let has_work = !offline.is_empty()
+                || inspections
+                    .iter()
+                    .any(|seen| seen.busy || !seen.programs.is_empty());
             if has_work && self.keyboard.has_typed_since(pressed_at) {
                 return self
                     .page
                     .toasts
                     .warn("The terminal was not closed, because something is running in it.");
             }
-            if !has_work
-                || self
-                    .page
-                    .questions
-                    .confirm(self.about_closing(&ids, &inspections))
-                    .await
-            {
+            let mut question =
+                self.about_closing(&[reachable, offline.clone()].concat(), &inspections);
+            if let Some(name) = offline.first().and_then(|id| self.machine_name(id)) {
+                question.detail =
+                    format!("{name} is offline. Whatever is running there ends when it is back.");
+            }
+            if !has_work || self.page.questions.confirm(question).await {
                 leave();
                 ids.into_iter().for_each(|id| {
                     self.forget(&id);

@@ -8,6 +8,7 @@ mod closing;
 mod keyboard;
 mod launches;
 mod layout;
+mod machine_choice;
 mod pane;
 mod phone;
 mod reconcile;

@@ -3,17 +3,18 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::layout::Edit;
-use protocol::{ErrorCode, TerminalId, TerminalList};
+use protocol::{BootId, ErrorCode, TerminalId, TerminalList};
 
 use super::Terminals;
 use super::actions::Source;
 use crate::context::App;
-use api::CallError;
+use api::{CallError, terminals};
 
 impl Terminals {
     /// While the app is open. Returns whether the tabs have first been brought up to date.
     pub(super) fn keep_in_step(self) -> Signal<bool> {
         let is_ready = RwSignal::new(false);
+        let last_boot = StoredValue::new(BootId::default());
         Effect::new(move || {
             self.closing.track();
             self.active_id.track();
@@ -21,12 +22,16 @@ impl Terminals {
                 return;
             };
             untrack(|| {
-                if self.arrangement.read().boot_id != list.boot_id
+                if self.arrangement.read().boot_id != list.shells_since
                     && !self.arrangement.read().tabs().is_empty()
                 {
                     return self.replace_stale(list);
                 }
                 self.apply(&list);
+                if last_boot.get_value() != list.boot_id {
+                    last_boot.set_value(list.boot_id.clone());
+                    self.renew_last_used(&list);
+                }
                 if !is_ready.get() {
                     is_ready.set(true);
                     self.open_first_view();
@@ -58,6 +63,13 @@ impl Terminals {
         }
         if passes_focus && self.arrangement.read().active_pane() != before.active_pane() {
             self.focus_active();
+        }
+    }
+
+    /// A new server does not know which terminal was last used, and Alshival goes by that.
+    fn renew_last_used(self, list: &TerminalList) {
+        if let Some(id) = self.active_id.get().filter(|_| list.last_used_id.is_none()) {
+            spawn_local(async move { _ = terminals::focus(id).await });
         }
     }
 
@@ -105,8 +117,8 @@ impl Terminals {
         }
     }
 
-    /// Gives each pane whose shell was lost in a restart a fresh one. The server remembers its name
-    /// and its pause.
+    /// Gives each pane whose shell was ended by a stop a fresh one. The server remembers its name,
+    /// its folder and its pause.
     fn replace_stale(self, list: TerminalList) {
         let before = self.arrangement.get();
         let passes_focus = self.may_pass_focus();
@@ -144,7 +156,7 @@ impl Terminals {
             }
             // Otherwise the tabs stay stale, and this is tried again.
             if is_answered {
-                self.layout.edit(Edit::SetBoot(list.boot_id));
+                self.layout.edit(Edit::SetBoot(list.shells_since));
             }
             *self.creating.write() -= 1;
             if passes_focus {

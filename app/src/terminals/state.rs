@@ -91,6 +91,11 @@ impl Terminals {
             .map_or_else(|| "Terminal".into(), |info| info.title)
     }
 
+    /// `None` on the server's own machine.
+    pub fn machine_name(self, id: &TerminalId) -> Option<String> {
+        Some(self.info(id)?.machine?.name)
+    }
+
     pub fn is_team(self, id: &TerminalId) -> bool {
         self.info(id).is_some_and(|info| info.scope == Scope::Team)
     }

@@ -25,7 +25,13 @@ pub fn ConnectionState() -> impl IntoView {
             state => state,
         }
     });
+    let is_offline = Memo::new(move |_| {
+        terminals
+            .active()
+            .is_some_and(|pane| pane.offline_machine().is_some())
+    });
     let label = move || match state.get() {
+        State::Reconnecting if is_offline.get() => "Offline",
         State::Connecting => "Connecting",
         State::Connected => "Connected",
         State::Reconnecting => "Reconnecting",
@@ -33,7 +39,7 @@ pub fn ConnectionState() -> impl IntoView {
     };
     view! {
         <span class="connection" role="status" data-state=label title=label><span>{label}</span></span>
-        <Show when=move || state.get() == State::Reconnecting>
+        <Show when=move || state.get() == State::Reconnecting && !is_offline.get()>
             <IconButton icon=LuRefreshCw label="Reconnect" labelled=true on:mousedown=keep_focus on:click=move |_| page.device.wake.notify() />
         </Show>
     }

@@ -1,6 +1,6 @@
 //! Rows of tabs: the app's on a wide window, and one tab's panes on a narrow one.
 
-use icondata_lu::{LuUsers, LuX};
+use icondata_lu::{LuServer, LuUsers, LuX};
 use leptos::prelude::*;
 use model::arrangement::Tab;
 use protocol::TerminalId;
@@ -97,6 +97,7 @@ fn TabView(element_id: String, items: Memo<Vec<Item>>, closable: bool) -> impl I
     };
     let title = Memo::new(move |_| terminals.title(&first()));
     let is_team = Memo::new(move |_| terminals.is_team(&first()));
+    let machine = Memo::new(move |_| terminals.machine_name(&first()));
     let command = Memo::new(move |_| {
         let Item {
             shown,
@@ -161,6 +162,7 @@ fn TabView(element_id: String, items: Memo<Vec<Item>>, closable: bool) -> impl I
             >
                 <BadgeView badge=Signal::derive(move || terminals.alerts.badge(&item.read().terminal_ids)) />
                 <Show when=move || is_team.get()><Icon icon=LuUsers /></Show>
+                {move || machine.get().map(|name| view! { <span class="tab-machine" role="img" aria-label=format!("On {name}:") title=name.clone()><Icon icon=LuServer /></span> })}
                 <span class="tab-title">{title}</span>
                 {move || command.get().map(|command| view! { <span class="tab-command">{command}</span> })}
             </button>

@@ -43,7 +43,7 @@ pub fn Menu(icon: IconData, label: &'static str, children: ChildrenFn) -> impl I
 
 /// Add `on:click` where it is used.
 #[component]
-pub fn MenuItem(icon: IconData, label: &'static str) -> impl IntoView {
+pub fn MenuItem(icon: IconData, #[prop(into)] label: String) -> impl IntoView {
     view! { <button type="button" role="menuitem" class="list-item"><Icon icon />{label}</button> }
 }
 

@@ -3,7 +3,7 @@ kind: StatefulSet
 metadata:
   name: workspace
 spec:
-  # Shells live in one process. More teams means more workspaces, never more replicas.
+  # One server serves a workspace. More teams means more workspaces, never more replicas.
   replicas: 1
   serviceName: workspace
   selector:

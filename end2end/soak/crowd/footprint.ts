@@ -1,11 +1,12 @@
-// What a server holds, read from /proc.
+// What a server and its hosts hold, read from /proc.
 import { readdirSync, readFileSync } from 'node:fs';
+import type { Server } from '../../support/server.ts';
 
 export interface Footprint {
   memoryMiB: number;
-  /** Unknown without root, because the server is non-dumpable. */
+  /** Unknown without root, because they are non-dumpable. */
   descriptors?: number;
-  /** Orphans and zombies too: the server is their subreaper. */
+  /** Orphans and zombies too: they are subreapers. */
   children: number;
 }
 
@@ -21,17 +22,20 @@ function orNothing<T>(read: () => T): T | undefined {
   }
 }
 
+const totalMiB = ({ pids }: Server, field: string) => pids.reduce((sum, pid) => sum + statusField(pid, field), 0) / 1024;
+
 /** Resident anonymous memory, which leaves out the pages of the binary. */
-export const memoryMiB = (pid: number) => statusField(pid, 'RssAnon') / 1024;
+export const memoryMiB = (server: Server) => totalMiB(server, 'RssAnon');
 
 /** The most that has ever been resident. */
-export const peakMemoryMiB = (pid: number) => statusField(pid, 'VmHWM') / 1024;
+export const peakMemoryMiB = (server: Server) => totalMiB(server, 'VmHWM');
 
-export function footprint(pid: number): Footprint {
-  const isChild = (other: string) => /^\d+$/.test(other) && orNothing(() => statusField(other, 'PPid')) === pid;
+export function footprint(server: Server): Footprint {
+  const { pids } = server;
+  const isChild = (other: string) => /^\d+$/.test(other) && pids.includes(orNothing(() => statusField(other, 'PPid')) ?? 0);
   return {
-    memoryMiB: memoryMiB(pid),
-    descriptors: orNothing(() => readdirSync(`/proc/${pid}/fd`).length),
+    memoryMiB: memoryMiB(server),
+    descriptors: orNothing(() => pids.flatMap((pid) => readdirSync(`/proc/${pid}/fd`)).length),
     children: readdirSync('/proc').filter(isChild).length,
   };
 }

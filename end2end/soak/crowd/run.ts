@@ -25,14 +25,14 @@ export function crowd(plan: Plan): Promise<Finding[]> {
     const people = Array.from({ length: Math.ceil(plan.terminals / TERMINALS_EACH) + 1 }, (_, n) => server.person(`person-${n}`));
     await displaceEnded(people[0]);
     await sleep(SETTLE_MS);
-    const baseline = footprint(server.pid);
+    const baseline = footprint(server);
 
     const tally = new Tally();
     const stations = seat(people, plan, tally);
     const pages = await Promise.all(people.map(openEventSocket));
     for (const station of stations) await station.open();
     const wrong = await exercise(server, stations, plan.seconds);
-    const loadedMiB = memoryMiB(server.pid);
+    const loadedMiB = memoryMiB(server);
     const dead = stations.filter(({ shellPid }) => !processRuns(shellPid)).map(({ name }) => name);
     const closed = pages.filter((page) => page.closeCode).map((page) => `code ${page.closeCode}`);
 
@@ -55,13 +55,13 @@ export function crowd(plan: Plan): Promise<Finding[]> {
       none('Event sockets that closed', closed),
       figure('Server memory before', baseline.memoryMiB, 'MiB'),
       figure('Server memory at the end of the run', loadedMiB, 'MiB'),
-      ...(await returnTo(baseline, server.pid)),
+      ...(await returnTo(baseline, server)),
     ];
   });
 }
 
 /** Deals the sockets out. Every fourth terminal is watched by different people, and the rest by one person's devices. */
-function seat(people: Person[], { terminals, sockets, seed }: Plan, tally: Tally): Station[] {
+export function seat(people: Person[], { terminals, sockets, seed }: Pick<Plan, 'terminals' | 'sockets' | 'seed'>, tally: Tally): Station[] {
   return Array.from({ length: terminals }, (_, index) => {
     const length = Math.ceil((sockets - index) / terminals);
     const watchers = Array.from({ length }, (_, place) => people[(index + (index % 4 === 0 ? place : 0)) % people.length]);
@@ -83,7 +83,7 @@ async function exercise(server: Server, stations: Station[], seconds: number): P
     Promise.all(stations.map((station) => failures.has(station) || work(station).catch((error) => failures.set(station, String(error)))));
   const progress = setInterval(() => {
     const left = Math.round((end - performance.now()) / 1000);
-    console.error(`${left} s left, ${failures.size} failures, server memory ${Math.round(memoryMiB(server.pid))} MiB`);
+    console.error(`${left} s left, ${failures.size} failures, server memory ${Math.round(memoryMiB(server))} MiB`);
   }, PROGRESS_MS);
   await onEach((station) => station.runUntil(end));
   await onEach((station) => station.callRoll());
@@ -96,7 +96,7 @@ async function displaceEnded(person: Person): Promise<void> {
   for (let count = 0; count < ENDED_KEPT; count++) await person.endTerminal((await person.createTerminal({ scope: 'team' })).id);
 }
 
-async function returnTo(baseline: Footprint, pid: number): Promise<Finding[]> {
+async function returnTo(baseline: Footprint, server: Server): Promise<Finding[]> {
   const compare = ({ memoryMiB: heldMiB, descriptors, children }: Footprint): Finding[] => [
     atMost('Server memory afterwards', heldMiB, baseline.memoryMiB + MEMORY_TOLERANCE_MIB, 'MiB'),
     descriptors === undefined || baseline.descriptors === undefined
@@ -105,6 +105,6 @@ async function returnTo(baseline: Footprint, pid: number): Promise<Finding[]> {
     atMost('Child processes afterwards', children, baseline.children),
   ];
   // If the wait runs out, the findings say what stayed.
-  await until('the baseline', () => compare(footprint(pid)).every(({ isMissed }) => !isMissed)).catch(() => {});
-  return compare(footprint(pid));
+  await until('the baseline', () => compare(footprint(server)).every(({ isMissed }) => !isMissed)).catch(() => {});
+  return compare(footprint(server));
 }

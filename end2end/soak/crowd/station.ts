@@ -35,10 +35,10 @@ export class Station {
     private readonly tally: Tally,
   ) {}
 
-  async open(): Promise<void> {
+  async open(machine_id?: string): Promise<void> {
     const [creator] = this.people;
     const scope = this.people.every((person) => person === creator) ? 'personal' : 'team';
-    this.terminalId = (await creator.createTerminal({ scope })).id;
+    this.terminalId = (await creator.createTerminal({ scope, machine_id })).id;
     const first = await Viewer.connect(creator, this.terminalId);
     first.type(`${SILENCE}\r`);
     this.shellPid = Number((await first.waitForText(/shell (\d+)\r/))[1]);
@@ -65,6 +65,22 @@ export class Station {
     await this.lead(this.leader);
     const { cols, rows } = this.leader.grid;
     await this.type(this.leader, this.transcript.add(1, 7, 'shell $$ at $(stty size)', `shell ${this.shellPid} at ${rows} ${cols}`));
+    await this.checkScreens();
+  }
+
+  /** Has the shell print a moment from now, when the server may be away. */
+  async printSoon(): Promise<void> {
+    const { random } = this;
+    const command = this.transcript.add(this.randomLines(), random.between(1, 7), `${this.name} 世界 café`);
+    await this.type(random.pick(this.devices), `sleep 0.${random.between(0, 3)}; ${command}`);
+  }
+
+  /** After an outage that closed its sockets: they resume, in any order, and the leader must still lead. */
+  async rejoin(): Promise<void> {
+    for (const device of this.random.between(0, 1) ? this.devices : this.devices.toReversed()) {
+      device.trouble = 'disconnect';
+      await device.recover();
+    }
     await this.checkScreens();
   }
 

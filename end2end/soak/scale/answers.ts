@@ -32,7 +32,7 @@ async function duringTurn<T>(work: (chat: Chat, turn: Turn) => Promise<T>): Prom
 export function answerCpuMs(bytes: number): Promise<number> {
   return duringTurn(async (chat, turn) => {
     const page = await chat.follow();
-    return cpuMsOf(chat.person.server.pid, async () => {
+    return cpuMsOf(chat.person.server, async () => {
       await turn.stream(prose(bytes), 4);
       await turn.end();
       await page.changes.until('the end of the turn', () => page.messagesOf('chat').at(-1)?.phase === 'idle', PATIENCE_MS);

@@ -1,5 +1,6 @@
-// The processor time that a server uses, read from /proc.
+// The processor time that a server and its hosts use, read from /proc.
 import { readFileSync } from 'node:fs';
+import type { Server } from '../../support/server.ts';
 import { DEADLINE_MS, until } from '../../support/wait.ts';
 
 /** Linux reports in hundredths of a second, whatever its own tick. */
@@ -10,39 +11,47 @@ const QUIET_MS = 1100;
 /** The fields after the program's name, from the state on. */
 const stat = (pid: number) => readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/^.*\) /s, '').split(' ');
 
-/** In all of its threads, and none of its children. */
-function cpuMs(pid: number): number {
-  const [user, system] = stat(pid).slice(11, 13).map(Number);
-  return (user + system) * TICK_MS;
+/** In all of their threads, and none of their children. */
+export function cpuMs(pids: number[]): number {
+  return pids.flatMap((pid) => stat(pid).slice(11, 13)).reduce((sum, ticks) => sum + Number(ticks), 0) * TICK_MS;
 }
 
-/** Waits until a process has all but stopped working, and gives its time so far. */
-async function cpuMsAtRest(pid: number): Promise<number> {
-  let last = { ms: cpuMs(pid), at: performance.now() };
+/** Waits until they have all but stopped working, and gives their time so far. */
+async function cpuMsAtRest(pids: number[]): Promise<number> {
+  let last = { ms: cpuMs(pids), at: performance.now() };
   const isAtRest = () => {
-    if (cpuMs(pid) - last.ms > TICK_MS) last = { ms: cpuMs(pid), at: performance.now() };
+    if (cpuMs(pids) - last.ms > TICK_MS) last = { ms: cpuMs(pids), at: performance.now() };
     return performance.now() - last.at > QUIET_MS;
   };
   await until('the server to come to rest', isAtRest, 120_000);
-  return cpuMs(pid);
+  return cpuMs(pids);
 }
 
 /** What some work costs, with all that follows from it. */
-export async function cpuMsOf(pid: number, work: () => Promise<unknown>): Promise<number> {
-  const before = await cpuMsAtRest(pid);
+export async function cpuMsOf({ pids }: Server, work: () => Promise<unknown>): Promise<number> {
+  const before = await cpuMsAtRest(pids);
   await work();
-  return (await cpuMsAtRest(pid)) - before;
+  return (await cpuMsAtRest(pids)) - before;
 }
 
-/** Stops a child of this process, and gives what that cost it. */
-export async function cpuMsOfStopping(pid: number): Promise<number> {
-  const before = await cpuMsAtRest(pid);
+/** Stops a server, and gives what that cost it and its host. */
+export async function cpuMsOfStopping({ pid, pids }: Server): Promise<number> {
+  const before = await cpuMsAtRest(pids);
+  const latest = new Map<number, number>();
   process.kill(pid, 'SIGTERM');
-  // Blocking keeps Node.js from reaping it, and a zombie still has its final figures.
+  // Blocking keeps Node.js from reaping the server, and a zombie still has its final figures.
   const deadline = performance.now() + 3 * DEADLINE_MS;
-  while (stat(pid)[0] !== 'Z') {
+  for (let isOver = false; !isOver; ) {
     if (performance.now() > deadline) throw new Error('The server did not stop');
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, TICK_MS);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    isOver = stat(pid)[0] === 'Z';
+    for (const each of pids) {
+      try {
+        latest.set(each, cpuMs([each]));
+      } catch {
+        // The server has reaped its host, whose last reading stands.
+      }
+    }
   }
-  return cpuMs(pid) - before;
+  return [...latest.values()].reduce((sum, ms) => sum + ms) - before;
 }

@@ -37,7 +37,7 @@ export function resizeLongLine(cols: number): Promise<ResizeCost> {
     printer.type('\r');
     await until('the line to be printed', () => printer.sequence > LINE_BYTES && printer.text().includes('end'), PATIENCE_MS);
 
-    const before = peakMemoryMiB(server.pid);
+    const before = peakMemoryMiB(server);
     const resize = async () => {
       printer.send({ type: 'resize', cols, rows: WIDE.rows });
       await printer.changes.until('the new layout', () => printer.messagesOf('layout').length, PATIENCE_MS);
@@ -51,6 +51,6 @@ export function resizeLongLine(cols: number): Promise<ResizeCost> {
       while (!isResized) worstEchoMs = Math.max(worstEchoMs, await echoMs(bystander));
     };
     await Promise.all([keepTyping(), resize().finally(() => (isResized = true))]);
-    return { grownMiB: peakMemoryMiB(server.pid) - before, worstEchoMs };
+    return { grownMiB: peakMemoryMiB(server) - before, worstEchoMs };
   });
 }

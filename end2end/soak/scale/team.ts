@@ -22,7 +22,7 @@ export function commandCpuMs(people: number, pages: number): Promise<number> {
       own.messages.length = 0;
     };
     await run('true first');
-    const total = await cpuMsOf(server.pid, async () => {
+    const total = await cpuMsOf(server, async () => {
       for (let count = 0; count < COMMANDS; count++) await run(`true ${count}`);
     });
     return total / COMMANDS;
@@ -33,6 +33,6 @@ export function commandCpuMs(people: number, pages: number): Promise<number> {
 export function stopCpuMs(people: number): Promise<number> {
   return onServer({ args: ['--shell', DEAF_SHELL, '--max-terminals', String(people)] }, async (server) => {
     for (let count = 0; count < people; count++) await server.person(`person-${count}`).createTerminal();
-    return cpuMsOfStopping(server.pid);
+    return cpuMsOfStopping(server);
   });
 }

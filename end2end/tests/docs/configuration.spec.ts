@@ -21,7 +21,7 @@ function flags(...command: string[]) {
 }
 
 function secrets(): string[] {
-  const names = findAll(rustSource('server/src'), /const \w+: &str = "([A-Z_]+_(?:SECRET|TOKEN|KEY))"|\bsecret\("(\w+)"\)/g);
+  const names = findAll(rustSource('server/src') + rustSource('server/host/src'), /const \w+: &str = "([A-Z_]+_(?:SECRET|TOKEN|KEY))"|\bsecret\("(\w+)"\)/g);
   return names.map(([constant, literal]) => constant ?? literal);
 }
 
@@ -34,7 +34,7 @@ test('secrets and variables', () => {
   expect(new Set(rowsUnder(page, 'Variable').flatMap(([cell]) => codeIn(cell)))).toEqual(new Set(secrets()));
 
   // The page gives a rule in place of a list.
-  const settings = flags().filter(({ name }) => !['--help', '--version'].includes(name));
+  const settings = flags('host').filter(({ name }) => name !== '--help');
   const variables = settings.map(({ name }) => `NEURAL_LABS_${name.slice(2).replaceAll('-', '_').toUpperCase()}`);
   expect(settings.map(({ variable }) => variable)).toEqual(variables);
   const real = [...variables, ...secrets().flatMap((name) => [name, `${name}_FILE`])];
@@ -42,7 +42,7 @@ test('secrets and variables', () => {
 });
 
 test('the variables that shells inherit', () => {
-  const [[allowed]] = findAll(rustSource('server/src/shell'), /const ALLOWED: .* = \[([^\]]*)\]/g);
+  const [[allowed]] = findAll(rustSource('server/host/src/shell'), /const ALLOWED: .* = \[([^\]]*)\]/g);
   const [, inherited] = rowsUnder(page, 'Source', 'Variables').find(([source]) => source === 'Inherited') ?? [];
   expect(new Set(codeIn(inherited ?? '').filter((name) => /^\w+$/.test(name)))).toEqual(new Set(findAll(allowed, /"(\w+)"/g).flat()));
 });
@@ -52,7 +52,7 @@ test('commands, with their arguments', () => {
   const commands = findAll(help().split('Commands:')[1].split('Options:')[0], /^ {2}(\w+)/gm).flat();
   const usages = commands.filter((name) => name !== 'help').map((name) => {
     const [[positionals]] = findAll(help(name), /^Usage: \S+ \w+(?: \[OPTIONS\])?(.*)/gm);
-    const own = flags(name).filter((flag) => !shared.includes(flag.name)).map(({ usage }) => ` [${usage}]`);
+    const own = flags(name).filter((flag) => !shared.includes(flag.name)).filter(({ name }) => !positionals.includes(name)).map(({ usage }) => ` [${usage}]`);
     return `neural-terminal ${name}${positionals.replace(/[<>]/g, '')}${own.join('')}`;
   });
   expect(new Set(rowsUnder(page, 'Command').flatMap(([cell]) => codeIn(cell)))).toEqual(new Set(usages));

@@ -36,19 +36,25 @@ test.use({ plainShell: true });
 test.describe('with an agent that has a child', () => {
   test.use({ settings: { NEURAL_LABS_AGENT_COMMAND: `sh -c 'trap "" HUP; sleep 600 & echo $! >tool.pid; echo $$ >agent.pid; wait'` } });
 
-  test('a start after a crash ends all that was left, but for sessions of their own', async ({ server, admin, chat, sleepers }) => {
-    await chat.run(`${sleeper('finished')} >/dev/null 2>&1 &`);
-    await chat.start(`${sleeper('background')} & setsid ${sleeper('detached')} & ${sleeper('command')}`);
-    const shell = await admin.join(await admin.createTerminal());
-    await run(shell, `nohup ${sleeper('job')} & setsid ${sleeper('daemon')} & true`);
-    await run(shell, `tmux -S tmux.socket new -d ${sleeper('tmux')}`);
-    await sleepers.started('finished', 'background', 'command', 'agent', 'tool', 'job', 'detached', 'daemon', 'tmux');
+  for (const [name, hostDies, survivors] of [
+    ["the server's crash ends jobs, but for sessions of their own", false, ['job', 'detached', 'daemon', 'tmux']],
+    ["a start after the host's crash too ends all that was left, but for sessions of their own", true, ['detached', 'daemon', 'tmux']],
+  ] as const) {
+    test(name, async ({ server, admin, chat, sleepers }) => {
+      await chat.run(`${sleeper('finished')} >/dev/null 2>&1 &`);
+      await chat.start(`${sleeper('background')} & setsid ${sleeper('detached')} & ${sleeper('command')}`);
+      const shell = await admin.join(await admin.createTerminal());
+      await run(shell, `nohup ${sleeper('job')} & setsid ${sleeper('daemon')} & true`);
+      await run(shell, `tmux -S tmux.socket new -d ${sleeper('tmux')}`);
+      await sleepers.started('finished', 'background', 'command', 'agent', 'tool', 'job', 'detached', 'daemon', 'tmux');
 
-    await server.restart('SIGKILL');
+      if (hostDies) server.pids.forEach((pid) => process.kill(pid, 'SIGKILL'));
+      await server.restart('SIGKILL');
 
-    expect(sleepers.running()).toEqual(['detached', 'daemon', 'tmux']);
-    expect(await chat.row('shell')).toMatchObject({ status: 'interrupted' });
-  });
+      expect(sleepers.running()).toEqual(survivors);
+      expect(await chat.row('shell')).toMatchObject({ status: 'interrupted' });
+    });
+  }
 });
 
 test("a command's background child lives until its chat is deleted, or the server stops", async ({ server, admin, agent, chat, sleepers }) => {

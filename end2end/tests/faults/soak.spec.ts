@@ -1,6 +1,7 @@
 // Small runs of the parts of `scripts/soak`.
 import { expect, test } from '@playwright/test';
 import { noise } from '../../soak/noise/run.ts';
+import { outages } from '../../soak/outages/run.ts';
 import { misses } from '../../soak/report.ts';
 import { resizeLongLine } from '../../soak/scale/resize.ts';
 import { fullDisk } from '../../soak/writes/full-disk.ts';
@@ -10,6 +11,10 @@ const seed = 'quick';
 
 test('kills in the middle of writes lose nothing that was acknowledged', async () => {
   expect(misses(await kills({ kills: 5, seed }))).toEqual([]);
+});
+
+test('kills, restarts and cut links end no shell, spoil no screen and repeat no input', async () => {
+  expect(misses(await outages({ terminals: 5, sockets: 10, kills: 2, seed }))).toEqual([]);
 });
 
 test('a full disk gives errors while shells run on, and writes work once there is room', async () => {

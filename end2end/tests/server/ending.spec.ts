@@ -102,7 +102,7 @@ test('ending a terminal kills everything in its session, and nothing else', asyn
 
 test('terminals that come and go leave no descriptor', async ({ server, alice }) => {
   test.skip(process.getuid?.() !== 0, 'The server is not dumpable, so only root can count its descriptors');
-  const descriptors = () => readdirSync(`/proc/${server.pid}/fd`).length;
+  const descriptors = () => server.pids.flatMap((pid) => readdirSync(`/proc/${pid}/fd`)).length;
   const comeAndGo = async (exitFirst: boolean) => {
     const shell = await openShell(alice);
     if (exitFirst) {

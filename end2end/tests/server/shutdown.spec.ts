@@ -28,18 +28,16 @@ test('a viewer that has gone silent does not hold up shutdown', async ({ server,
   expect(await server.terminate()).toEqual({ code: 0, signal: null });
 });
 
-for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-  test(`after ${signal}, a restart has a new boot id and no terminals`, async ({ server, alice }) => {
-    const { terminalId } = await openShell(alice);
-    const before = await alice.call('terminals/list');
-    expect((await alice.call('terminals/list')).boot_id).toBe(before.boot_id);
+test('after a stop, a new start has a new boot id and no terminals', async ({ server, alice }) => {
+  const { terminalId } = await openShell(alice);
+  const before = await alice.call('terminals/list');
+  expect((await alice.call('terminals/list')).boot_id).toBe(before.boot_id);
 
-    await server.restart(signal);
+  await server.restart();
 
-    const after = await alice.call('terminals/list');
-    expect(after.boot_id).not.toBe(before.boot_id);
-    expect(after.terminals).toEqual([]);
-    expectError(await alice.callRaw('terminals/ticket', { terminal_id: terminalId }), 404);
-    expect(await run(await openShell(alice), 'echo fresh')).toBe('fresh');
-  });
-}
+  const after = await alice.call('terminals/list');
+  expect(after.boot_id).not.toBe(before.boot_id);
+  expect(after).toMatchObject({ terminals: [], shells_since: after.boot_id });
+  expectError(await alice.callRaw('terminals/ticket', { terminal_id: terminalId }), 404);
+  expect(await run(await openShell(alice), 'echo fresh')).toBe('fresh');
+});

@@ -87,10 +87,12 @@ test.describe("a tab's pause and name", () => {
   }
 
   test('outlast two restarts with the page open', async ({ admin, agent, desktop, server }) => {
-    for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+    for (const [signal, banner] of [['SIGTERM', 'The server restarted'], ['SIGKILL', 'nothing was rerun']] as const) {
+      // As at a reboot. The server's own death would keep the shells.
+      if (signal === 'SIGKILL') server.pids.forEach((pid) => process.kill(pid, signal));
       await server.restart(signal);
       await expect.poll(() => admin.terminals()).toHaveLength(2);
-      await expect(desktop.pane.banners).toContainText('The server restarted');
+      await expect(desktop.pane.banners).toContainText(banner);
       await expectKept(desktop, admin, agent);
     }
   });

@@ -40,6 +40,18 @@ test('minimising and other tabs keep the call; leaving voice, the pane or the wi
   expect(await server.person('bob').terminal(room)).toMatchObject({ status: 'running' });
 });
 
+test.describe('with a server that goes away', () => {
+  test.use({ expectedErrors: NETWORK_ERRORS });
+
+  test('a restart keeps the room, and the call rejoins', async ({ caller, server }) => {
+    const pair = await Promise.all([caller('alice'), caller('bob')]);
+    await talk(...pair);
+    await server.restartInPlace();
+    for (const person of pair) await expect.poll(() => person.connections()).toEqual(['closed', 'connected']);
+    await Promise.all(pair.map((person) => person.hears({ voices: 1 })));
+  });
+});
+
 test.describe('with requests that fail', () => {
   test.use({ behindLink: true, expectedErrors: NETWORK_ERRORS });
 

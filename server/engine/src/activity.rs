@@ -8,6 +8,9 @@ use screen::Event;
 /// Longer command lines are cut: they only label tabs and notifications.
 const COMMAND_CHARS: usize = 200;
 
+/// No path on Linux is longer, so a summary never holds one that is.
+pub const FOLDER_BYTES: usize = 4096;
+
 #[derive(Default)]
 pub struct Tracker {
     activity: Activity,
@@ -30,6 +33,7 @@ impl Tracker {
     pub fn observe(&mut self, event: Event, now: Instant) -> bool {
         match event {
             Event::Bell => self.activity.bells = self.activity.bells.wrapping_add(1),
+            Event::Folder(path) if path.len() > FOLDER_BYTES => return false,
             Event::Folder(path) => self.activity.cwd = Some(path),
             Event::CommandStarted(line) => {
                 self.started = Some(now);

@@ -4,10 +4,20 @@ use std::io;
 use std::path::PathBuf;
 
 use protocol::GridSize;
-use tokio::process::ChildStdin;
 
 use crate::process::{Command, Job, Ledger};
 use crate::terminal::Terminal;
+
+/// What a terminal begins with.
+pub struct Setup {
+    pub command: Command,
+    pub size: GridSize,
+    /// A file exists here for as long as it is paused.
+    pub pause_marker: PathBuf,
+    /// Its sequences and its summary's revisions count from this, so that a terminal which takes
+    /// another's place is never mistaken for it.
+    pub origin: u64,
+}
 
 /// This machine and account.
 #[derive(Clone)]
@@ -22,19 +32,13 @@ impl Host {
         Ok(Self { ledger })
     }
 
-    /// A terminal that can be joined, and that will run `command` once it is started. A file
-    /// exists at `pause_marker` for as long as it is paused.
-    pub fn terminal(&self, command: Command, size: GridSize, pause_marker: PathBuf) -> Terminal {
-        Terminal::new(self.ledger.clone(), command, size, pause_marker)
+    /// A terminal that can be joined, and that will run its command once it is started.
+    pub fn terminal(&self, setup: Setup) -> Terminal {
+        Terminal::new(self.ledger.clone(), setup)
     }
 
-    /// Starts a program on pipes, with nothing to read.
-    pub fn job(&self, command: &Command) -> io::Result<Job> {
-        Job::start(&self.ledger, command)
-    }
-
-    /// Starts a program on pipes, and also returns its input.
-    pub fn job_with_input(&self, command: &Command) -> io::Result<(Job, ChildStdin)> {
-        Job::start_with_input(&self.ledger, command)
+    /// Starts a program on pipes. Unless it takes input, it has nothing to read.
+    pub fn job(&self, command: &Command, takes_input: bool) -> io::Result<Job> {
+        Job::start(&self.ledger, command, takes_input)
     }
 }

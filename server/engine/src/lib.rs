@@ -25,11 +25,12 @@ mod terminal;
 mod tests;
 mod viewer;
 
+pub use activity::FOLDER_BYTES;
 pub use agent::Until;
 pub use delivery::Outgoing;
-pub use host::Host;
+pub use host::{Host, Setup};
 pub use input::InputError;
-pub use process::{Command, Job, Session, SpawnError};
+pub use process::{Command, Exit, Job, Session, SpawnError, reap_children, spawn_child};
 pub use seats::{Hello, TooManyViewers};
 pub use state::Summary;
 pub use terminal::Terminal;

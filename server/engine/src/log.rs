@@ -5,13 +5,19 @@ use std::ops::Range;
 
 pub const LOG_BYTES: usize = 2 * 1024 * 1024;
 
-#[derive(Default)]
 pub struct Log {
     bytes: VecDeque<u8>,
     end: u64,
 }
 
 impl Log {
+    pub fn starting_at(end: u64) -> Self {
+        Self {
+            bytes: VecDeque::new(),
+            end,
+        }
+    }
+
     /// The oldest sequence that is still held.
     pub fn start(&self) -> u64 {
         self.end - self.bytes.len() as u64
@@ -53,7 +59,7 @@ mod tests {
         let all: Vec<u8> = (0..3 * LOG_BYTES)
             .map(|index| (index % 251) as u8)
             .collect();
-        let mut log = Log::default();
+        let mut log = Log::starting_at(0);
         all.chunks(70_001).for_each(|chunk| log.append(chunk));
 
         assert_eq!(log.start(), 2 * LOG_BYTES as u64);

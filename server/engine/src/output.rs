@@ -29,8 +29,8 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(size: GridSize) -> Self {
-        let log = Log::default();
+    pub fn new(size: GridSize, first_sequence: u64) -> Self {
+        let log = Log::starting_at(first_sequence);
         let screen = Screen::new(size);
         Self {
             log,

@@ -14,7 +14,7 @@ const MAX_VIEWERS: usize = 64;
 pub struct TooManyViewers;
 
 /// What a connection says about itself.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Hello {
     pub size: GridSize,
     pub theme: Theme,
@@ -114,6 +114,10 @@ impl Seats {
             .iter()
             .find(|seat| self.is_leader(seat.id))
             .map(|seat| &seat.hello)
+    }
+
+    pub fn count(&self) -> usize {
+        self.seats.len()
     }
 
     pub fn wake_all(&self) {

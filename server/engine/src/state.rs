@@ -7,8 +7,9 @@ use protocol::{Activity, GridSize};
 use screen::{Event, Screen};
 use tokio::sync::{Notify, watch};
 
-use crate::activity::Tracker;
+use crate::activity::{FOLDER_BYTES, Tracker};
 use crate::agent::{AgentView, PauseMarker};
+use crate::host::Setup;
 use crate::input::{INTERRUPT, InputError, InputQueue, Sender};
 use crate::inspect::{Scene, Typing};
 use crate::open_line::OpenLine;
@@ -21,8 +22,10 @@ const FAULT: &[u8] =
 Other terminals are unharmed. The server's log has the cause.\r\n";
 
 /// A terminal at a glance.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Summary {
+    /// Greater after each change.
+    pub revision: u64,
     pub size: GridSize,
     pub has_started: bool,
     /// `None` while it runs. Death by a signal is 128 plus its number.
@@ -32,6 +35,8 @@ pub struct Summary {
     pub activity: Activity,
     /// The activity with nothing in it that came from paused output.
     pub shared_activity: Activity,
+    /// Where the shell was last seen, whether or not it prints marks.
+    pub folder: Option<String>,
     pub is_paused: bool,
     /// Changes with each pause, however short.
     pub pauses: u64,
@@ -75,23 +80,32 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(command: Command, size: GridSize, pause_marker: PauseMarker) -> Self {
+    pub fn new(setup: Setup) -> Self {
+        let Setup {
+            command,
+            size,
+            pause_marker,
+            origin,
+        } = setup;
+        let folder = command.folder.to_str().map(Into::into);
         Self {
             command: Some(command),
             pty: None,
-            output: Output::new(size),
+            output: Output::new(size, origin),
             input: InputQueue::default(),
             open_line: OpenLine::default(),
             typing: Typing::default(),
             seats: Seats::default(),
             activity: Tracker::default(),
-            agent: AgentView::default(),
-            pause_marker,
+            agent: AgentView::starting_at(origin),
+            pause_marker: PauseMarker(pause_marker),
             resuming: None,
             is_reading: false,
             signals: Arc::default(),
             summary: watch::Sender::new(Summary {
+                revision: origin,
                 size,
+                folder,
                 ..Summary::default()
             }),
             progress: watch::Sender::new(()),
@@ -111,7 +125,22 @@ impl State {
             busy: activity.busy,
             ..self.agent.activity().unwrap_or(&activity).clone()
         };
-        let summary = Summary {
+        let last = self.summary.borrow().clone();
+        // A mark is out of date once a command has started.
+        let marked = activity.cwd.clone().filter(|_| !activity.busy);
+        let actual = || {
+            let folder = self
+                .pty
+                .as_ref()?
+                .shell_folder()?
+                .into_os_string()
+                .into_string()
+                .ok();
+            folder.filter(|folder| folder.len() <= FOLDER_BYTES)
+        };
+        let mut summary = Summary {
+            revision: last.revision,
+            folder: marked.or_else(actual).or_else(|| last.folder.clone()),
             size: self.output.screen.size(),
             has_started: self.pty.is_some() || self.output.exit_code.is_some(),
             exit_code: self.output.exit_code,
@@ -121,7 +150,8 @@ impl State {
             is_paused: self.agent.is_paused(),
             pauses: self.agent.pauses,
         };
-        if *self.summary.borrow() != summary {
+        if summary != last {
+            summary.revision += 1;
             self.summary.send_replace(summary);
             self.note_progress();
         }

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use protocol::agent::{Display, Text, Waited};
 use protocol::keys::{Key, Modifiers};
-use protocol::{ApiError, GridSize, Inspection};
+use protocol::{ApiError, Inspection};
 use tokio::sync::{Mutex, watch};
 
-use crate::agent::{self, PauseMarker, Until};
+use crate::agent::{self, Until};
+use crate::host::Setup;
 use crate::input::InputError;
 use crate::off_thread::off_thread;
-use crate::process::{self, Command, Ledger, SpawnError};
+use crate::process::{self, Ledger, SpawnError};
 use crate::seats::{Hello, TooManyViewers};
 use crate::shared::Shared;
 use crate::state::{State, Summary};
@@ -33,8 +34,8 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub(crate) fn new(ledger: Ledger, command: Command, size: GridSize, marker: PathBuf) -> Self {
-        let state = State::new(command, size, PauseMarker(marker));
+    pub(crate) fn new(ledger: Ledger, setup: Setup) -> Self {
+        let state = State::new(setup);
         Self {
             summary: state.summary.subscribe(),
             shared: Shared::new(state),

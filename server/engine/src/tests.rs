@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use crate::process::Ledger;
 use crate::supervisor::{FAULTED, supervise};
-use crate::{Command, Hello, Host, Outgoing, Terminal, Until};
+use crate::{Command, Hello, Host, Outgoing, Setup, Terminal, Until};
 
 fn shell(script: &str) -> Command {
     Command {
@@ -23,11 +23,12 @@ fn shell(script: &str) -> Command {
 async fn prepare(script: &str) -> (Terminal, TempDir) {
     let folder = TempDir::new().unwrap();
     let host = Host::open(folder.path().join("sessions")).await.unwrap();
-    let terminal = host.terminal(
-        shell(script),
-        GridSize::default(),
-        folder.path().join("pause"),
-    );
+    let terminal = host.terminal(Setup {
+        command: shell(script),
+        size: GridSize::default(),
+        pause_marker: folder.path().join("pause"),
+        origin: 0,
+    });
     (terminal, folder)
 }
 
@@ -69,7 +70,7 @@ async fn a_pump_that_panics_does_not_hang_the_end() {
     let (terminal, folder) = prepare("").await;
     terminal.shared.lock().await.command = None;
     let host = Host::open(folder.path().join("jobs")).await.unwrap();
-    let job = host.job(&shell("exec sleep 100")).unwrap();
+    let job = host.job(&shell("exec sleep 100"), false).unwrap();
 
     tokio::spawn(supervise(terminal.shared.clone(), job.session, async {
         panic!("a fault")

@@ -180,6 +180,11 @@ impl Viewer {
         drop(self.lock().await);
     }
 
+    /// Whether anyone else is connected.
+    pub async fn has_company(&self) -> bool {
+        self.seat.shared.lock().await.seats.count() > 1
+    }
+
     /// Clears the screen and the scrollback, for every viewer.
     pub async fn clear(&self) {
         let mut state = self.lock().await;

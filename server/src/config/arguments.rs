@@ -1,5 +1,6 @@
 //! The command line, and the environment variables behind it.
 
+use std::ffi::OsString;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -8,11 +9,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use host::ShellSettings;
 use tracing::level_filters::LevelFilter;
 use url::Url;
 
 use super::paths::{path, words};
-use super::{AgentSettings, TerminalLimits};
+use super::{AgentSettings, Flags, TerminalLimits, find_shell};
 
 /// Real shells in the browser that outlive the tab. With no command, it serves.
 #[derive(Parser)]
@@ -20,6 +22,9 @@ use super::{AgentSettings, TerminalLimits};
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
+
+    #[arg(skip)]
+    pub(crate) flags: Flags,
 
     /// The address to listen on; port 0 picks one
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:18790", value_parser = address)]
@@ -45,6 +50,14 @@ pub struct Arguments {
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = trimmed::<String>)]
     pub pass_env: Vec<String>,
 
+    /// end: stopping the server ends its shells. keep: they wait for the next server
+    #[arg(long, value_name = "WHAT", default_value = "end", value_parser = choice::<OnStop>)]
+    pub on_stop: OnStop,
+
+    /// How long shells wait for a server after a crash, or a stop that keeps them
+    #[arg(long, value_name = "SECONDS", default_value = "3600", value_parser = trimmed::<u32>)]
+    pub host_grace: u32,
+
     /// accounts: one-use sign-in links. proxy: headers from a trusted proxy
     #[arg(long, value_name = "MODE", default_value = "accounts", value_parser = choice::<AuthMode>)]
     pub auth: AuthMode,
@@ -67,7 +80,7 @@ pub struct Arguments {
 
     /// More variables, such as API keys, for the agent and `!` commands, separated by commas
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = trimmed::<String>)]
-    agent_env: Vec<String>,
+    pub agent_env: Vec<String>,
 
     /// Agent processes at once; each chat has its own
     #[arg(long, value_name = "COUNT", default_value = "4", value_parser = trimmed::<NonZero<u16>>)]
@@ -115,6 +128,33 @@ pub enum Command {
     },
     /// Check the settings and this machine, and say how to fix what is wrong
     Doctor,
+    /// Have the running server run its binary afresh, with these flags over its own. Shells live
+    Restart,
+    /// Offer this machine to a server, for terminals. The first time, set NEURAL_LABS_HOST_TOKEN
+    Host {
+        /// The server's address, such as https://terminal.example.com
+        #[arg(long, value_name = "URL", env = "NEURAL_LABS_SERVER", value_parser = origin)]
+        server: Url,
+    },
+    /// What a server runs before a restart, to learn whether this binary could take its place.
+    #[command(hide = true)]
+    CheckRestart,
+    /// What a server runs as the host of its own machine.
+    #[command(hide = true)]
+    LocalHost {
+        id: String,
+        data: PathBuf,
+        workspace: PathBuf,
+        program: PathBuf,
+        arguments: Vec<OsString>,
+    },
+}
+
+/// What stopping the server does to the shells on its own machine.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum OnStop {
+    End,
+    Keep,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -144,7 +184,12 @@ impl Arguments {
                 argument.env(name).hide_env_values(true)
             }
         });
-        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+        let matches = command.clone().get_matches();
+        let arguments = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        Self {
+            flags: Flags::given(&command, &matches),
+            ..arguments
+        }
     }
 
     pub(crate) fn data_dir(&self) -> Result<PathBuf> {
@@ -153,6 +198,22 @@ impl Arguments {
         Ok(std::path::absolute(
             folder.context("there is no home folder, so set --data-dir")?,
         )?)
+    }
+
+    pub(crate) fn host_settings(&self) -> Result<host::Settings> {
+        let workspace_root = self.workspace_root()?;
+        let (program, arguments) = find_shell(self.shell.as_deref())?;
+        let shell = ShellSettings {
+            program,
+            arguments,
+            pass_env: self.pass_env.clone(),
+            job_env: self.agent_env.clone(),
+        };
+        Ok(host::Settings {
+            data_dir: self.data_dir()?,
+            workspace_root,
+            shell,
+        })
     }
 
     pub(crate) fn terminal_limits(&self) -> TerminalLimits {
@@ -171,7 +232,6 @@ impl Arguments {
         let command = command.transpose()?.filter(|words| !words.is_empty());
         Ok(AgentSettings {
             command,
-            pass_env: self.agent_env.clone(),
             max_running: self.max_agents.get(),
             idle_timeout: Duration::from_secs(self.agent_idle_timeout.into()),
             silence_timeout: Duration::from_secs(self.agent_timeout.get().into()),

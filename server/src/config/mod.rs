@@ -1,15 +1,19 @@
 //! Settings: flags, environment variables and secrets. `docs/configuration.md` lists them.
 
 mod arguments;
+mod flags;
 mod origins;
 pub mod paths;
+mod shell;
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use arguments::{Arguments, AuthMode, Command, LogFormat};
+pub use arguments::{Arguments, AuthMode, Command, LogFormat, OnStop};
+pub use flags::Flags;
 pub use origins::Origins;
+pub use shell::find_shell;
 
 const PROXY_SECRET: &str = "NEURAL_LABS_PROXY_SECRET";
 const METRICS_TOKEN: &str = "NEURAL_LABS_METRICS_TOKEN";
@@ -18,7 +22,7 @@ const SECRET_CHARS: usize = 32;
 pub struct AgentSettings {
     /// Its words.
     pub command: Option<Vec<String>>,
-    pub pass_env: Vec<String>,
+
     pub max_running: u16,
     pub idle_timeout: Duration,
     pub silence_timeout: Duration,

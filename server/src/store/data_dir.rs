@@ -1,7 +1,7 @@
 //! The data folder.
 
-use std::fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::fs::{self, File, OpenOptions, Permissions, TryLockError};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
@@ -10,20 +10,15 @@ use protocol::{ApiError, ErrorCode};
 
 use super::DATABASE;
 
+/// A running server keeps it open and locked.
+pub const LOCK: &str = "server.lock";
 const PRIVATE_FOLDER: u32 = 0o700;
 const PRIVATE_FILE: u32 = 0o600;
-
-pub fn create_private(folder: &Path) -> std::io::Result<()> {
-    DirBuilder::new()
-        .recursive(true)
-        .mode(PRIVATE_FOLDER)
-        .create(folder)
-}
 
 /// Prepares the folder, and keeps other servers out of it for as long as the file is open.
 pub fn claim(folder: &Path) -> Result<File> {
     let claim = || {
-        create_private(folder)?;
+        host::private::create_folder(folder)?;
         // A folder that holds other things, such as /tmp, is not ours to close.
         if folder.join(DATABASE).exists() || fs::read_dir(folder)?.next().is_none() {
             fs::set_permissions(folder, Permissions::from_mode(PRIVATE_FOLDER))?;
@@ -35,7 +30,7 @@ pub fn claim(folder: &Path) -> Result<File> {
                 .mode(PRIVATE_FILE)
                 .open(folder.join(name))
         };
-        let lock = open("server.lock")?;
+        let lock = open(LOCK)?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => bail!("another server is using it"),
             locked => locked?,

@@ -5,8 +5,10 @@ pub mod chats;
 pub mod data_dir;
 pub mod devices;
 pub mod links;
+pub mod machines;
 pub mod messages;
 pub mod tabs;
+pub mod terminals;
 pub mod tokens;
 pub mod touched;
 pub mod users;
@@ -26,12 +28,13 @@ use data_dir::Anchor;
 
 pub const DATABASE: &str = "neural-terminal.db";
 /// Released migrations are never edited: a change to the schema is a new one.
-const MIGRATIONS: &[M<'_>] = &[
-    M::up(include_str!("../../migrations/1-people.sql")),
-    M::up(include_str!("../../migrations/2-channels.sql")),
-    M::up(include_str!("../../migrations/3-agent-tokens.sql")),
-    M::up(include_str!("../../migrations/4-chats.sql")),
-    M::up(include_str!("../../migrations/5-tabs-and-devices.sql")),
+const SCHEMA: &[&str] = &[
+    include_str!("../../migrations/1-people.sql"),
+    include_str!("../../migrations/2-channels.sql"),
+    include_str!("../../migrations/3-agent-tokens.sql"),
+    include_str!("../../migrations/4-chats.sql"),
+    include_str!("../../migrations/5-tabs-and-devices.sql"),
+    include_str!("../../migrations/6-hosts.sql"),
 ];
 
 /// Seconds since the Unix epoch.
@@ -50,7 +53,7 @@ pub fn open(data_dir: &Path) -> anyhow::Result<Connection> {
     let open = || -> anyhow::Result<_> {
         let mut connection = Connection::open(&path)?;
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")?;
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
+        migrations().to_latest(&mut connection)?;
         connection.pragma_update(None, "foreign_keys", true)?;
         // A deleted chat can hold terminal output.
         connection.pragma_update(None, "secure_delete", true)?;
@@ -69,7 +72,7 @@ pub fn check(data_dir: &Path) -> anyhow::Result<()> {
         let connection = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
         ensure!(
-            version as usize <= MIGRATIONS.len(),
+            version as usize <= SCHEMA.len(),
             "a newer Neural Terminal wrote it; upgrade"
         );
         Ok(())
@@ -78,6 +81,29 @@ pub fn check(data_dir: &Path) -> anyhow::Result<()> {
         true => check().with_context(|| format!("cannot open {}", path.display())),
         false => Ok(()),
     }
+}
+
+/// Also tries the migrations that are due, and takes them back.
+pub fn check_upgrade(data_dir: &Path) -> anyhow::Result<()> {
+    check(data_dir)?;
+    let path = data_dir.join(DATABASE);
+    let rehearse = || -> anyhow::Result<()> {
+        let mut connection = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        let due = &SCHEMA[version as usize..];
+        if !due.is_empty() {
+            connection.pragma_update(None, "foreign_keys", false)?;
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            transaction.execute_batch(&due.concat())?;
+        }
+        Ok(())
+    };
+    rehearse().with_context(|| format!("cannot bring {} up to date", path.display()))
+}
+
+fn migrations() -> Migrations<'static> {
+    Migrations::new(SCHEMA.iter().map(|sql| M::up(sql)).collect())
 }
 
 /// Why work on the store stopped.
@@ -166,8 +192,6 @@ impl Store {
 #[cfg(test)]
 pub fn in_memory() -> Connection {
     let mut connection = Connection::open_in_memory().unwrap();
-    Migrations::from_slice(MIGRATIONS)
-        .to_latest(&mut connection)
-        .unwrap();
+    migrations().to_latest(&mut connection).unwrap();
     connection
 }

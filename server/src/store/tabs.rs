@@ -1,5 +1,5 @@
-//! The names and pauses of personal terminals, kept for the shells that stand in for them after
-//! a restart.
+//! The names, folders and pauses of personal terminals, kept for the shells that stand in for them
+//! after a stop that ended them.
 
 use protocol::{TerminalId, UserId};
 use rusqlite::{Connection, OptionalExtension, Result, params};
@@ -11,6 +11,7 @@ pub struct TabRow {
     pub lineage: String,
     pub title: String,
     pub is_paused: bool,
+    pub folder: Option<String>,
 }
 
 pub fn find(
@@ -19,9 +20,9 @@ pub fn find(
     terminal_id: &TerminalId,
 ) -> Result<Option<TabRow>> {
     db.query_row(
-        "SELECT lineage, title, is_paused FROM terminal_tabs WHERE owner_id = ? AND terminal_id = ?",
+        "SELECT lineage, title, is_paused, folder FROM terminal_tabs WHERE owner_id = ? AND terminal_id = ?",
         params![owner_id, terminal_id],
-        |row| Ok(TabRow { lineage: row.get(0)?, title: row.get(1)?, is_paused: row.get(2)? }),
+        |row| Ok(TabRow { lineage: row.get(0)?, title: row.get(1)?, is_paused: row.get(2)?, folder: row.get(3)? }),
     )
     .optional()
 }
@@ -38,14 +39,15 @@ pub fn put(
         lineage,
         title,
         is_paused,
+        folder,
     } = tab;
     db.execute(
-        "REPLACE INTO terminal_tabs VALUES (?, ?, ?, ?, ?)",
-        params![terminal_id, owner_id, lineage, title, is_paused],
+        "REPLACE INTO terminal_tabs VALUES (?, ?, ?, ?, ?, ?)",
+        params![terminal_id, owner_id, lineage, title, is_paused, folder],
     )?;
     db.execute(
-        "UPDATE terminal_tabs SET title = ?, is_paused = ? WHERE owner_id = ? AND lineage = ?",
-        params![title, is_paused, owner_id, lineage],
+        "UPDATE terminal_tabs SET title = ?, is_paused = ?, folder = ? WHERE owner_id = ? AND lineage = ?",
+        params![title, is_paused, folder, owner_id, lineage],
     )?;
     db.execute(
         "DELETE FROM terminal_tabs WHERE rowid IN (SELECT rowid FROM terminal_tabs WHERE owner_id = ?

@@ -1,19 +1,23 @@
 //! Making a terminal, and starting its shell.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+
 use std::sync::Arc;
 
 use api::Caller;
 use api::terminals::NewTerminal;
+use host::link::Blueprint;
 use protocol::{AgentMode, ApiError, ChannelId, ErrorCode, GridSize, Scope, TerminalId};
 
 use super::Terminals;
-use super::entry::Entry;
+use super::berth::{Berth, Place};
+use super::entry::{Birth, Entry};
+use super::hosting::discard;
+use super::records::lineage_from;
 use super::registry::Entries;
-use super::tabs::lineage_from;
 use crate::access::{self, Ownership, Right};
 use crate::config::TerminalLimits;
+use crate::machines::{Linked, Machine};
 use crate::{secret, text};
 
 /// A terminal to be made.
@@ -22,7 +26,10 @@ pub struct Plan {
     pub channel_id: Option<ChannelId>,
     pub title: Option<String>,
     pub size: GridSize,
-    pub folder: PathBuf,
+    /// `None` for the server's own.
+    pub machine: Option<Arc<Machine>>,
+    /// `None` for that machine's workspace.
+    pub folder: Option<String>,
     /// Run in place of an interactive shell.
     pub command: Option<String>,
     /// Starts paused for agents, and keeps no history.
@@ -30,11 +37,12 @@ pub struct Plan {
     pub is_paused: bool,
     /// For a stand-in after a restart, the lineage of its tab.
     pub replaces: Option<String>,
+    pub request_id: Option<String>,
 }
 
 impl Plan {
     /// A channel's terminal, or without one a personal terminal.
-    pub fn new(channel_id: Option<ChannelId>, folder: PathBuf) -> Self {
+    pub fn new(channel_id: Option<ChannelId>) -> Self {
         let scope = if channel_id.is_some() {
             Scope::Team
         } else {
@@ -45,18 +53,23 @@ impl Plan {
             channel_id,
             title: None,
             size: GridSize::default(),
-            folder,
+            machine: None,
+            folder: None,
             command: None,
             is_credential: false,
             is_paused: false,
             replaces: None,
+            request_id: None,
         }
     }
 }
 
-fn could_not_start(error: impl std::fmt::Display) -> ApiError {
-    tracing::error!(%error, "could not start a terminal");
-    ErrorCode::Internal.with(error.to_string())
+/// Names a terminal's history file. A person's own terminals share one.
+pub(super) fn history_of(id: &TerminalId, ownership: &Ownership) -> String {
+    match ownership.scope {
+        Scope::Personal => format!("user {}", ownership.creator_id),
+        Scope::Team => format!("team {id}"),
+    }
 }
 
 impl Terminals {
@@ -71,22 +84,31 @@ impl Terminals {
             channel_id,
             cols,
             rows,
+            machine_id,
             cwd_of,
             replaces,
             command,
             agent_mode,
-            ..
+            request_id,
         } = new;
         if scope == Scope::Personal && channel_id.is_some() {
             return Err(ErrorCode::BadInput.with("A personal terminal has no channel."));
         }
         // The other terminal may have just been closed, which is no reason to refuse a new one.
         let beside = cwd_of.and_then(|id| self.find(caller, &id, Right::Join).ok());
-        let folder = match beside {
-            Some(entry) => entry.terminal.folder().await,
+        let machine = match machine_id {
+            Some(id) => Some(self.machines.find(&caller.user_id, &id)?),
+            None => beside
+                .as_ref()
+                .and_then(|entry| entry.berth.machine.clone()),
+        };
+        let machine = machine.filter(|machine| machine.owner_id == caller.user_id);
+        let machine_id = machine.as_ref().map(|machine| &machine.id);
+        let beside = beside.filter(|entry| entry.berth.machine_id() == machine_id);
+        let folder = match beside.and_then(|entry| entry.terminal().ok()) {
+            Some(terminal) => terminal.folder().await.ok().flatten(),
             None => None,
         };
-        let folder = folder.unwrap_or_else(|| self.settings.workspace_root.clone());
         let usual = GridSize::default();
         let size = GridSize::clamped(
             cols.unwrap_or(usual.cols().into()),
@@ -98,40 +120,51 @@ impl Terminals {
             title: text::optional_label("title", title)?,
             command: text::command(&command.unwrap_or_default())?,
             is_paused: agent_mode == Some(AgentMode::StatusOnly),
-            ..Plan::new(channel_id, folder)
+            machine,
+            folder,
+            request_id,
+            ..Plan::new(channel_id)
         };
         if let Some(lost_id) = replaces.filter(|_| scope == Scope::Personal) {
             plan.replaces = Some(lineage_from(&lost_id));
-            if let Some(tab) = self.tabs.find(&caller.user_id, lost_id).await? {
+            if let Some(tab) = self.records.find_tab(&caller.user_id, lost_id).await? {
                 plan.replaces = Some(tab.lineage);
                 plan.title.get_or_insert(tab.title);
                 plan.is_paused |= tab.is_paused;
+                plan.folder = plan.folder.or(tab.folder);
             }
         }
         let entry = self.prepare(caller, plan).await?;
         self.note_use(&caller.user_id, &entry.id);
-        self.start(&entry)
-            .await
-            .inspect_err(|_| self.remove(&entry))?;
+        // The shell does not wait for the disk, but the reply does: a terminal that was never
+        // stored would not outlive a crash.
+        let (started, ()) = tokio::join!(self.start(&entry), self.records.save(&entry));
+        started.inspect_err(|_| self.remove(&entry))?;
         Ok(entry)
     }
 
     /// Lists a terminal that people can join, with its shell not yet started.
     pub async fn prepare(&self, caller: &Caller, plan: Plan) -> Result<Arc<Entry>, ApiError> {
         let title = plan.title.clone();
-        let new = self.new_entry(caller, plan).await?;
-        let entry = self.registry.admit(|listed| {
+        let linked = self.machines.host_on(plan.machine.as_deref()).await?;
+        let new = self.new_entry(caller, plan, &linked).await?;
+        let new_id = new.id.clone();
+        let admitted = self.registry.admit(|listed| {
             let directory = self.herald.roster.directory();
             let right_to =
                 |entry: &Entry| access::to_terminal(&directory, &caller.user_id, &entry.ownership);
             access::require(right_to(&new), Right::Join, "channel")?;
             let visible = || listed.values().filter(|entry| right_to(entry).is_some());
-            let is_stand_in =
-                |entry: &&Arc<Entry>| entry.lineage == new.lineage && entry.is_stand_in();
-            if let Some(stand_in) = visible().find(is_stand_in) {
-                return Ok(stand_in.clone());
+            let is_made_already = |entry: &&Arc<Entry>| {
+                entry.birth.lineage == new.birth.lineage && entry.can_stand_in()
+                    || entry.birth.is_inherited
+                        && new.birth.request_key.is_some()
+                        && entry.birth.request_key == new.birth.request_key
+            };
+            if let Some(made) = visible().find(is_made_already) {
+                return Ok(made.clone());
             }
-            check_limits(self.settings.limits, listed, &new.ownership)?;
+            check_limits(self.limits, listed, &new.ownership)?;
             new.set_title(title.unwrap_or_else(|| unused_title(new.ownership.scope, visible())));
             tracing::info!(
                 terminal = new.id.as_str(),
@@ -139,51 +172,60 @@ impl Terminals {
                 "terminal created"
             );
             Ok(Arc::new(new))
-        })?;
+        });
+        if !admitted.as_ref().is_ok_and(|entry| entry.id == new_id) {
+            tokio::spawn(discard(linked.client, new_id));
+        }
+        let entry = admitted?;
         entry.announce();
-        // A shell should not wait for the disk, unless a crash would then lose its pause.
-        let saving = tokio::spawn(self.tabs.save(&entry));
+        // A crash must not lose its pause.
         if entry.summary().is_paused {
-            let _ = saving.await;
+            self.records.save(&entry).await;
         }
         Ok(entry)
     }
 
-    /// With no title, and on no list.
-    async fn new_entry(&self, caller: &Caller, plan: Plan) -> Result<Entry, ApiError> {
+    /// Made on its host, with no title, and on no list.
+    async fn new_entry(
+        &self,
+        caller: &Caller,
+        plan: Plan,
+        linked: &Linked,
+    ) -> Result<Entry, ApiError> {
         let id = TerminalId::from(secret::random());
-        let history_owner = match plan.scope {
-            Scope::Personal => format!("user {}", caller.user_id),
-            Scope::Team => format!("team {id}"),
-        };
-        let history_owner = (!plan.is_credential).then_some(&*history_owner);
-        let shell = &self.settings.shell;
-        let command = shell.command(&id, plan.folder, history_owner, plan.command);
-        let terminal = self
-            .settings
-            .host
-            .terminal(command, plan.size, shell.pause_marker(&id));
-        if plan.is_credential || plan.is_paused {
-            terminal.pause().await.map_err(could_not_start)?;
-        }
         let ownership = Ownership {
             creator_id: caller.user_id.clone(),
             scope: plan.scope,
             channel_id: plan.channel_id,
         };
-        let lineage = plan.replaces.unwrap_or_else(|| lineage_from(&id));
-        Ok(Entry::new(
-            id,
-            ownership,
-            lineage,
-            terminal,
-            self.herald.clone(),
-        ))
+        let birth = Birth {
+            lineage: plan.replaces.unwrap_or_else(|| lineage_from(&id)),
+            request_key: plan
+                .request_id
+                .map(|request_id| secret::derived(&[caller.user_id.as_str(), &request_id])),
+            keeps_history: !plan.is_credential,
+            is_inherited: false,
+        };
+        let blueprint = Blueprint {
+            size: plan.size,
+            folder: plan.folder,
+            command: plan.command,
+            history: birth.keeps_history.then(|| history_of(&id, &ownership)),
+            is_paused: plan.is_credential || plan.is_paused,
+            origin: 0,
+        };
+        let summary = linked.client.create(id.clone(), blueprint).await?;
+        let berth = Berth::new(plan.machine, Place::At(linked.clone()), summary);
+        Ok(Entry::new(id, ownership, birth, berth, self.herald.clone()))
     }
 
     /// Does nothing for a terminal that has been started.
     pub async fn start(&self, entry: &Entry) -> Result<(), ApiError> {
-        entry.terminal.start().await.map_err(could_not_start)
+        if entry.summary().has_started {
+            return Ok(());
+        }
+        let started = entry.terminal()?.start().await;
+        started.inspect_err(|error| tracing::error!(%error, "could not start a terminal"))
     }
 }
 

@@ -1,15 +1,16 @@
-//! A terminal with what the server knows about it beyond the engine.
+//! A terminal with what the server knows about it beyond its host.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use engine::{Hello, InputError, Summary, Terminal, TooManyViewers, Until, Viewer};
+use host::Summary;
+use host::client::Terminal;
 use parking_lot::Mutex;
-use protocol::agent::{Display, Text, Waited};
-use protocol::keys::{Key, Modifiers};
 use protocol::{AgentMode, ApiError, Scope, Status, TerminalId, TerminalInfo, UserId};
+use tokio::sync::OnceCell;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use super::berth::Berth;
 use crate::access::{self, Ownership, Right};
 use crate::directory::Roster;
 use crate::news::{News, Topic};
@@ -20,9 +21,10 @@ const AT_WORK_LINGERS: Duration = Duration::from_secs(2);
 pub struct Entry {
     pub id: TerminalId,
     pub ownership: Ownership,
-    /// The same for a terminal and all that have stood in for it after restarts.
-    pub(super) lineage: String,
-    pub(super) terminal: Terminal,
+    pub(super) birth: Birth,
+    pub(super) berth: Berth,
+    /// Set once its host has let go of it, or has been found away.
+    released: OnceCell<()>,
     /// Cancelled at the first handshake of the person who made it.
     pub seen_by_creator: CancellationToken,
     /// Cancelled when the terminal leaves the list.
@@ -31,13 +33,25 @@ pub struct Entry {
     herald: Herald,
 }
 
-/// What a list shows of it that the engine does not know.
+/// How it came to be.
+pub(super) struct Birth {
+    /// The same for a terminal and all that have stood in for it after stops.
+    pub lineage: String,
+    /// A digest of its creator and their `request_id`.
+    pub request_key: Option<String>,
+    pub keeps_history: bool,
+    /// An earlier server made it.
+    pub is_inherited: bool,
+}
+
+/// What a list shows of it that its host does not know.
 #[derive(Default)]
 struct Labels {
     title: String,
     participant_ids: Vec<UserId>,
     /// Tool calls in progress or just over.
     agent_calls: usize,
+    is_revived: bool,
 }
 
 /// Tells of a terminal's changes, to those who may see it.
@@ -51,17 +65,21 @@ impl Entry {
     pub(super) fn new(
         id: TerminalId,
         ownership: Ownership,
-        lineage: String,
-        terminal: Terminal,
+        birth: Birth,
+        berth: Berth,
         herald: Herald,
     ) -> Self {
+        let machine = berth.machine.as_ref();
         Self {
+            removed: machine
+                .map(|machine| machine.removed.child_token())
+                .unwrap_or_default(),
             id,
             ownership,
-            lineage,
-            terminal,
+            birth,
+            berth,
+            released: OnceCell::new(),
             seen_by_creator: CancellationToken::new(),
-            removed: CancellationToken::new(),
             labels: Mutex::default(),
             herald,
         }
@@ -105,6 +123,17 @@ impl Entry {
         self.relabel(|labels| labels.participant_ids = user_ids);
     }
 
+    pub(super) fn is_revived(&self) -> bool {
+        self.labels.lock().is_revived
+    }
+
+    /// It is shown as revived until someone types in it.
+    pub fn set_revived(&self, is_revived: bool) {
+        if self.labels.lock().is_revived != is_revived {
+            self.relabel(|labels| labels.is_revived = is_revived);
+        }
+    }
+
     /// Viewers see an agent at work until a moment after the result is dropped.
     pub fn show_agent_at_work(self: &Arc<Self>) -> DropGuard {
         let done = CancellationToken::new();
@@ -119,13 +148,13 @@ impl Entry {
         guard
     }
 
-    /// As the engine last pushed it.
+    /// As its host last told it.
     pub fn summary(&self) -> Summary {
-        self.terminal.summary().borrow().clone()
+        self.berth.mirror.read().clone()
     }
 
     pub fn is_running(&self) -> bool {
-        self.terminal.summary().borrow().exit_code.is_none()
+        self.berth.mirror.read().exit_code.is_none()
     }
 
     /// As someone who holds `right` sees it.
@@ -141,6 +170,7 @@ impl Entry {
     }
 
     fn describe(&self, summary: Summary, right: Right) -> TerminalInfo {
+        let machine = self.berth.machine_info();
         let labels = self.labels.lock();
         TerminalInfo {
             id: self.id.clone(),
@@ -164,38 +194,37 @@ impl Entry {
             creator_id: self.ownership.creator_id.clone(),
             can_manage: right == Right::Manage,
             participant_ids: labels.participant_ids.clone(),
+            machine,
+            revived: labels.is_revived,
             activity: summary.activity,
         }
     }
 
-    // What other features may ask of the engine. Starting, ending and pausing go through
-    // `Terminals`, which keeps the list and the store in step.
-
-    pub async fn attach(&self, hello: Hello) -> Result<Viewer, TooManyViewers> {
-        self.terminal.attach(hello).await
+    /// Fails while its host is away. Starting, ending and pausing go through `Terminals`, which
+    /// keeps the list and the store in step.
+    pub fn terminal(&self) -> Result<Terminal, ApiError> {
+        self.berth.reach(&self.id)
     }
 
-    pub async fn gone(&self) {
-        self.terminal.gone().await;
+    /// Waits until its shell has exited.
+    pub(super) async fn exited(&self) {
+        // The entry holds the sender, so the channel cannot close.
+        let _ = self
+            .berth
+            .mirror
+            .subscribe()
+            .wait_for(|summary| summary.exit_code.is_some())
+            .await;
     }
 
-    pub async fn read(&self, after: Option<u64>, max_bytes: usize) -> Text {
-        self.terminal.read(after, max_bytes).await
-    }
-
-    pub async fn screen(&self) -> Display {
-        self.terminal.screen().await
-    }
-
-    pub async fn send_input(
-        &self,
-        text: String,
-        keys: Vec<(Key, Modifiers)>,
-    ) -> Result<u64, InputError> {
-        self.terminal.send_input(text, keys).await
-    }
-
-    pub async fn wait(&self, until: Until) -> Result<Waited, ApiError> {
-        self.terminal.wait(until).await
+    /// For one that has been removed: has its host end it, and waits for that. A host that is away
+    /// ends it on its return, when the server does not know it.
+    pub async fn release(&self) {
+        let release = async || {
+            if let Ok(terminal) = self.terminal() {
+                let _ = terminal.remove().await;
+            }
+        };
+        self.released.get_or_init(release).await;
     }
 }

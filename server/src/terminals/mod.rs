@@ -1,77 +1,99 @@
 //! Terminals as people see them: listed, named, counted and guarded.
 
+mod berth;
 mod create;
 mod entry;
-mod memory;
+mod hosting;
+mod records;
 mod registry;
 mod service;
-mod tabs;
 mod tickets;
+mod verdict;
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+
 use std::sync::Arc;
 
 use api::Caller;
-use engine::Host;
+
 use parking_lot::Mutex;
-use protocol::{AgentMode, ApiError, BootId, ErrorCode, TerminalId, TerminalInfo, UserId};
+use protocol::{AgentMode, ApiError, BootId, ErrorCode, HostId, TerminalId, TerminalInfo, UserId};
 use tokio::time::Instant;
 
 use crate::access::{self, Right};
 use crate::config::TerminalLimits;
 use crate::directory::Roster;
+use crate::machines::Machines;
 use crate::news::{News, Topic};
 use crate::requests::{self, Repeats};
 use crate::secret;
-use crate::shell::Shell;
+
 use crate::store::Store;
 pub use create::Plan;
 pub use entry::Entry;
 use entry::Herald;
+use records::Records;
 use registry::Registry;
-use tabs::Tabs;
 use tickets::{Bearer, Tickets};
 
-pub struct Settings {
-    pub host: Host,
-    pub shell: Arc<Shell>,
-    pub workspace_root: PathBuf,
-    pub limits: TerminalLimits,
-}
-
 pub struct Terminals {
-    settings: Settings,
+    pub machines: Arc<Machines>,
+    limits: TerminalLimits,
     herald: Herald,
     registry: Arc<Registry>,
-    tabs: Tabs,
+    records: Records,
     tickets: Mutex<Tickets>,
     created: Repeats<TerminalInfo>,
     /// What each person has created, focused or typed in, latest first.
     used: Mutex<HashMap<UserId, Vec<TerminalId>>>,
     boot_id: BootId,
+    shells_since: BootId,
 }
 
 impl Terminals {
-    pub fn new(settings: Settings, roster: Roster, store: Store, news: News) -> Self {
-        Self {
-            settings,
-            herald: Herald { roster, news },
-            registry: Arc::default(),
-            tabs: Tabs(store),
+    /// Lists those that an earlier server left. They are away until their hosts are met.
+    pub async fn load(
+        limits: TerminalLimits,
+        machines: Arc<Machines>,
+        local_hosts: &[HostId],
+        roster: Roster,
+        store: Store,
+        news: News,
+    ) -> Result<Self, ApiError> {
+        let herald = Herald { roster, news };
+        let boot_id = secret::random().into();
+        let (records, rows, shells_since) = Records::load(store, local_hosts, &boot_id).await?;
+        let registry = Arc::new(Registry::new(records.clone()));
+        for row in rows {
+            let machine = row.machine_id.as_ref().and_then(|id| machines.get(id));
+            registry.admit(|_| Ok(Entry::from_row(row, machine, herald.clone()).into()))?;
+        }
+        Ok(Self {
+            machines,
+            limits,
+            herald,
+            registry,
+            records,
             tickets: Mutex::default(),
             created: Repeats::new(requests::A_DAY),
             used: Mutex::default(),
-            boot_id: secret::random().into(),
+            boot_id,
+            shells_since,
+        })
+    }
+
+    /// Fails if the next server would not know of every terminal.
+    pub async fn save_all(&self) -> Result<(), ApiError> {
+        for entry in self.registry.all() {
+            self.records.try_save(&entry).await?;
         }
+        Ok(())
     }
 
-    pub fn workspace_root(&self) -> &Path {
-        &self.settings.workspace_root
-    }
-
-    pub async fn shut_down(&self) {
-        self.registry.shut_down().await;
+    /// Makes no more, and stores what it can. What becomes of their shells is the hosts' affair.
+    pub async fn close(&self) {
+        self.registry.close();
+        let _ = self.save_all().await;
     }
 
     /// Whoever it belongs to.
@@ -154,15 +176,20 @@ impl Terminals {
             .map(|(entry, _)| entry.id.clone())
     }
 
-    /// An error means that the mode has changed, but the shell could not be told.
-    pub async fn set_agent_mode(&self, entry: &Arc<Entry>, mode: AgentMode) -> std::io::Result<()> {
-        let mut told_shell = Ok(());
-        match mode {
-            AgentMode::StatusOnly => told_shell = entry.terminal.pause().await,
-            AgentMode::Shared => entry.terminal.resume().await,
-        }
-        self.tabs.save(entry).await;
-        told_shell
+    /// The value is why the shell could not be told of a pause that holds all the same.
+    pub async fn set_agent_mode(
+        &self,
+        entry: &Arc<Entry>,
+        mode: AgentMode,
+        deadline: Option<std::time::Instant>,
+    ) -> Result<Option<String>, ApiError> {
+        let terminal = entry.terminal()?;
+        let problem = match mode {
+            AgentMode::StatusOnly => terminal.pause().await?,
+            AgentMode::Shared => terminal.resume(deadline).await.map(|()| None)?,
+        };
+        self.records.save(entry).await;
+        Ok(problem)
     }
 
     /// Spends a ticket.

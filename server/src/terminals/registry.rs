@@ -8,34 +8,50 @@ use indexmap::IndexMap;
 use parking_lot::Mutex;
 use protocol::{ApiError, ErrorCode, TerminalId};
 use tokio::time::sleep;
-use tokio_util::task::TaskTracker;
+use tokio_util::sync::CancellationToken;
 
 use super::entry::Entry;
-use super::memory;
+use super::records::Records;
 
 const ENDED_KEPT: usize = 64;
 const ENDED_KEPT_FOR: Duration = Duration::from_secs(60 * 60);
 /// A program can ring the bell a million times a second.
 const BETWEEN_ANNOUNCEMENTS: Duration = Duration::from_millis(20);
 
+/// It can change its folder as often.
+const BETWEEN_SAVES: Duration = Duration::from_millis(250);
+
 /// Oldest first.
 pub type Entries = IndexMap<TerminalId, Arc<Entry>>;
 
-#[derive(Default)]
 pub struct Registry {
+    records: Records,
     entries: Mutex<Entries>,
     /// Those on the list that have ended, oldest first.
     ended: Mutex<VecDeque<TerminalId>>,
-    lifetimes: TaskTracker,
+    closed: CancellationToken,
 }
 
 impl Registry {
+    pub fn new(records: Records) -> Self {
+        Self {
+            records,
+            entries: Mutex::default(),
+            ended: Mutex::default(),
+            closed: CancellationToken::new(),
+        }
+    }
     pub fn all(&self) -> Vec<Arc<Entry>> {
-        self.entries.lock().values().cloned().collect()
+        self.entries
+            .lock()
+            .values()
+            .filter(is_present)
+            .cloned()
+            .collect()
     }
 
     pub fn get(&self, id: &TerminalId) -> Option<Arc<Entry>> {
-        self.entries.lock().get(id).cloned()
+        self.entries.lock().get(id).filter(is_present).cloned()
     }
 
     /// `choose` sees the list as it is when its choice is added, so limits hold under any race.
@@ -45,12 +61,13 @@ impl Registry {
         choose: impl FnOnce(&Entries) -> Result<Arc<Entry>, ApiError>,
     ) -> Result<Arc<Entry>, ApiError> {
         let mut entries = self.entries.lock();
-        if self.lifetimes.is_closed() {
+        if self.closed.is_cancelled() {
             return Err(ErrorCode::WrongState.with("The server is stopping."));
         }
         let entry = choose(&entries)?;
         if entries.insert(entry.id.clone(), entry.clone()).is_none() {
-            self.lifetimes.spawn(self.clone().keep(entry.clone()));
+            let keep = self.clone().keep(entry.clone());
+            tokio::spawn(self.closed.clone().run_until_cancelled_owned(keep));
         }
         Ok(entry)
     }
@@ -63,32 +80,31 @@ impl Registry {
         entry.announce_count();
     }
 
-    /// Removes every terminal, and waits for their processes to end.
-    pub async fn shut_down(&self) {
-        self.lifetimes.close();
-        let entries = std::mem::take(&mut *self.entries.lock());
-        entries.values().for_each(|entry| entry.removed.cancel());
-        self.lifetimes.wait().await;
+    /// Takes no more, and leaves those that it has as they are.
+    pub fn close(&self) {
+        self.closed.cancel();
     }
 
     async fn keep(self: Arc<Self>, entry: Arc<Entry>) {
         let stay_listed = async {
             let linger = async {
-                entry.gone().await;
+                entry.exited().await;
                 entry.announce_count();
                 self.note_ended(&entry);
                 sleep(ENDED_KEPT_FOR).await;
             };
             entry.announce_count();
             tokio::select! {
-                () = linger => self.remove(&entry),
-                () = announce_changes(&entry) => {}
+                () = linger => {}
+                () = at_each_change(&entry, BETWEEN_ANNOUNCEMENTS, || async { entry.announce() }) => {}
+                () = at_each_change(&entry, BETWEEN_SAVES, || self.records.save(&entry)) => {}
             }
         };
         entry.removed.run_until_cancelled(stay_listed).await;
+        self.remove(&entry);
         self.ended.lock().retain(|id| *id != entry.id);
-        entry.terminal.end().await;
-        memory::release_soon();
+        tokio::join!(entry.release(), self.records.save(&entry));
+        host::memory::release_soon();
         tracing::info!(
             terminal = entry.id.as_str(),
             exit_code = entry.summary().exit_code,
@@ -111,12 +127,17 @@ impl Registry {
     }
 }
 
-/// Does not return while the entry holds its terminal.
-async fn announce_changes(entry: &Entry) {
-    let mut summary = entry.terminal.summary().clone();
+/// One whose machine has just been removed is still in the map for a moment.
+fn is_present(entry: &&Arc<Entry>) -> bool {
+    !entry.removed.is_cancelled()
+}
+
+/// Also acts at once. It never returns, since the entry holds the summary.
+async fn at_each_change<Act: Future>(entry: &Entry, pause: Duration, act: impl Fn() -> Act) {
+    let mut summary = entry.berth.mirror.subscribe();
     summary.mark_changed();
     while summary.changed().await.is_ok() {
-        entry.announce();
-        sleep(BETWEEN_ANNOUNCEMENTS).await;
+        act().await;
+        sleep(pause).await;
     }
 }

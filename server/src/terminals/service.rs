@@ -1,5 +1,7 @@
 //! What people can ask about terminals.
 
+use std::sync::Arc;
+
 use api::Caller;
 use api::terminals::{NewTerminal, TerminalService};
 use futures::future::join_all;
@@ -14,14 +16,21 @@ use crate::access::{self, Right};
 use crate::{store, text};
 
 impl Terminals {
-    /// Returns once its processes are gone.
-    async fn end_entry(&self, entry: &Entry) {
+    /// Returns once its processes are gone, or at once if its host is away.
+    async fn end_entry(&self, entry: &Arc<Entry>) {
         // An ended Team Terminal stays listed for a while, so that teammates see what became of it.
-        if entry.ownership.scope == Scope::Personal {
-            self.registry.remove(entry);
-            self.tabs.forget(entry).await;
+        if entry.ownership.scope == Scope::Team
+            && let Ok(terminal) = entry.terminal()
+            && terminal.end().await.is_ok()
+        {
+            return self.records.save(entry).await;
         }
-        entry.terminal.end().await;
+        self.registry.remove(entry);
+        tokio::join!(
+            entry.release(),
+            self.records.save(entry),
+            self.records.forget_tab(entry)
+        );
     }
 }
 
@@ -36,6 +45,7 @@ impl TerminalService for Terminals {
                 .collect(),
             last_used_id: self.last_used_id(&caller.user_id),
             boot_id: self.boot_id.clone(),
+            shells_since: self.shells_since.clone(),
             user_id: caller.user_id.clone(),
         }
     }
@@ -65,7 +75,11 @@ impl TerminalService for Terminals {
     }
 
     async fn inspect(&self, caller: &Caller, id: &TerminalId) -> Result<Inspection, ApiError> {
-        let inspection = self.find(caller, id, Right::Join)?.terminal.inspect().await;
+        let inspection = self
+            .find(caller, id, Right::Join)?
+            .terminal()?
+            .inspect()
+            .await?;
         Ok(Inspection {
             inspected_at: store::now(),
             ..inspection
@@ -73,7 +87,11 @@ impl TerminalService for Terminals {
     }
 
     async fn text(&self, caller: &Caller, id: &TerminalId) -> Result<TerminalText, ApiError> {
-        let text = self.find(caller, id, Right::Join)?.terminal.text().await;
+        let text = self
+            .find(caller, id, Right::Join)?
+            .terminal()?
+            .text()
+            .await?;
         Ok(TerminalText { text })
     }
 
@@ -97,7 +115,7 @@ impl TerminalService for Terminals {
 
     fn ticket(&self, caller: &Caller, id: &TerminalId) -> Result<Ticket, ApiError> {
         let bearer = self.bearer(caller);
-        self.find(caller, id, Right::Join)?;
+        self.find(caller, id, Right::Join)?.terminal()?;
         let ticket = self.tickets.lock().issue(&bearer, id, Instant::now())?;
         Ok(Ticket { ticket })
     }
@@ -111,7 +129,7 @@ impl TerminalService for Terminals {
     async fn rename(&self, caller: &Caller, id: &TerminalId, title: &str) -> Result<(), ApiError> {
         let entry = self.find(caller, id, Right::Manage)?;
         entry.set_title(text::label("title", title)?);
-        self.tabs.save(&entry).await;
+        self.records.save(&entry).await;
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use api::alshival::chats::ChatService;
 use api::alshival::tools::{AgentTools, ToolService};
 use api::channels::ChannelService;
+use api::machines::MachineService;
 use api::people::PeopleService;
 use api::rooms::RoomService;
 use api::terminals::TerminalService;
@@ -32,6 +33,7 @@ pub async fn call_as_person(
         provide_context::<Arc<dyn ToolService>>(app.toolbox.clone());
         provide_context::<Arc<dyn RoomService>>(app.rooms.clone());
         provide_context::<Arc<dyn TerminalService>>(app.terminals.clone());
+        provide_context::<Arc<dyn MachineService>>(app.machines.clone());
         provide_context::<Arc<dyn ChannelService>>(app.channels.clone());
         provide_context::<Arc<dyn ChatService>>(Arc::new(app.chats.clone()));
         provide_context::<Arc<dyn PeopleService>>(app.people.clone());

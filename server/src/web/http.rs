@@ -11,6 +11,8 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
 use super::{App, router};
@@ -19,6 +21,9 @@ use super::{App, router};
 const HEADER_DEADLINE: Duration = Duration::from_secs(15);
 /// Between two parts of a request's body. A phone's upload can stall for a good while.
 const BODY_SILENCE: Duration = Duration::from_secs(60);
+
+/// At shutdown, a connection that was just accepted has this long for its request.
+const FIRST_REQUEST: Duration = Duration::from_millis(150);
 
 pub struct Http {
     app: Arc<App>,
@@ -40,7 +45,10 @@ impl Http {
         peer: SocketAddr,
     ) {
         let routes = self.routes.clone();
+        let has_request = CancellationToken::new();
+        let note_request = has_request.clone();
         let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
+            note_request.cancel();
             request.extensions_mut().insert(ConnectInfo(peer));
             routes.call(request)
         });
@@ -53,14 +61,15 @@ impl Http {
         // A connection's error is its client's doing, and it has been answered if it could be.
         self.app.connections.spawn(async move {
             let mut connection = std::pin::pin!(connection);
-            if shutdown
-                .run_until_cancelled(connection.as_mut())
-                .await
-                .is_none()
-            {
-                connection.as_mut().graceful_shutdown();
-                let _ = connection.await;
+            let closing = async {
+                shutdown.cancelled().await;
+                let _ = timeout(FIRST_REQUEST, has_request.cancelled()).await;
+            };
+            tokio::select! {
+                _ = connection.as_mut() => return,
+                () = closing => connection.as_mut().graceful_shutdown(),
             }
+            let _ = connection.await;
         });
     }
 }

@@ -5,6 +5,7 @@ mod assets;
 mod attempts;
 mod events;
 mod guard;
+mod host_socket;
 mod http;
 mod identity;
 mod mcp;
@@ -30,6 +31,8 @@ use crate::alshival::{Chats, Toolbox};
 use crate::channels::Channels;
 use crate::config::{Origins, SignIn};
 use crate::directory::Roster;
+use crate::hosts::Hosts;
+use crate::machines::Machines;
 use crate::metrics::METRICS;
 use crate::news::News;
 use crate::people::People;
@@ -51,7 +54,9 @@ pub struct App {
     pub roster: Roster,
     pub people: Arc<People>,
     pub channels: Arc<Channels>,
+    pub machines: Arc<Machines>,
     pub terminals: Arc<Terminals>,
+    pub hosts: Arc<Hosts>,
     pub rooms: Arc<Rooms>,
     pub toolbox: Arc<Toolbox>,
     pub chats: Chats,
@@ -81,6 +86,8 @@ fn router(app: Arc<App>) -> Router {
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
         // Health checks come by any name, such as a pod's address.
         .route("/healthz", get(health))
+        // So do hosts, which carry no cookie for another site to borrow.
+        .route(host::link::websocket::PATH, get(host_socket::upgrade))
         .with_state(app)
 }
 

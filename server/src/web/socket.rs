@@ -152,6 +152,11 @@ impl Connection {
         let _ = self.outbox.try_send(text(message));
     }
 
+    /// Waits for room behind what has been posted.
+    pub async fn post_in_turn(&self, message: &impl Serialize) {
+        let _ = self.outbox.send(text(message)).await;
+    }
+
     /// `as_message` is this socket's form of an error.
     pub fn refuse<Reply: Serialize>(&self, error: ApiError, as_message: fn(ApiError) -> Reply) {
         METRICS.count_refusal(error.code);

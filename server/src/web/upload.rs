@@ -7,21 +7,24 @@ use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, header};
+use futures::TryStreamExt;
 use protocol::limits::UPLOAD_BYTES;
-use protocol::{ErrorCode, Uploaded};
+use protocol::{ErrorCode, TerminalId, Uploaded, upload_too_large};
 use serde::Deserialize;
 
 use super::{App, AsPerson, Refusal};
-use crate::uploads;
+use crate::access::Right;
 
 #[derive(Deserialize)]
 pub struct Upload {
     name: String,
+    /// Its machine gets the file. Without it, the server's own does.
+    terminal_id: Option<TerminalId>,
 }
 
 pub async fn receive(
     State(app): State<Arc<App>>,
-    AsPerson(_): AsPerson,
+    AsPerson(caller): AsPerson,
     query: Result<Query<Upload>, QueryRejection>,
     headers: HeaderMap,
     body: Body,
@@ -31,10 +34,25 @@ pub async fn receive(
         .get(header::CONTENT_LENGTH)
         .and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
     if declared.is_some_and(|length| length > UPLOAD_BYTES as u64) {
-        return Err(uploads::too_large().into());
+        return Err(upload_too_large().into());
     }
-    let path = uploads::store(app.terminals.workspace_root(), &upload.name, body).await?;
+    let client = match upload.terminal_id {
+        Some(id) => {
+            app.terminals
+                .find(&caller, &id, Right::Join)?
+                .terminal()?
+                .client
+        }
+        None => app.machines.local.wait().await?.client,
+    };
+    let body = body
+        .into_data_stream()
+        .map_err(|_| ErrorCode::BadInput.with("The upload was cut short."));
+    let blame = |error| match app.shutdown.is_cancelled() {
+        true => ErrorCode::OutsideFailure.with("The server stopped or restarted meanwhile."),
+        false => error,
+    };
     Ok(Json(Uploaded {
-        path: path.to_string_lossy().into(),
+        path: client.upload(upload.name, body).await.map_err(blame)?,
     }))
 }

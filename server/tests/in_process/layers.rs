@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// Each module may import only those before it.
-const SERVER: &str = "secret text names markdown rate_limit metrics requests config store news directory access \
-    shell uploads people channels terminals rooms alshival web server serve commands doctor";
-const APP: &str = "ui net context rooms terminals people alshival channels desktop pages";
+const SERVER: &str = "secret text names markdown rate_limit metrics requests config logging store news directory access \
+    people channels machines terminals hosts rooms alshival web server restart serve commands doctor";
+const APP: &str = "ui net context rooms machines terminals people alshival channels desktop pages";
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {

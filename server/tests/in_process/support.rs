@@ -8,7 +8,7 @@ use clap::Parser;
 use futures::{SinkExt, StreamExt};
 use hyper_util::rt::TokioIo;
 use serde_json::{Value, json};
-use server::{Arguments, Server};
+use server::{Arguments, Hosting, OnStop, Server};
 use tempfile::TempDir;
 use tokio::io::DuplexStream;
 use tokio_tungstenite::WebSocketStream;
@@ -53,13 +53,15 @@ impl Workspace {
         ];
         let arguments = Arguments::parse_from(usual.iter().chain(flags));
         Self {
-            server: Server::start(&arguments, ADDRESS).await.unwrap(),
+            server: Server::start(&arguments, ADDRESS, Hosting::Within)
+                .await
+                .unwrap(),
             folder,
         }
     }
 
     pub async fn stop(self) {
-        self.server.stop().await;
+        self.server.stop(OnStop::End).await;
     }
 
     pub fn connect(&self) -> DuplexStream {

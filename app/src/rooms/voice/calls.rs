@@ -4,7 +4,7 @@ use icondata_lu::LuMic;
 use leptos::prelude::*;
 
 use super::{Mode, Voice};
-use crate::context::Slot;
+use crate::context::{PageContext, Slot};
 use crate::net::new_request_id;
 use crate::ui::{Icon, Toasts, keep_focus};
 
@@ -20,11 +20,17 @@ fn last_join() -> Slot<String> {
 }
 
 impl Calls {
-    pub fn new(toasts: Toasts) -> Self {
+    pub fn new(page: PageContext) -> Self {
         let calls = Self {
             current: RwSignal::new(None),
-            toasts,
+            toasts: page.toasts,
         };
+        Effect::new(move || {
+            page.feed
+                .upgrade
+                .is_in_call
+                .set_value(calls.current.read().is_some())
+        });
         last_join().on_write_by_another_tab(move |_| calls.leave_for_another());
         calls
     }

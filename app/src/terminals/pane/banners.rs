@@ -8,6 +8,10 @@ use super::upload::UploadBanners;
 use crate::net::State;
 use crate::ui::IconButton;
 
+const AFTER_STOP: &str =
+    "The server restarted, which ended your previous shell. This is a fresh one.";
+const AFTER_LOSS: &str = "The previous shell was lost when its host or machine stopped. This is a fresh one, and nothing was rerun.";
+
 #[component]
 pub fn Banners(pane: Pane) -> impl IntoView {
     let terminals = pane.terminals;
@@ -21,6 +25,19 @@ pub fn Banners(pane: Pane) -> impl IntoView {
             }))
     };
     let is_replacement = move || terminals.replacements.read().contains(&pane.id());
+    // The banner stays until this person has seen to it, whoever types first.
+    let is_revived = Memo::new(move |_| pane.info.read().as_ref().is_some_and(|info| info.revived));
+    let why_fresh = RwSignal::new(AFTER_STOP);
+    Effect::new(move || {
+        if is_revived.get() {
+            why_fresh.set(AFTER_LOSS);
+            terminals.replacements.write().insert(pane.id());
+        }
+    });
+    let why_disconnected = move || match pane.offline_machine() {
+        Some(name) => format!("{name} is offline. This terminal comes back when it does."),
+        None => "The connection is lost. Trying again…".into(),
+    };
     let warnings = Memo::new(move |_| {
         if ending().is_none() {
             pane.warnings.shown()
@@ -42,11 +59,11 @@ pub fn Banners(pane: Pane) -> impl IntoView {
     view! {
         <div class="banners" class:is-low=pane.is_cursor_high aria-live="polite">
             <Show when=move || pane.connection.state.get() == State::Reconnecting && ending().is_none()>
-                <div class="banner is-warning"><p>"The connection is lost. Trying again…"</p></div>
+                <div class="banner is-warning"><p>{why_disconnected}</p></div>
             </Show>
             <Show when=is_replacement>
                 <div class="banner">
-                    <p>"The server restarted, which ended your previous shell. This is a fresh one."</p>
+                    <p>{why_fresh}</p>
                     <IconButton icon=LuX label="Dismiss" on:click=move |_| {
                         terminals.replacements.write().remove(&pane.id());
                         pane.refocus();

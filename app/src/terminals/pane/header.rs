@@ -2,7 +2,7 @@
 
 use icondata_lu::{
     LuClipboardPaste, LuCopy, LuDownload, LuEllipsis, LuEraser, LuLink, LuPencil, LuPower, LuScan,
-    LuTextSelect, LuUpload, LuX,
+    LuServer, LuTextSelect, LuUpload, LuX,
 };
 use leptos::prelude::*;
 use model::shortcuts::Shortcut;
@@ -50,6 +50,7 @@ pub fn Header(pane: Pane) -> impl IntoView {
             .as_ref()
             .and_then(|info| info.activity.cwd.clone())
     };
+    let machine = Memo::new(move |_| terminals.machine_name(&pane.id()));
     let close_label = if pane.room.is_some() {
         "Leave"
     } else {
@@ -67,6 +68,7 @@ pub fn Header(pane: Pane) -> impl IntoView {
     view! {
         <div class="pane-header">
             <span class="pane-title">{move || pane.title()}</span>
+            {move || machine.get().map(|name| view! { <span class="pane-machine" title="The machine that it runs on"><Icon icon=LuServer /><span>{name}</span></span> })}
             <span class="pane-folder"><bdi>{folder}</bdi></span>
             {pane.room.map(|room| view! { <Presence room /> })}
             <span class="edit-mode" class:is-overwriting=pane.is_overwriting title="The Insert key switches between inserting and overwriting">

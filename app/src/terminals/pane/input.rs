@@ -16,6 +16,7 @@ use crate::ui::task::now;
 
 const WATCHING: &str = "You are only watching. Turn off Watch only to type.";
 const NOT_SENT: &str = "What you typed was not sent, because the server was not answering.";
+const OFFLINE: &str = "What you typed was not sent, because the machine was offline.";
 /// The CSI u form, which editors and agents' prompts understand.
 const SHIFT_ENTER: &str = "\x1b[13;2u";
 
@@ -53,8 +54,9 @@ impl Pane {
     }
 
     fn report<T>(self, outcome: Result<T, Dropped>) -> Option<T> {
+        let cause = || untrack(|| self.offline_machine()).map_or(NOT_SENT, |_| OFFLINE);
         outcome
-            .inspect_err(|Dropped| self.warnings.raise(Topic::KeysNotSent, NOT_SENT))
+            .inspect_err(|Dropped| self.warnings.raise(Topic::KeysNotSent, cause()))
             .ok()
     }
 

@@ -20,7 +20,7 @@ use protocol::{GridSize, TerminalId, TerminalInfo};
 use super::Terminals;
 use super::xterm::{Emulator, Matches};
 use crate::context::PageContext;
-use crate::net::Connection;
+use crate::net::{Connection, State};
 use crate::rooms::Room;
 use crate::ui::Warnings;
 use crate::ui::task::Tasks;
@@ -125,6 +125,13 @@ impl Pane {
             .as_ref()
             .map(|info| info.title.clone())
             .unwrap_or_default()
+    }
+
+    /// Its machine's name, while the server says that it is offline.
+    pub fn offline_machine(self) -> Option<String> {
+        let machine = self.info.read().as_ref()?.machine.clone()?;
+        let is_current = self.page.feed.connection.state.get() == State::Connected;
+        (is_current && !machine.online).then_some(machine.name)
     }
 
     fn activate(self) {

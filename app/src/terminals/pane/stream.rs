@@ -29,6 +29,19 @@ impl Pane {
             client_id,
             after: Cell::new(None),
         };
+        // Its machine is back, or it has a fresh shell, so the backoff is of no use.
+        let awaits_host = Memo::new(move |_| self.offline_machine().is_some());
+        let is_revived =
+            Memo::new(move |_| self.info.read().as_ref().is_some_and(|info| info.revived));
+        Effect::new(move |before: Option<(bool, bool)>| {
+            let now = (awaits_host.get(), is_revived.get());
+            if before
+                .is_some_and(|(awaited, was_revived)| awaited && !now.0 || !was_revived && now.1)
+            {
+                self.page.device.wake.notify();
+            }
+            now
+        });
         self.connection
             .maintain(self.page.device.wake, async move || {
                 self.attempt(&resume).await
@@ -57,6 +70,7 @@ impl Pane {
         match code {
             close_code::ACCESS_REVOKED => self.stop("You no longer have access to this terminal."),
             close_code::TERMINAL_REMOVED => self.stop("This terminal was closed."),
+            close_code::RESTARTING => Outcome::RetrySoon,
             _ => Outcome::Retry,
         }
     }

@@ -6,6 +6,7 @@ use model::split::Direction;
 use protocol::{Scope, TerminalId, TerminalInfo};
 
 use crate::terminals::alerts::BadgeView;
+use crate::terminals::machine_choice::MachineItems;
 use crate::terminals::{TeamTerminalItem, Terminals};
 use crate::ui::Icon;
 
@@ -45,6 +46,7 @@ pub fn Drawer(open: RwSignal<bool>) -> impl IntoView {
             }
         }>
             <button type="button" class="list-item" on:click=move |_| terminals.new_tab()><Icon icon=LuPlus />"New terminal"</button>
+            <MachineItems />
             <button type="button" class="list-item" on:click=move |_| terminals.split(Direction::Beside)>
                 <Icon icon=LuColumns2 />"Add split pane"
             </button>
@@ -84,8 +86,19 @@ fn TerminalItem(id: TerminalId) -> impl IntoView {
 /// What tells one terminal from another beside its name.
 fn detail(info: &TerminalInfo) -> String {
     let ended = info.exit_code.map(|_| "Ended".into());
-    ended
+    let offline = info
+        .machine
+        .as_ref()
+        .filter(|machine| !machine.online)
+        .map(|_| "Offline".into());
+    let state = ended
+        .or(offline)
         .or(info.activity.command.clone())
-        .or(info.activity.cwd.clone())
-        .unwrap_or_default()
+        .or(info.activity.cwd.clone());
+    let machine = info.machine.as_ref().map(|machine| machine.name.clone());
+    machine
+        .into_iter()
+        .chain(state)
+        .collect::<Vec<_>>()
+        .join(" · ")
 }

@@ -92,7 +92,7 @@ impl Uploads {
         let _in_turn = turn.lock().await;
         let on_progress = move |share| self.state.write().set_stage(key, Stage::Sending(share));
         on_progress(0.0);
-        match request::send(&file, on_progress).await {
+        match request::send(&file, &destination.terminal_id(), on_progress).await {
             Ok(path) => {
                 let is_typed = destination.try_to_type(&path).await;
                 if !is_typed && !destination.is_in_sight() {

@@ -2,7 +2,7 @@
 
 use futures::channel::oneshot;
 use protocol::limits::UPLOAD_BYTES;
-use protocol::{ApiError, UPLOAD_PATH, Uploaded};
+use protocol::{ApiError, TerminalId, UPLOAD_PATH, Uploaded};
 use wasm_bindgen::prelude::*;
 use web_sys::{File, ProgressEvent, XmlHttpRequest};
 
@@ -18,7 +18,11 @@ impl Drop for Request {
 }
 
 /// Returns the path that the server gave the file, or why it has none.
-pub async fn send(file: &File, on_progress: impl Fn(f64) + 'static) -> Result<String, String> {
+pub async fn send(
+    file: &File,
+    terminal_id: &TerminalId,
+    on_progress: impl Fn(f64) + 'static,
+) -> Result<String, String> {
     if file.size() > UPLOAD_BYTES as f64 {
         return Err("A file can have at most 100 MiB.".into());
     }
@@ -32,7 +36,7 @@ pub async fn send(file: &File, on_progress: impl Fn(f64) + 'static) -> Result<St
         request.open(
             "POST",
             &format!(
-                "{UPLOAD_PATH}?name={}",
+                "{UPLOAD_PATH}?terminal_id={terminal_id}&name={}",
                 js_sys::encode_uri_component(&file.name())
             ),
         )?;

@@ -19,8 +19,8 @@ struct Fixture {
 impl Fixture {
     fn new() -> Self {
         Self {
-            output: Output::new(GridSize::clamped(40, 6)),
-            view: AgentView::default(),
+            output: Output::new(GridSize::clamped(40, 6), 0),
+            view: AgentView::starting_at(0),
         }
     }
 

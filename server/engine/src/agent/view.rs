@@ -60,12 +60,12 @@ pub struct AgentView {
     own: Option<(Screen, Tracker)>,
 }
 
-impl Default for AgentView {
-    fn default() -> Self {
+impl AgentView {
+    pub fn starting_at(sequence: u64) -> Self {
         Self {
             spans: [Span {
-                sequence: 0,
-                log_start: 0,
+                sequence,
+                log_start: sequence,
                 length: 0,
                 origin: None,
             }]
@@ -75,9 +75,6 @@ impl Default for AgentView {
             own: None,
         }
     }
-}
-
-impl AgentView {
     pub fn is_paused(&self) -> bool {
         self.is_paused
     }

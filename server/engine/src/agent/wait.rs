@@ -27,6 +27,7 @@ const PATTERN_BYTES: usize = 1024;
 const COMPILED_PATTERN_BYTES: usize = 1024 * 1024;
 
 /// What an agent waits for, beside a command's end, an exit, a secret prompt or a pause.
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub struct Until {
     /// The sequence to follow output from.
     pub after: u64,

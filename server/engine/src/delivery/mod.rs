@@ -82,7 +82,7 @@ impl Delivery {
         Self {
             window: AckWindow::default(),
             lag: Lag::default(),
-            cursor: resumed.unwrap_or(0),
+            cursor: resumed.unwrap_or(output.log.start()),
             changes_seen: output.change_count(),
             size: output.screen.size(),
             snapshot_due: resumed.is_none().then_some(first_scrollback),

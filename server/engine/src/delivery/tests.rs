@@ -37,7 +37,7 @@ impl Simulation {
     fn new(bytes_per_second: f64, round_trip_ms: u64) -> Self {
         let now = Instant::now();
         let size = GridSize::default();
-        let output = Output::new(size);
+        let output = Output::new(size, 0);
         Self {
             now,
             delivery: Delivery::new(&output, None, false),

@@ -182,7 +182,7 @@ mod tests {
 
     /// Takes what the terminal shows at first, and then keys with what each brings.
     fn is_unfinished(first: &str, steps: &[(&str, &str)]) -> bool {
-        let mut output = Output::new(GridSize::clamped(20, 5));
+        let mut output = Output::new(GridSize::clamped(20, 5), 0);
         let mut typing = Typing::default();
         let mut activity = Tracker::default();
         output.append_some(first.as_bytes(), |event| {

@@ -13,6 +13,7 @@ use super::{Command, Ledger, Session};
 
 /// A running program's pipes, its exit code to come, and its processes.
 pub struct Job {
+    pub stdin: Option<ChildStdin>,
     pub stdout: ChildStdout,
     pub stderr: ChildStderr,
     pub exit: Exit,
@@ -20,38 +21,23 @@ pub struct Job {
 }
 
 impl Job {
-    pub(crate) fn start(ledger: &Ledger, command: &Command) -> io::Result<Self> {
-        spawn(ledger, command, Stdio::null()).map(|(job, _)| job)
-    }
-
-    pub(crate) fn start_with_input(
-        ledger: &Ledger,
-        command: &Command,
-    ) -> io::Result<(Self, ChildStdin)> {
-        let (job, stdin) = spawn(ledger, command, Stdio::piped())?;
-        Ok((job, ChildStdin::from_std(piped(stdin)?)?))
-    }
-}
-
-fn spawn(
-    ledger: &Ledger,
-    command: &Command,
-    stdin: Stdio,
-) -> io::Result<(Job, Option<std::process::ChildStdin>)> {
-    let mark = Mark::random();
-    let (mut child, exit) = fork(command, stdin, mark)?;
-    let session = ledger.record(Pid::from_child(&child), mark);
-    let stdout = ChildStdout::from_std(piped(child.stdout.take())?)?;
-    let stderr = ChildStderr::from_std(piped(child.stderr.take())?)?;
-    Ok((
-        Job {
-            stdout,
-            stderr,
+    pub(crate) fn start(ledger: &Ledger, command: &Command, takes_input: bool) -> io::Result<Self> {
+        let stdin = if takes_input {
+            Stdio::piped()
+        } else {
+            Stdio::null()
+        };
+        let mark = Mark::random();
+        let (mut child, exit) = fork(command, stdin, mark)?;
+        let session = ledger.record(Pid::from_child(&child), mark);
+        Ok(Self {
+            stdin: child.stdin.take().map(ChildStdin::from_std).transpose()?,
+            stdout: ChildStdout::from_std(piped(child.stdout.take())?)?,
+            stderr: ChildStderr::from_std(piped(child.stderr.take())?)?,
             exit,
             session,
-        },
-        child.stdin.take(),
-    ))
+        })
+    }
 }
 
 fn piped<T>(pipe: Option<T>) -> io::Result<T> {
@@ -76,7 +62,7 @@ fn fork(command: &Command, stdin: Stdio, mark: Mark) -> io::Result<(Child, Exit)
         process::setsid()?;
         // It fails only under a hard limit on locks, and the job is worth running all the same.
         let _ = mark.put_on(None);
-        // With no terminal to hang up, it would outlive a server that crashed.
+        // With no terminal to hang up, it would outlive a host that crashed.
         Ok(process::set_parent_process_death_signal(Some(
             Signal::KILL,
         ))?)
@@ -84,8 +70,5 @@ fn fork(command: &Command, stdin: Stdio, mark: Mark) -> io::Result<(Child, Exit)
     // SAFETY: `detach` only makes system calls, and allocates nothing.
     unsafe { builder.pre_exec(detach) };
 
-    let mut started = None;
-    let (_, exit) =
-        reaper::adopt(|| io::Result::Ok(Pid::from_child(started.insert(builder.spawn()?))))?;
-    Ok((piped(started)?, exit))
+    reaper::spawn_child(&mut builder)
 }

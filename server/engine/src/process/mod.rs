@@ -15,7 +15,7 @@ pub use job::Job;
 pub use ledger::Ledger;
 pub use members::jobs;
 pub use pty::{Pty, spawn};
-pub use reaper::Exit;
+pub use reaper::{Exit, reap_children, spawn_child};
 pub use session::Session;
 
 /// A program to run, with its whole environment.

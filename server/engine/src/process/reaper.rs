@@ -5,6 +5,8 @@
 //! [`adopt`], or its exit status will be taken from it.
 
 use std::collections::BTreeMap;
+use std::io;
+use std::process::{Child, Command};
 use std::sync::Once;
 
 use parking_lot::{Condvar, Mutex};
@@ -18,8 +20,8 @@ pub type Exit = oneshot::Receiver<i32>;
 static WATCHED: Mutex<BTreeMap<RawPid, oneshot::Sender<i32>>> = Mutex::new(BTreeMap::new());
 static HAS_CHILD: Condvar = Condvar::new();
 
-/// Runs `start`, and watches the child that it returns.
-pub fn adopt<E>(start: impl FnOnce() -> Result<Pid, E>) -> Result<(Pid, Exit), E> {
+/// From now on, no child of this process stays a zombie, not even one from before an `exec`.
+pub fn reap_children() {
     static THREAD: Once = Once::new();
     THREAD.call_once(|| {
         if let Err(error) = process::set_child_subreaper(Some(process::getpid())) {
@@ -27,6 +29,18 @@ pub fn adopt<E>(start: impl FnOnce() -> Result<Pid, E>) -> Result<(Pid, Exit), E
         }
         std::thread::spawn(reap_forever);
     });
+}
+
+/// Starts a child, whose own `wait` must not be called.
+pub fn spawn_child(command: &mut Command) -> io::Result<(Child, Exit)> {
+    let mut started = None;
+    let (_, exit) = adopt(|| io::Result::Ok(Pid::from_child(started.insert(command.spawn()?))))?;
+    Ok((started.ok_or(io::ErrorKind::NotFound)?, exit))
+}
+
+/// Runs `start`, and watches the child that it returns.
+pub fn adopt<E>(start: impl FnOnce() -> Result<Pid, E>) -> Result<(Pid, Exit), E> {
+    reap_children();
     // Held across the start, so that a child cannot be reaped before it is watched.
     let mut watched = WATCHED.lock();
     let pid = start()?;

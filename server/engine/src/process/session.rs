@@ -36,9 +36,14 @@ impl Session {
     /// Hangs up on its processes, kills those that stay, and waits until they are gone. It is for
     /// a session whose leader runs or has just exited.
     pub async fn end(&self) {
+        self.end_within(HANG_UP_GRACE).await;
+    }
+
+    /// Like [`Self::end`], with this long between the hang-up and the kill.
+    pub async fn end_within(&self, grace: Duration) {
         // A stopped job only sees the hang-up once it runs.
         let mut remaining = self.signal(&[Signal::HUP, Signal::CONT]).await;
-        for (signals, patience) in [(&[][..], HANG_UP_GRACE), (&[Signal::KILL], KILL_PATIENCE)] {
+        for (signals, patience) in [(&[][..], grace), (&[Signal::KILL], KILL_PATIENCE)] {
             let deadline = Instant::now() + patience;
             let mut delay = FIRST_LOOK;
             while remaining > 0 && Instant::now() < deadline {

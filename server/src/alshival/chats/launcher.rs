@@ -1,17 +1,18 @@
 //! Which agent runs, where and with what, and how many at once.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use engine::{Command, Host};
+use host::client::Job;
+use host::link::{self, JobPlan};
+use protocol::ApiError;
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use crate::config::AgentSettings;
+use crate::machines::Door;
 use crate::secret;
-use crate::shell::Shell;
 
 /// In order of preference: each one's program, its arguments for ACP, and how to sign it in.
 const KNOWN: [(&str, &[&str], &str); 4] = [
@@ -28,14 +29,14 @@ const ASK_AGAIN: Duration = Duration::from_secs(2);
 
 pub struct Program {
     pub path: PathBuf,
-    arguments: Vec<OsString>,
+    arguments: Vec<String>,
 }
 
 /// The agent that `--agent-command` names, or the first known one. The error says what to do.
 pub fn find_agent(command: Option<&[String]>) -> Result<Program, String> {
     let Some([name, arguments @ ..]) = command else {
         let found = KNOWN.iter().find_map(|(name, arguments, _)| {
-            let arguments = arguments.iter().map(Into::into).collect();
+            let arguments = arguments.iter().map(ToString::to_string).collect();
             Some(Program {
                 path: which::which(name).ok()?,
                 arguments,
@@ -48,7 +49,7 @@ pub fn find_agent(command: Option<&[String]>) -> Result<Program, String> {
     })?;
     Ok(Program {
         path,
-        arguments: arguments.iter().map(Into::into).collect(),
+        arguments: arguments.into(),
     })
 }
 
@@ -56,65 +57,62 @@ pub struct Launcher {
     pub settings: AgentSettings,
     /// Where an agent on this machine finds our tools.
     pub mcp_url: String,
-    pub host: Host,
-    shell: Arc<Shell>,
-    /// Agents and `!` commands share these two, so that they cannot drift apart.
-    folder: PathBuf,
-    environment: Vec<(OsString, OsString)>,
+    /// Agents and `!` commands run on the server's own machine, in this folder.
+    pub folder: PathBuf,
+    host: Door,
+    variables: Vec<(String, String)>,
     places: Arc<Semaphore>,
     /// Asks one idle agent to give up its place.
     pub place_wanted: Notify,
 }
 
 impl Launcher {
-    pub fn new(
-        settings: AgentSettings,
-        host: Host,
-        shell: Arc<Shell>,
-        folder: PathBuf,
-        mcp_url: String,
-    ) -> Self {
-        let mut environment = shell.environment_without_terminal(&folder, &settings.pass_env);
+    pub fn new(settings: AgentSettings, host: Door, folder: PathBuf, mcp_url: String) -> Self {
         // opencode also listens on a port, which anyone on the machine could otherwise use.
-        environment.push(("OPENCODE_SERVER_PASSWORD".into(), secret::random().into()));
+        let variables = vec![("OPENCODE_SERVER_PASSWORD".into(), secret::random())];
         let places = Arc::new(Semaphore::new(settings.max_running.into()));
         Self {
             settings,
             mcp_url,
             host,
-            shell,
             folder,
-            environment,
+            variables,
             places,
             place_wanted: Notify::new(),
         }
     }
 
-    fn command(&self, program: PathBuf, arguments: Vec<OsString>) -> Command {
-        Command {
-            program,
-            arguments,
-            environment: self.environment.clone(),
-            folder: self.folder.clone(),
-        }
-    }
-
     /// Looked for each time, so that installing one needs no restart.
-    pub fn agent(&self) -> Result<Command, String> {
-        let Program { path, arguments } = find_agent(self.settings.command.as_deref())?;
-        Ok(self.command(path, arguments))
+    pub fn agent(&self) -> Result<Program, String> {
+        find_agent(self.settings.command.as_deref())
     }
 
-    pub fn login_shell(&self, script: &str) -> Command {
-        self.command(
-            self.shell.program().into(),
-            self.shell.login_arguments(script),
-        )
+    pub async fn start_agent(&self, agent: Program) -> Result<Job, String> {
+        let path = agent.path.display().to_string();
+        let started = self
+            .start(link::Program::Direct {
+                path: path.clone(),
+                arguments: agent.arguments,
+            })
+            .await;
+        started.map_err(|error| format!("The agent `{path}` could not be run: {error}."))
+    }
+
+    pub async fn start_script(&self, script: String) -> Result<Job, ApiError> {
+        self.start(link::Program::Script(script)).await
+    }
+
+    async fn start(&self, program: link::Program) -> Result<Job, ApiError> {
+        let plan = JobPlan {
+            program,
+            variables: self.variables.clone(),
+        };
+        self.host.wait().await?.client.job(plan).await
     }
 
     /// `offered` is the agent's own advice, if it gave any.
     pub fn sign_in_advice(&self, offered: &str) -> String {
-        let program = self.agent().map(|agent| agent.program).unwrap_or_default();
+        let program = self.agent().map(|agent| agent.path).unwrap_or_default();
         let step = match KNOWN.iter().find(|(name, ..)| program.ends_with(name)) {
             Some((.., sign_in)) => format!("Run `{sign_in}` in a terminal"),
             None => "Sign it in from a terminal".into(),

@@ -86,7 +86,7 @@ impl Runner {
         }
         let launcher = self.chats.launcher.clone();
         let chat = self.chat.clone();
-        let command = launcher.agent().map_err(Fault::CannotStart)?;
+        let program = launcher.agent().map_err(Fault::CannotStart)?;
         let mut place = launcher.free_place();
         if place.is_none() {
             chat.show(|state, _| state.turn.phase = Phase::Waiting)
@@ -96,10 +96,14 @@ impl Runner {
                 .await?;
         }
         let _place = place.ok_or(Fault::Abandoned)?;
+        let job = launcher
+            .start_agent(program)
+            .await
+            .map_err(Fault::CannotStart)?;
         let token = self.issue_token();
         token.act_as(Some(sender_id));
         let running = self.running.insert(Running {
-            agent: Agent::start(&launcher.host, &command)?,
+            agent: Agent::over(job),
             token,
             _place,
         });
@@ -107,7 +111,7 @@ impl Runner {
         let session_id = chat.read(|state| state.head.session_id.clone());
         let patience = launcher.settings.silence_timeout.min(LONGEST_START);
         let open = running.agent.open_session(
-            &command.folder,
+            &launcher.folder,
             session_id,
             &launcher.mcp_url,
             running.token.secret(),

@@ -1,5 +1,7 @@
 //! What people can ask of a chat.
 
+use std::time::{Duration, Instant};
+
 use api::Caller;
 use api::alshival::chats::ChatService;
 use protocol::chat::{
@@ -301,14 +303,17 @@ impl ChatService for Chats {
             return Err(ErrorCode::TooLate
                 .with("The request was held up on its way, so nothing was changed."));
         }
-        let told_shell = terminals.set_agent_mode(&entry, mode).await;
+        // `expires_at` is in whole seconds, and holds to the end of its own.
+        let left = |at: i64| Duration::from_secs(at.abs_diff(now()).saturating_add(1));
+        let deadline = expires_at.and_then(|at| Instant::now().checked_add(left(at)));
+        let outcome = terminals.set_agent_mode(&entry, mode, deadline).await;
         if mode == AgentMode::StatusOnly {
             self.withdraw_attachments(terminal_id).await;
         }
-        told_shell.map_err(|error| {
-            ErrorCode::Internal.with(format!(
-                "Alshival is paused, but commands may still enter the shell's history: {error}."
-            ))
+        outcome?.map_or(Ok(()), |problem| {
+            Err(ErrorCode::Internal.with(format!(
+                "Alshival is paused, but commands may still enter the shell's history: {problem}."
+            )))
         })
     }
 }

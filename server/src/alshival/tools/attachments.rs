@@ -1,10 +1,12 @@
 //! The terminals that go along with a message.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use api::Caller;
 use protocol::agent::Attachment;
 use protocol::{Activity, AgentMode, ApiError, ChannelId, TerminalId, UserId};
+use tokio::time::timeout;
 
 use super::holder::reaches;
 use super::{Toolbox, check_channel};
@@ -12,6 +14,8 @@ use crate::terminals::Entry;
 
 const MOST_ATTACHED: usize = 3;
 const ATTACHED_BYTES: usize = 4 * 1024;
+
+const READ_TIME: Duration = Duration::from_secs(5);
 
 /// A terminal as it was a moment ago.
 pub struct Frozen {
@@ -53,7 +57,11 @@ impl Toolbox {
         let mut frozen = Vec::new();
         for (entry, right) in chosen {
             let pauses_before = entry.summary().pauses;
-            let text = entry.read(None, ATTACHED_BYTES).await;
+            let read = async { entry.terminal()?.read(None, ATTACHED_BYTES).await };
+            // A message goes without a terminal whose machine is offline, or slow to say so.
+            let Ok(Ok(text)) = timeout(READ_TIME, read).await else {
+                continue;
+            };
             let attachment = Attachment {
                 terminal_id: entry.id.clone(),
                 output: text.output,

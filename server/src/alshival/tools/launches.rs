@@ -2,7 +2,7 @@
 //! that terminal is on screen.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use api::Caller;
 use parking_lot::Mutex;
 use protocol::agent::{Launch, LaunchState, OpenTerminal};
 
-use protocol::{ApiError, ChannelId, ErrorCode, LaunchId, TerminalInfo, UserId};
+use protocol::{ApiError, ErrorCode, LaunchId, TerminalInfo, UserId};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -98,7 +98,10 @@ impl Launches {
         holder: Holder,
         arguments: OpenTerminal,
     ) -> Result<Launch, ApiError> {
-        let record = self.find_or_add(holder, arguments)?;
+        let request_id = arguments.request_id.clone();
+        // A repeat does without its plan, even if that fails.
+        let plan = self.plan(&holder, arguments).await;
+        let record = self.find_or_add(holder, request_id, plan)?;
         let mut changes = record.launch.subscribe();
         let is_settled =
             |launch: &Launch| !matches!(launch.state, LaunchState::Pending | LaunchState::Claimed);
@@ -112,12 +115,10 @@ impl Launches {
     fn find_or_add(
         &self,
         holder: Holder,
-        arguments: OpenTerminal,
+        request_id: String,
+        plan: Result<Plan, ApiError>,
     ) -> Result<Arc<Record>, ApiError> {
         let user_id = holder.caller.user_id.clone();
-        let request_id = arguments.request_id.clone();
-        // It looks at the disk, so not under the lock. A repeat does without it, even if it fails.
-        let plan = self.plan(holder.channel_id.clone(), arguments);
         let mut records = self.records.lock();
         let own = records.entry(user_id.clone()).or_default();
         own.retain(|record| record.requested.elapsed() < REMEMBERED);
@@ -159,42 +160,31 @@ impl Launches {
         Ok(record)
     }
 
-    fn plan(
-        &self,
-        channel_id: Option<ChannelId>,
-        arguments: OpenTerminal,
-    ) -> Result<Plan, ApiError> {
+    async fn plan(&self, holder: &Holder, arguments: OpenTerminal) -> Result<Plan, ApiError> {
         let OpenTerminal {
             request_id,
             command,
             title,
             cwd,
             credential,
+            machine_id,
         } = arguments;
         requests::check(&request_id)?;
         let command = text::command(&command.unwrap_or_default())?;
         let title = text::optional_label("title", title)?;
-        let folder = self.folder(cwd.as_deref().unwrap_or_default())?;
+        let machines = &self.terminals.machines;
+        let machine = machine_id
+            .map(|id| machines.find(&holder.caller.user_id, &id.into()))
+            .transpose()?;
+        let host = machines.host_on(machine.as_deref()).await?;
+        let folder = host.client.find_folder(cwd.unwrap_or_default()).await?;
         Ok(Plan {
             title,
             command,
+            machine,
+            folder: Some(folder),
             is_credential: credential == Some(true),
-            ..Plan::new(channel_id, folder)
-        })
-    }
-
-    fn folder(&self, cwd: &str) -> Result<PathBuf, ApiError> {
-        let workspace = self.terminals.workspace_root();
-        let folder = workspace
-            .join(cwd.trim())
-            .canonicalize()
-            .ok()
-            .filter(|folder| folder.is_dir() && folder.starts_with(workspace));
-        folder.ok_or_else(|| {
-            ErrorCode::BadInput.with(format!(
-                "cwd must be a folder in the workspace, {}.",
-                workspace.display()
-            ))
+            ..Plan::new(holder.channel_id.clone())
         })
     }
 
@@ -246,7 +236,7 @@ async fn start_once_on_screen(terminals: Arc<Terminals>, record: Arc<Record>, en
         },
         Ok(None) => (
             LaunchState::Failed,
-            Some("The person closed the terminal.".into()),
+            Some("The person closed the terminal, or its machine went away.".into()),
         ),
         Err(_) => (LaunchState::Expired, None),
     };

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use api::Caller;
 use api::alshival::tools::AgentTools;
-use engine::Until;
+use host::Until;
 use protocol::agent::{
     InputSent, Launch, NoArguments, OpenTerminal, ReachableTerminals, Read, ReadScreen,
     ReadTerminal, ScreenRead, SendInput, Standing, WaitTerminal, Waited,
 };
 use protocol::limits::FRAME_BYTES;
-use protocol::{ApiError, ErrorCode, TerminalId, keys};
+use protocol::{ApiError, ErrorCode, TerminalId};
 
 use super::holder::{Authority, Holder, reaches};
 use super::{Toolbox, check_channel};
@@ -118,15 +118,6 @@ fn standing(entry: &Entry) -> Standing {
     }
 }
 
-fn named_key(name: &str) -> Result<(keys::Key, keys::Modifiers), ApiError> {
-    keys::named(name).ok_or_else(|| {
-        let known = keys::NAMES;
-        ErrorCode::BadInput.with(format!(
-            "There is no key called {name:.40}, so nothing was sent. Keys are {known}."
-        ))
-    })
-}
-
 #[async_trait::async_trait]
 impl AgentTools for Tools {
     async fn list_terminals(&self, _: NoArguments) -> Result<ReachableTerminals, ApiError> {
@@ -153,7 +144,7 @@ impl AgentTools for Tools {
             .max_bytes
             .unwrap_or(USUAL_READ_BYTES)
             .clamp(4, MAX_READ_BYTES);
-        let text = entry.read(arguments.after, max_bytes).await;
+        let text = entry.terminal()?.read(arguments.after, max_bytes).await?;
         self.find(&entry.id)?;
         Ok(Read {
             text,
@@ -164,7 +155,7 @@ impl AgentTools for Tools {
     async fn read_screen(&self, arguments: ReadScreen) -> Result<ScreenRead, ApiError> {
         let entry = self.find(&arguments.terminal_id)?;
         let _working = entry.show_agent_at_work();
-        let display = entry.screen().await;
+        let display = entry.terminal()?.screen().await?;
         self.find(&entry.id)?;
         Ok(ScreenRead {
             display,
@@ -183,11 +174,7 @@ impl AgentTools for Tools {
         if text.is_empty() && names.is_empty() {
             return Err(ErrorCode::BadInput.with("Give text, keys or both."));
         }
-        let keys = names
-            .iter()
-            .map(|name| named_key(name))
-            .collect::<Result<_, _>>()?;
-        let sequence = entry.send_input(text, keys).await?;
+        let sequence = entry.terminal()?.send_input(text, names).await?;
         drop(entry.show_agent_at_work());
         Ok(InputSent { sequence })
     }
@@ -204,8 +191,9 @@ impl AgentTools for Tools {
         let timeout = timeout_ms
             .map_or(USUAL_WAIT, Duration::from_millis)
             .min(LONGEST_WAIT);
+        let terminal = entry.terminal()?;
         let waited = tokio::select! {
-            waited = entry.wait(Until { after, pattern, timeout }) => waited,
+            waited = terminal.wait(Until { after, pattern, timeout }) => waited,
             lost = self.keep_reach(&entry) => lost,
         };
         self.find(&terminal_id)?;

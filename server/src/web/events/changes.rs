@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;
 
 use api::Caller;
+use api::machines::MachineService;
 use indexmap::IndexSet;
 use protocol::chat::ChatInfo;
 use protocol::{
-    Audience, Channel, ChannelId, ChatId, LaunchId, LinkId, PageEvent, TerminalId, TerminalInfo,
-    UserId,
+    Audience, Channel, ChannelId, ChatId, LaunchId, LinkId, MachineInfo, PageEvent, TerminalId,
+    TerminalInfo, UserId,
 };
 
 use super::Reporter;
@@ -35,6 +36,7 @@ struct Known {
     members: HashMap<ChannelId, HashSet<UserId>>,
     link_ids: HashSet<LinkId>,
     launch_ids: Vec<LaunchId>,
+    machines: Vec<MachineInfo>,
     chats: HashMap<ChatId, ChatInfo>,
 }
 
@@ -67,6 +69,7 @@ impl<'a> Changes<'a> {
     fn start_afresh(&mut self) {
         self.known = Known {
             counts: std::mem::take(&mut self.known.counts),
+            machines: std::mem::take(&mut self.known.machines),
             ..Known::default()
         };
         for list in List::ALL {
@@ -74,6 +77,7 @@ impl<'a> Changes<'a> {
             self.known.learn(event.clone());
             self.events.push(event);
         }
+        self.machines();
         if self.is_admin() && !self.counts() {
             self.events.push(PageEvent::TerminalCounts {
                 counts: BTreeMap::new(),
@@ -242,6 +246,14 @@ impl<'a> Changes<'a> {
         }
     }
 
+    fn machines(&mut self) {
+        let machines = self.app.machines.list(self.caller).machines;
+        if self.known.machines != machines {
+            self.known.machines.clone_from(&machines);
+            self.events.push(PageEvent::Machines { machines });
+        }
+    }
+
     fn chat(&mut self, id: &ChatId) {
         let current = self.app.chats.index.find(&self.caller.user_id, id);
         if note(&mut self.known.chats, id, current.as_ref()) {
@@ -271,6 +283,7 @@ impl Reporter for Changes<'_> {
                 Topic::Position(id) => self.outline(id),
                 Topic::Devices => self.devices(),
                 Topic::Links => self.links(),
+                Topic::Machines => self.machines(),
                 Topic::Chat(id) => self.chat(id),
                 Topic::LastUsed | Topic::Launches | Topic::Everything => {}
             }

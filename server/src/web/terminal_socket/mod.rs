@@ -3,8 +3,8 @@
 mod lateness;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use api::Caller;
@@ -13,12 +13,14 @@ use axum::extract::ws::Message;
 use axum::http::HeaderMap;
 use axum::http::header::SEC_WEBSOCKET_PROTOCOL;
 use axum::response::Response;
-use engine::{Hello, Outgoing, Viewer};
+use host::Hello;
+use host::client::{Seen, Viewer};
+use host::link::{Sight, Wish};
 use parking_lot::Mutex;
 use protocol::keys::is_report;
 use protocol::limits::{FRAME_BYTES, HANDSHAKE};
 use protocol::{
-    ApiError, ClientMessage, ErrorCode, Frame, FrameKind, SUBPROTOCOL, ServerMessage,
+    ApiError, ClientMessage, ErrorCode, FrameKind, SUBPROTOCOL, ServerMessage,
     TICKET_SUBPROTOCOL_PREFIX, close_code,
 };
 use tokio::sync::Notify;
@@ -36,6 +38,7 @@ use lateness::Lateness;
 /// How long a removed terminal's viewer has to take its last frames.
 const FAREWELL: Duration = Duration::from_secs(1);
 const CLIENT_ID_BYTES: usize = 128;
+const REMOVED: Close = Close::new(close_code::TERMINAL_REMOVED, "The terminal was closed.");
 
 pub async fn upgrade(
     State(app): State<Arc<App>>,
@@ -74,7 +77,7 @@ pub async fn upgrade(
                 handshake_done: CancellationToken::new(),
                 exit_sent: Notify::new(),
                 watch_only: AtomicBool::new(false),
-                has_sent_frame: AtomicBool::new(false),
+                frames_sent: AtomicU64::new(0),
                 lateness: Mutex::default(),
             };
             socket.run().await
@@ -98,7 +101,7 @@ struct TerminalSocket {
     handshake_done: CancellationToken,
     exit_sent: Notify,
     watch_only: AtomicBool,
-    has_sent_frame: AtomicBool,
+    frames_sent: AtomicU64,
     lateness: Mutex<Lateness>,
 }
 
@@ -109,7 +112,7 @@ impl TerminalSocket {
         };
         let removed = async {
             self.entry.removed.cancelled().await;
-            self.entry.gone().await;
+            self.entry.release().await;
             let _ = timeout(FAREWELL, self.exit_sent.notified()).await;
         };
         let handshake_late = async {
@@ -122,20 +125,15 @@ impl TerminalSocket {
             biased;
             () = self.app.roster.access_lost(&self.caller, may_join) => Close::ACCESS_REVOKED,
             Err(close) = self.converse() => close,
-            () = removed => Close::new(close_code::TERMINAL_REMOVED, "The terminal was closed."),
+            () = removed => REMOVED,
             () = handshake_late => Close::new(close_code::HANDSHAKE_LATE, "Send hello, then an ack, within 10 seconds."),
         }
     }
 
     async fn converse(&self) -> Result<std::convert::Infallible, Close> {
         let hello = self.hello().await?;
-        let viewer = self.entry.attach(hello).await.map_err(|full| {
-            self.refuse(ErrorCode::OverLimit.with(full.to_string()));
-            Close::new(
-                close_code::TOO_MANY_VIEWERS,
-                "This terminal has too many viewers.",
-            )
-        })?;
+        let terminal = self.entry.terminal().map_err(|_| self.cut_off())?;
+        let viewer = terminal.attach(hello).await.map_err(|_| self.cut_off())?;
         let _viewing = METRICS.count_viewer();
         let receive = async {
             loop {
@@ -203,35 +201,71 @@ impl TerminalSocket {
         }
     }
 
+    fn cut_off(&self) -> Close {
+        match self.entry.removed.is_cancelled() {
+            true => REMOVED,
+            false => Close::new(
+                close_code::HOST_AWAY,
+                "The terminal's machine is out of reach.",
+            ),
+        }
+    }
+
     async fn deliver(&self, viewer: &Viewer) -> Result<std::convert::Infallible, Close> {
         let mut has_joined = false;
-        while let Some(outgoing) = viewer.next().await {
-            let is_exit = matches!(outgoing, Outgoing::Message(ServerMessage::Exit { .. }));
-            let message = match outgoing {
-                Outgoing::Frame(frame) => {
-                    let kind = Frame::decode(&frame).map(|frame| frame.kind);
+        loop {
+            match viewer.next().await.map_err(|_| self.cut_off())? {
+                Seen::Frame(kind, frame) => {
                     METRICS.sent_bytes.inc_by(frame.len() as u64);
                     METRICS
                         .skips
-                        .inc_by((has_joined && kind == Some(FrameKind::SnapshotEnd)).into());
-                    has_joined |= kind != Some(FrameKind::SnapshotPart);
-                    Message::Binary(frame.into())
+                        .inc_by((has_joined && kind == FrameKind::SnapshotEnd).into());
+                    has_joined |= kind != FrameKind::SnapshotPart;
+                    let is_first = self.frames_sent.fetch_add(1, Relaxed) == 0;
+                    self.connection.send(Message::Binary(frame)).await?;
+                    if is_first {
+                        self.be_present();
+                    }
                 }
-                Outgoing::Message(message) => text(&message),
-            };
-            let is_frame = matches!(message, Message::Binary(_));
-            self.connection.send(message).await?;
-            if is_frame && !self.has_sent_frame.swap(true, Relaxed) {
-                self.be_present();
-            }
-            if is_exit {
-                self.exit_sent.notify_one();
+                Seen::Sight(sight) => self.pass_on(sight).await?,
             }
         }
-        Err(Close::new(
-            close_code::REPLACED,
-            "A newer connection has this client_id.",
-        ))
+    }
+
+    async fn pass_on(&self, sight: Sight) -> Result<(), Close> {
+        let send = async |message| self.connection.send(text(&message)).await;
+        match sight {
+            Sight::Ready { size, leader } => send(ServerMessage::Ready { size, leader }).await?,
+            Sight::Layout(size) => send(ServerMessage::Layout(size)).await?,
+            Sight::Leader(leader) => send(ServerMessage::Leader { leader }).await?,
+            Sight::Scrollback { complete } => send(ServerMessage::Scrollback { complete }).await?,
+            Sight::Exit(exit_code) => {
+                send(ServerMessage::Exit { exit_code }).await?;
+                self.exit_sent.notify_one();
+            }
+            Sight::Settled => self.connection.post_in_turn(&ServerMessage::Pong).await,
+            Sight::InputRefused(error) => {
+                METRICS.count_refusal(error.code);
+                self.connection
+                    .post_in_turn(&ServerMessage::Error(error))
+                    .await;
+            }
+            Sight::TooManyViewers(problem) => {
+                self.refuse(ErrorCode::OverLimit.with(problem));
+                return Err(Close::new(
+                    close_code::TOO_MANY_VIEWERS,
+                    "This terminal has too many viewers.",
+                ));
+            }
+            Sight::Replaced => {
+                return Err(Close::new(
+                    close_code::REPLACED,
+                    "A newer connection has this client_id.",
+                ));
+            }
+            Sight::Summary(_) => {}
+        }
+        Ok(())
     }
 
     async fn input(&self, viewer: &Viewer, bytes: &[u8]) -> Result<(), ApiError> {
@@ -244,9 +278,10 @@ impl TerminalSocket {
             Err(_) if !is_typing => return Ok(()),
             allowed => allowed?,
         }
-        viewer.input(bytes).await?;
+        viewer.input(bytes).await;
         METRICS.received_bytes.inc_by(bytes.len() as u64);
         if is_typing {
+            self.entry.set_revived(false);
             self.app
                 .terminals
                 .note_use(&self.caller.user_id, &self.entry.id);
@@ -270,7 +305,8 @@ impl TerminalSocket {
 
     async fn handle(&self, viewer: &Viewer, message: ClientMessage) -> Result<(), ApiError> {
         match message {
-            ClientMessage::Ack { frames } if viewer.ack(frames) => {
+            ClientMessage::Ack { frames } if frames <= self.frames_sent.load(Relaxed) => {
+                viewer.wish(Wish::Ack(frames)).await;
                 if frames > 0 && !self.handshake_done.is_cancelled() {
                     self.handshake_done.cancel();
                     if self.caller.user_id == self.entry.ownership.creator_id {
@@ -284,18 +320,18 @@ impl TerminalSocket {
             ClientMessage::Hello { .. } => {
                 return Err(ErrorCode::WrongState.with("Send hello only once."));
             }
-            ClientMessage::Resize(size) => viewer.resize(size),
-            ClientMessage::Theme { theme } => viewer.set_theme(theme),
-            ClientMessage::Lead => self.may_act(0).map(|()| viewer.lead())?,
+            ClientMessage::Resize(size) => viewer.wish(Wish::Resize(size)).await,
+            ClientMessage::Theme { theme } => viewer.wish(Wish::Theme(theme)).await,
+            ClientMessage::Lead => {
+                self.may_act(0)?;
+                viewer.wish(Wish::Lead).await;
+            }
             ClientMessage::Clear => {
                 self.may_act(0)?;
-                viewer.clear().await;
+                viewer.wish(Wish::Clear).await;
             }
             // A pong tells the client that all that it sent before has taken effect.
-            ClientMessage::Ping => {
-                viewer.settle().await;
-                self.connection.post(&ServerMessage::Pong);
-            }
+            ClientMessage::Ping => viewer.wish(Wish::Settle).await,
             ClientMessage::Unknown => {}
             ClientMessage::WatchOnly { on } => {
                 self.watch_only.store(on, Relaxed);
@@ -315,7 +351,7 @@ impl TerminalSocket {
         if let Some(visit) = self
             .visit
             .as_ref()
-            .filter(|_| self.has_sent_frame.load(Relaxed))
+            .filter(|_| self.frames_sent.load(Relaxed) > 0)
         {
             visit.be_present(self.watch_only.load(Relaxed));
         }

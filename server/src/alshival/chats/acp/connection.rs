@@ -8,11 +8,10 @@ use std::time::Duration;
 use agent_client_protocol::v1::ConnectionTo;
 use agent_client_protocol::v1::schema::{RequestPermissionRequest, SessionNotification};
 use agent_client_protocol::{self as acp, Lines};
-use engine::{Command, Host, Job, Session};
 use futures::{Stream, StreamExt};
+use host::client::{Job, Session};
 use serde::Deserialize;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 use tokio_util::codec::{FramedRead, LinesCodec};
@@ -45,8 +44,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn start(host: &Host, command: &Command) -> io::Result<Self> {
-        let (job, stdin) = host.job_with_input(command)?;
+    pub fn over(job: Job) -> Self {
         let (reports, events) = mpsc::channel(QUEUED_EVENTS);
         let (connected, peer) = oneshot::channel();
         let cause = Arc::<OnceLock<_>>::default();
@@ -54,20 +52,19 @@ impl Connection {
         let failing = CancellationToken::new();
         let task = tokio::spawn(supervise(
             job,
-            stdin,
             reports,
             connected,
             failing.clone(),
             cause.clone(),
         ));
-        Ok(Self {
+        Self {
             events,
             peer,
             failing,
             cause,
             session,
             _task: AbortOnDropHandle::new(task),
-        })
+        }
     }
 
     /// Call it once.
@@ -99,13 +96,13 @@ impl Connection {
 /// The library never sees a pipe fail, so that the cause is known before any request does.
 async fn supervise(
     job: Job,
-    stdin: ChildStdin,
     reports: mpsc::Sender<Event>,
     connected: oneshot::Sender<Peer>,
     failing: CancellationToken,
     cause: Arc<OnceLock<String>>,
 ) {
     let Job {
+        stdin,
         stdout,
         stderr,
         mut exit,
@@ -151,7 +148,10 @@ async fn supervise(
         let mut listen = std::pin::pin!(keep_tail(stderr, &mut last_words));
         let problem = tokio::select! {
             Some(problem) = garbage.recv() => problem,
-            code = &mut exit => format!("The agent exited with code {}.", code.unwrap_or(-1)),
+            code = &mut exit => match code {
+                Ok(code) => format!("The agent exited with code {code}."),
+                Err(_) => "The agent was lost with the process that runs the server's shells.".into(),
+            },
             never = &mut listen => match never {},
         };
         failing.cancel();
@@ -168,7 +168,7 @@ async fn supervise(
 
 /// Ends at the first line that is not a message, and says what was wrong with it.
 fn messages(
-    stdout: ChildStdout,
+    stdout: DuplexStream,
     reports: mpsc::Sender<Event>,
     spoiled: mpsc::Sender<String>,
 ) -> impl Stream<Item = io::Result<String>> {
@@ -201,7 +201,7 @@ fn messages(
     )
 }
 
-async fn keep_tail(mut pipe: ChildStderr, tail: &mut VecDeque<u8>) -> std::convert::Infallible {
+async fn keep_tail(mut pipe: DuplexStream, tail: &mut VecDeque<u8>) -> std::convert::Infallible {
     let mut bytes = [0; STDERR_BYTES];
     while let Ok(count @ 1..) = pipe.read(&mut bytes).await {
         tail.extend(&bytes[..count]);

@@ -13,9 +13,10 @@ use agent_client_protocol::v1::schema::{
     ResumeSessionRequest, SessionId, StopReason, TextContent,
 };
 use agent_client_protocol::{self as acp, ErrorCode};
-use engine::{Command, Host};
+
 use futures::FutureExt;
 use futures::future::BoxFuture;
+use host::client::Job;
 use parking_lot::Mutex;
 
 use crate::text;
@@ -68,20 +69,14 @@ pub struct Agent {
 }
 
 impl Agent {
-    pub fn start(host: &Host, command: &Command) -> Result<Self, Fault> {
-        let connection = Connection::start(host, command).map_err(|error| {
-            Fault::CannotStart(format!(
-                "The agent `{}` could not be run: {error}.",
-                command.program.display()
-            ))
-        })?;
-        Ok(Self {
-            connection,
+    pub fn over(job: Job) -> Self {
+        Self {
+            connection: Connection::over(job),
             session: None,
             is_new_session: true,
             sign_in_methods: String::new(),
             answer: None,
-        })
+        }
     }
 
     /// Resumes the `earlier` session if the agent can, and otherwise begins one.

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use engine::Command;
-
 use protocol::TerminalId;
 
-use crate::config::paths;
+use crate::link::{JobPlan, Program};
+use crate::private::create_folder;
 use crate::secret;
-use crate::store::data_dir::create_private;
+pub use environment::is_inherited;
 
 /// The maintained profile. It is written to the data folder, never over anyone's dotfiles.
 const PROFILE: [(&str, &str); 9] = [
@@ -27,6 +27,17 @@ const PROFILE: [(&str, &str); 9] = [
     ("bashrc", include_str!("../../profile/bashrc")),
     ("bashenv", include_str!("../../profile/bashenv")),
 ];
+
+/// Which shell to run, and which more of this process's variables to pass on.
+#[derive(Clone, Debug)]
+pub struct ShellSettings {
+    pub program: PathBuf,
+    /// With any, the shell is run as it was given, without the profile.
+    pub arguments: Vec<OsString>,
+    pub pass_env: Vec<String>,
+    /// For jobs alone.
+    pub job_env: Vec<String>,
+}
 
 pub struct Shell {
     program: PathBuf,
@@ -42,24 +53,29 @@ pub struct Shell {
 }
 
 impl Shell {
-    /// Finds the shell that `--shell` names, and installs the profile.
-    pub fn prepare(setting: Option<&str>, pass_env: &[String], data_dir: &Path) -> Result<Self> {
-        let (program, mut arguments) = find(setting)?;
-        let mut environment = environment::inherited(pass_env);
+    /// Installs the profile. `own_folder` is this host's alone.
+    pub fn prepare(settings: ShellSettings, data_dir: &Path, own_folder: &Path) -> Result<Self> {
+        let ShellSettings {
+            program,
+            mut arguments,
+            pass_env,
+            job_env,
+        } = settings;
+        let mut environment = environment::inherited(&pass_env);
         environment.push(("SHELL".into(), program.clone().into()));
 
         let profile = data_dir.join("profile");
         let history_folder = data_dir.join("history");
-        let pauses_folder = std::path::absolute(data_dir.join("pauses"))?;
-        // A server that crashed leaves its markers behind.
+        let pauses_folder = own_folder.join("pauses");
+        // A host that crashed leaves its markers behind.
         let _ = fs::remove_dir_all(&pauses_folder);
-        create_private(&history_folder)
-            .and_then(|()| create_private(&pauses_folder))
-            .and_then(|()| create_private(&profile))
+        create_folder(&history_folder)
+            .and_then(|()| create_folder(&pauses_folder))
+            .and_then(|()| create_folder(&profile))
             .and_then(|()| {
                 PROFILE
                     .iter()
-                    .try_for_each(|(name, text)| fs::write(profile.join(name), text))
+                    .try_for_each(|(name, text)| install(&profile.join(name), text))
             })
             .with_context(|| format!("cannot write the shell profile to {}", profile.display()))?;
         // Python would hold its output back until it exits.
@@ -67,6 +83,9 @@ impl Shell {
             ("TERM".into(), "dumb".into()),
             ("PYTHONUNBUFFERED".into(), "1".into()),
         ];
+        let is_for_jobs =
+            |(name, _): &(OsString, _)| job_env.iter().any(|wanted| name == &**wanted);
+        let for_jobs: Vec<_> = std::env::vars_os().filter(is_for_jobs).collect();
         // A command line is run as it was given.
         let mut login_arguments = if arguments.is_empty() {
             vec!["-l".into()]
@@ -94,6 +113,7 @@ impl Shell {
             }
             _ => {}
         }
+        without_terminal.extend(for_jobs);
         Ok(Self {
             program,
             arguments,
@@ -105,11 +125,7 @@ impl Shell {
         })
     }
 
-    pub fn program(&self) -> &Path {
-        &self.program
-    }
-
-    pub fn login_arguments(&self, script: &str) -> Vec<OsString> {
+    fn login_arguments(&self, script: &str) -> Vec<OsString> {
         // A script that began with a dash would be taken for options.
         let script = if script.starts_with(['-', '+']) {
             format!(" {script}")
@@ -123,20 +139,29 @@ impl Shell {
             .collect()
     }
 
-    /// For a program on pipes, with more of the server's variables.
-    pub fn environment_without_terminal(
-        &self,
-        folder: &Path,
-        also: &[String],
-    ) -> Vec<(OsString, OsString)> {
+    /// A program on pipes. Agents and `!` commands get the same surroundings.
+    pub fn job(&self, plan: JobPlan, folder: &Path) -> Command {
         let mut environment = self.environment.clone();
         environment.retain(|(name, _)| name != "COLORTERM" && name != "TERM");
-        environment.extend(self.without_terminal.clone());
         environment.push(("PWD".into(), folder.into()));
+        environment.extend(self.without_terminal.clone());
         environment.extend(
-            std::env::vars_os().filter(|(name, _)| also.iter().any(|also| name == &**also)),
+            plan.variables
+                .into_iter()
+                .map(|(name, value)| (name.into(), value.into())),
         );
-        environment
+        let (program, arguments) = match plan.program {
+            Program::Script(script) => (self.program.clone(), self.login_arguments(&script)),
+            Program::Direct { path, arguments } => {
+                (path.into(), arguments.into_iter().map(Into::into).collect())
+            }
+        };
+        Command {
+            program,
+            arguments,
+            environment,
+            folder: folder.into(),
+        }
     }
 
     /// One history file for each `owner` and shell. Ids from a proxy can hold anything.
@@ -186,21 +211,12 @@ impl Shell {
     }
 }
 
-/// The program that `--shell` names, and its arguments.
-pub fn find(setting: Option<&str>) -> Result<(PathBuf, Vec<OsString>)> {
-    let Some(setting) = setting else {
-        let program = which::which("zsh").or_else(|_| which::which("bash")).ok();
-        return Ok((
-            program.context("neither zsh nor bash is on PATH; set --shell")?,
-            Vec::new(),
-        ));
-    };
-    if let Ok(program) = which::which(paths::path(setting)?) {
-        return Ok((program, Vec::new()));
+/// An older host's shells may be reading the file, and a full disk must not empty it.
+fn install(path: &Path, text: &str) -> std::io::Result<()> {
+    if fs::read(path).is_ok_and(|present| present == text.as_bytes()) {
+        return Ok(());
     }
-    let words = paths::words("--shell", setting)?;
-    let program = words.first().and_then(|name| which::which(name).ok());
-    let program =
-        program.with_context(|| format!("--shell {setting} is not an executable program"))?;
-    Ok((program, words[1..].iter().map(Into::into).collect()))
+    let fresh = path.with_added_extension("new");
+    fs::write(&fresh, text)?;
+    fs::rename(fresh, path)
 }

@@ -3,12 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use axum::body::Body;
-use futures::StreamExt;
 use protocol::limits::UPLOAD_BYTES;
 use protocol::{ApiError, ErrorCode};
 use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
+
+use crate::link::{EndOfBytes, Part, Receiver};
 
 const FOLDER: &str = "uploads";
 const PARTIAL_PREFIX: &str = ".upload-";
@@ -18,8 +18,8 @@ const NAME_BYTES: usize = 240;
 /// Files of one name.
 const MOST_NAMESAKES: usize = 10_000;
 
-/// Stores a request's body under `name`, or a numbered form of it, and returns its path.
-pub async fn store(workspace: &Path, name: &str, body: Body) -> Result<PathBuf, ApiError> {
+/// Stores a stream's bytes under `name`, or a numbered form of it, and returns the path.
+pub async fn store(workspace: &Path, name: &str, body: &mut Receiver) -> Result<String, ApiError> {
     check_name(name)?;
     let folder = workspace.join(FOLDER);
     tokio::fs::create_dir_all(&folder).await.map_err(failed)?;
@@ -39,21 +39,25 @@ pub async fn store(workspace: &Path, name: &str, body: Body) -> Result<PathBuf, 
         .suffix(PARTIAL_SUFFIX)
         .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let partial = builder.tempfile_in(&folder).map_err(failed)?;
-    // Tells another server in this workspace that the file is in use.
+    // Tells another host in this workspace that the file is in use.
     let _ = partial.as_file().try_lock();
     let mut file = tokio::fs::File::from_std(partial.reopen().map_err(failed)?);
-    let mut chunks = body.into_data_stream();
     let mut size = 0;
-    while let Some(chunk) = chunks.next().await {
-        let chunk = chunk.map_err(|_| ErrorCode::BadInput.with("The upload was cut short."))?;
+    loop {
+        let chunk = match body.part().await {
+            Ok(Part::Bytes(chunk)) => chunk,
+            Ok(Part::Message(EndOfBytes {})) => break,
+            _ => return Err(ErrorCode::BadInput.with("The upload was cut short.")),
+        };
         size += chunk.len();
         if size > UPLOAD_BYTES {
-            return Err(too_large());
+            return Err(protocol::upload_too_large());
         }
         file.write_all(&chunk).await.map_err(failed)?;
     }
     file.flush().await.map_err(failed)?;
-    keep(partial, &folder, name).map_err(failed)
+    let path = keep(partial, &folder, name).map_err(failed)?;
+    Ok(path.display().to_string())
 }
 
 /// Removes what a crash left of uploads.
@@ -73,10 +77,6 @@ pub fn remove_partial_files(workspace: &Path) {
             let _ = std::fs::remove_file(entry.path());
         }
     }
-}
-
-pub fn too_large() -> ApiError {
-    ErrorCode::TooLarge.with("A file can have at most 100 MiB.")
 }
 
 fn check_name(name: &str) -> Result<(), ApiError> {
@@ -119,7 +119,7 @@ fn numbered(name: &str, number: usize) -> String {
 }
 
 fn failed(error: io::Error) -> ApiError {
-    ErrorCode::Internal.with(format!("The server could not write the file: {error}."))
+    ErrorCode::Internal.with(format!("The machine could not write the file: {error}."))
 }
 
 #[cfg(test)]

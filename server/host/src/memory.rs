@@ -6,6 +6,7 @@ use std::time::Duration;
 /// Sockets let go of a terminal a little after it is removed, and one pass covers a burst.
 const DELAY: Duration = Duration::from_secs(3);
 
+/// Call it after letting go of a terminal.
 pub fn release_soon() {
     static IS_DUE: AtomicBool = AtomicBool::new(false);
     if !IS_DUE.swap(true, Ordering::Relaxed) {

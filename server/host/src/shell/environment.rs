@@ -24,12 +24,19 @@ const FIXED: [(&str, &str); 4] = [
     ("TERM_PROGRAM_VERSION", env!("CARGO_PKG_VERSION")),
 ];
 
+/// Whether shells get this variable without being named in a setting.
+pub fn is_inherited(name: &str) -> bool {
+    ALLOWED.contains(&name) || name.starts_with("XDG_") || is_locale(name)
+}
+
+fn is_locale(name: &str) -> bool {
+    name == "LANG" || name.starts_with("LC_")
+}
+
 pub fn inherited(also: &[String]) -> Vec<(OsString, OsString)> {
     let keeps_locale = locale_is_utf8();
     let is_allowed = |name: &str| {
-        ALLOWED.contains(&name)
-            || name.starts_with("XDG_")
-            || keeps_locale && (name == "LANG" || name.starts_with("LC_"))
+        is_inherited(name) && (keeps_locale || !is_locale(name))
             || also.iter().any(|allowed| allowed == name)
     };
     let locale = (!keeps_locale).then_some(("LANG", "C.UTF-8"));

@@ -1,0 +1,21 @@
+//! A host runs shells and jobs for a server, and outlives it. It knows nothing of people.
+//!
+//! [`link`] is what passes between the two, [`client`] is the server's end and [`Host`] the other.
+//! [`local`] and [`remote`] are the two programs that a host runs as.
+
+pub mod client;
+pub mod link;
+pub mod local;
+pub mod memory;
+pub mod private;
+pub mod process;
+pub mod remote;
+pub mod secret;
+mod service;
+mod shell;
+#[cfg(test)]
+mod tests;
+
+pub use engine::{Hello, Summary, Until, reap_children, spawn_child};
+pub use service::{Host, Settings};
+pub use shell::{ShellSettings, is_inherited};

@@ -1,0 +1,180 @@
+//! The link's messages. A running host may be far older than its server, so a new field needs a
+//! default, and anything else needs a new [`super::VERSION`].
+
+use engine::{Hello, Summary, Until};
+use protocol::{ApiError, GridSize, HostId, TerminalId, Theme};
+use serde::{Deserialize, Serialize};
+
+/// The first message of a stream. Unless it says otherwise, one `Result` answers it.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Request {
+    /// Makes this the host's one link. A [`Greeting`] answers, and [`News`] follows.
+    Follow(Terms),
+    /// Makes a terminal that has not started. Its summary answers.
+    Create(TerminalId, Blueprint),
+    /// An [`Answer`] answers.
+    Terminal(TerminalId, Ask),
+    /// Input and [`Wish`]es go up, and frames and [`Sight`]s come down.
+    View(TerminalId, Hello),
+    /// After the answer, input goes up, and output and [`JobNews`] come down. The job ends with the
+    /// stream, and the stream when the job's processes are gone.
+    Job(JobId, JobPlan),
+    EndJob(JobId),
+    /// The file's bytes go up, and then [`EndOfBytes`]. Its path answers.
+    Upload {
+        name: String,
+    },
+    /// The absolute form of a folder in the workspace.
+    FindFolder(String),
+    /// The host's clock, in milliseconds, for a deadline that no slow link can stretch.
+    Clock,
+    /// The viewers are about to leave only because the server does, which is back within this
+    /// many seconds or its usual grace.
+    ExpectReturn(u32),
+    /// Ends every terminal, and the host.
+    Stop,
+}
+
+/// What a server asks of its local hosts.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Terms {
+    /// How long to wait for a server once this link is gone.
+    pub grace_seconds: u32,
+    /// It gets no new terminal, and exits with its last.
+    pub is_draining: bool,
+}
+
+/// A host's account of itself.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Greeting {
+    pub version: u32,
+    pub host_id: HostId,
+    pub terminals: Vec<(TerminalId, Summary)>,
+}
+
+/// What a host says unasked.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum News {
+    Changed(Vec<(TerminalId, Summary)>),
+    /// A line of a local host's log, which has nowhere else to go.
+    Logged(String),
+}
+
+/// A terminal to be made.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Blueprint {
+    pub size: GridSize,
+    /// Without it, or if it is gone, the terminal starts in the workspace.
+    pub folder: Option<String>,
+    /// Run in place of an interactive shell.
+    pub command: Option<String>,
+    /// Names its history file. Without it, no history is kept.
+    pub history: Option<String>,
+    pub is_paused: bool,
+    /// Its first sequence.
+    pub origin: u64,
+}
+
+/// The calls of [`engine::Terminal`].
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Ask {
+    Start,
+    End,
+    /// Ends it, and forgets it.
+    Remove,
+    Pause,
+    Resume {
+        not_after: Option<u64>,
+    },
+    Folder,
+    Inspect,
+    Text,
+    Read {
+        after: Option<u64>,
+        max_bytes: usize,
+    },
+    Screen,
+    SendInput {
+        text: String,
+        keys: Vec<String>,
+    },
+    Wait(Until),
+}
+
+/// With the summary as the call left it, which news would bring too late for the caller.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Answer<T> {
+    pub value: T,
+    pub summary: Summary,
+}
+
+/// What a viewer asks for, beside input.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Wish {
+    Ack(u64),
+    Resize(GridSize),
+    Theme(Theme),
+    Lead,
+    Clear,
+    /// Answered by [`Sight::Settled`], once all before it has taken effect.
+    Settle,
+}
+
+/// What a viewer is told, beside frames. It is not a socket's own message, so that a host cannot
+/// speak for the people in a room.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Sight {
+    /// Comes ahead of whatever would give the change away.
+    Summary(Box<Summary>),
+    Ready {
+        size: GridSize,
+        leader: bool,
+    },
+    Layout(GridSize),
+    Leader(bool),
+    Scrollback {
+        complete: bool,
+    },
+    Exit(Option<i32>),
+    Settled,
+    InputRefused(ApiError),
+    /// The last, in place of `Ready`.
+    TooManyViewers(String),
+    /// The last: a newer connection has the same client.
+    Replaced,
+}
+
+/// Names a job on one link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct JobId(pub u64);
+
+/// A program to run on pipes, in the workspace.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct JobPlan {
+    pub program: Program,
+    /// Beside what the host gives each job.
+    pub variables: Vec<(String, String)>,
+}
+
+/// What a job runs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Program {
+    /// For a login shell, with nothing to read.
+    Script(String),
+    /// It takes input.
+    Direct {
+        path: String,
+        arguments: Vec<String>,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum JobNews {
+    Exited(i32),
+    /// No more output follows.
+    Drained,
+}
+
+/// Tells a whole file, or a job's whole input, from one that was cut short.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct EndOfBytes {}

@@ -1,0 +1,57 @@
+//! `neural-terminal restart`.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use host::private;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::time::timeout;
+
+use super::{Request, address};
+use crate::config::Arguments;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Returns once the new server answers.
+pub fn request(arguments: &Arguments) -> Result<()> {
+    let data_dir = arguments.data_dir()?;
+    let mut flags = arguments.flags.clone();
+    flags.0.remove("data-dir");
+    let listen = flags.0.remove("listen").map(|_| arguments.listen);
+    // The server has another working folder.
+    if let Some(values) = flags.0.get_mut("workspace-root") {
+        *values = vec![arguments.workspace_root()?.display().to_string()];
+    }
+    let request = serde_json::to_vec(&Request { flags, listen })?;
+    let ask = async {
+        let connect = async { private::connect(address(&data_dir)?).await };
+        let mut server = connect.await.ok().with_context(|| {
+            format!(
+                "no server is running on {}; give the --data-dir that it uses",
+                data_dir.display()
+            )
+        })?;
+        let is_root = rustix::process::geteuid().is_root();
+        ensure!(
+            is_root || private::is_own_peer(&server),
+            "run this as the server's own user"
+        );
+        server.write_all(&request).await?;
+        server.shutdown().await?;
+        let mut answer = Vec::new();
+        let _ = server.read_to_end(&mut answer).await;
+        let failure: Option<String> = serde_json::from_slice(&answer)
+            .ok()
+            .context("the server ended without an answer; see its log")?;
+        failure.map_or(Ok(()), |failure| Err(anyhow!(failure)))
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    let answered = runtime.block_on(async { timeout(PATIENCE, ask).await });
+    answered
+        .ok()
+        .context("the server did not answer within a minute; see its log")??;
+    println!("Restarted. Shells were kept.");
+    Ok(())
+}
