@@ -6,6 +6,7 @@ export default defineConfig(
   { ignores: ['test-results', 'playwright-report'] },
   js.configs.recommended,
   typescript.configs.recommended,
+  { files: ['public/service-worker.js'], languageOptions: { globals: { self: 'readonly', URL: 'readonly' } } },
   // Escape sequences are this project's subject.
   { rules: { 'no-control-regex': 'off' } },
 );

@@ -12,6 +12,8 @@ pub mod pages;
 #[cfg(feature = "browser")]
 mod alshival;
 #[cfg(feature = "browser")]
+mod attention;
+#[cfg(feature = "browser")]
 mod channels;
 #[cfg(feature = "browser")]
 mod context;

@@ -69,7 +69,7 @@ export function serverFunctions(): Map<string, Field[]> {
 /** The router's paths, with `*` for each parameter. */
 export function routes(): string[] {
   return findAll(rustSource('server/src/web'), /\.route\(\s*(?:"([^"]+)"|(?:(\w+)::)*(\w+))/g).map(([literal, module, constant]) => {
-    const source = () => (module ? rustSource('server/src', `${module}.rs`) + rustSource('server/host/src', `${module}.rs`) : PROTOCOL);
+    const source = () => (module ? rustSource('server/src', `${module}.rs`) + rustSource('server/host/src', `${module}.rs`) : PROTOCOL + rustSource('server/src'));
     const path = literal ?? findAll(source(), new RegExp(`const ${constant}: &str = "(/.*)"`, 'g'))[0][0];
     return path.replace(/\{.*?\}/g, '*');
   });

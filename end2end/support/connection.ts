@@ -79,7 +79,7 @@ export class Connection {
   static async listChanges(person: Person): Promise<Connection> {
     const connection = new Connection(person, '/api/v1/events?changes=1', [], {});
     await connection.opened;
-    for (const list of ['terminals', 'team', 'launches', 'chats']) await connection.waitForMessage(list);
+    for (const list of ['terminals', 'team', 'launches', 'chats', 'reach']) await connection.waitForMessage(list);
     return connection;
   }
 

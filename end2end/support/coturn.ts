@@ -1,8 +1,7 @@
 // A real coturn on loopback, started by the script that a deployment uses.
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { connect, createServer, type AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
+import { accepts, freePort } from './ports.ts';
 import { Program, type Environment } from './program.ts';
 import type { ServerOptions } from './server.ts';
 import { until } from './wait.ts';
@@ -17,19 +16,6 @@ const LOOPBACK_ONLY = ['--allow-loopback-peers', '--denied-peer-ip=0.0.0.0-255.2
 
 export function runStartScript(env: Environment, args: string[] = []): Program {
   return new Program(args, env, undefined, START);
-}
-
-async function freePort(): Promise<number> {
-  const listener = createServer().listen(0, RELAY_IP);
-  await once(listener, 'listening');
-  const { port } = listener.address() as AddressInfo;
-  await once(listener.close(), 'close');
-  return port;
-}
-
-function accepts(port: number): Promise<boolean> {
-  const socket = connect(port, RELAY_IP);
-  return once(socket, 'connect').then(() => true, () => false).finally(() => socket.destroy());
 }
 
 export class Coturn {

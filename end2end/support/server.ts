@@ -168,7 +168,7 @@ export class Server {
     };
     const program = new Program(args, { ...settings, ...env }, this.root, binary);
     this.program = program;
-    const port = () => /^Listening on http:\/\/\S+:(\d+)\n/m.exec(program.stdout)?.[1];
+    const port = () => /^Listening on https?:\/\/\S+:(\d+)\n/m.exec(program.stdout)?.[1];
     await program.changes.until(() => `the server:\n${program.stderr}`, () => port() ?? program.exit);
     if (!port()) throw new Error(`The server ended at start: ${program.stderr}`);
     this.port = Number(port());

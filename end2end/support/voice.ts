@@ -142,12 +142,13 @@ interface Fixtures {
   caller: (name: string, options?: CallerOptions) => Promise<Caller>;
 }
 
-export const test = base.extend<Fixtures, { mediaFlags: string[]; hasMicrophone: boolean }>({
+export const test = base.extend<Fixtures, { mediaFlags: string[]; hasMicrophone: boolean; isAllowedAtOnce: boolean }>({
   serverOptions: {},
   /** Set with `test.use` at the top of a file. Chromium obeys the last of two equal flags. */
   mediaFlags: [[], { option: true, scope: 'worker' }],
   hasMicrophone: [true, { option: true, scope: 'worker' }],
-  launchOptions: [async ({ mediaFlags, hasMicrophone }, use) => {
+  isAllowedAtOnce: [true, { option: true, scope: 'worker' }],
+  launchOptions: [async ({ mediaFlags, hasMicrophone, isAllowedAtOnce }, use) => {
     const folder = mkdtempSync(join(tmpdir(), 'neural-terminal-sound-'));
     writeFileSync(join(folder, 'siren.wav'), siren());
     const { args = [], ...options } = chromiumLaunchOptions();
@@ -155,7 +156,7 @@ export const test = base.extend<Fixtures, { mediaFlags: string[]; hasMicrophone:
       hasMicrophone ? '--use-fake-device-for-media-stream' : '--disable-audio-input',
       `--use-file-for-fake-audio-capture=${join(folder, 'siren.wav')}`,
       // With the permission, Chromium also announces no mDNS names on the network.
-      '--use-fake-ui-for-media-stream',
+      isAllowedAtOnce ? '--use-fake-ui-for-media-stream' : '--disable-features=WebRtcHideLocalIpsWithMdns',
       '--autoplay-policy=no-user-gesture-required',
       '--allow-loopback-in-peer-connection',
     ];

@@ -30,13 +30,29 @@ machine?: MachineInfo | null,
  */
 revived?: boolean, 
 /**
+ * Why it needs the caller, until they focus it or type in it.
+ */
+attention: Attention | null, 
+/**
  * A command is in the foreground.
  */
 busy: boolean, command: string | null, cwd: string | null, 
 /**
  * How many times the bell has rung.
  */
-bells: number, last_command: FinishedCommand | null, };
+bells: number, last_command: FinishedCommand | null, 
+/**
+ * Present while a program reports it.
+ */
+progress?: Progress | null, };
+
+export type Attention = { kind: AttentionKind, 
+/**
+ * One short line. Empty from a paused terminal.
+ */
+text: string, };
+
+export type AttentionKind = "message" | "password" | "finished" | "failed" | "permission" | "mention" | "bell";
 
 export type Audience = "everyone" | "restricted";
 
@@ -226,6 +242,14 @@ token: string, id: TokenId, name: string, channel_id: ChannelId | null,
  */
 expires_at: number, };
 
+export type Notice = { subject: Subject, kind: AttentionKind, 
+/**
+ * One short line. Empty from a paused terminal.
+ */
+text: string, };
+
+export type NtfyAddress = { address: string | null, };
+
 export type OfferedGif = { 
 /**
  * What a client sends to react with it.
@@ -258,9 +282,17 @@ credential: boolean | null,
  */
 machine_id: string | null, };
 
-export type PageEvent = { "type": "build", build: string, } | { "type": "terminals" } & TerminalList | { "type": "team" } & Team | { "type": "chats", chats: Array<ChatInfo>, } | { "type": "terminal", terminal: TerminalInfo, } | { "type": "terminal_removed", terminal_id: TerminalId, } | { "type": "last_used", terminal_id: TerminalId | null, } | { "type": "user", user: User, } | { "type": "channel", channel: Channel, } | { "type": "channel_changed", channel_id: ChannelId, name: string, can_manage: boolean, last_number: number, read_number: number, } | { "type": "member", channel_id: ChannelId, user_id: UserId, is_member: boolean, } | { "type": "channel_removed", channel_id: ChannelId, } | { "type": "devices", devices: Array<SignedInDevice>, } | { "type": "link", link_id: LinkId, is_live: boolean, } | { "type": "chat_listed", chat: ChatInfo, } | { "type": "chat_removed", chat_id: ChatId, } | { "type": "terminal_counts", counts: { [key in UserId]: number }, } | { "type": "machines", machines: Array<MachineInfo>, } | { "type": "message" } & ChannelMessage | { "type": "launches", launch_ids: Array<LaunchId>, } | { "type": "chat" } & Update | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
+export type PageEvent = { "type": "build", build: string, } | { "type": "terminals" } & TerminalList | { "type": "team" } & Team | { "type": "chats", chats: Array<ChatInfo>, } | { "type": "terminal", terminal: TerminalInfo, } | { "type": "terminal_removed", terminal_id: TerminalId, } | { "type": "last_used", terminal_id: TerminalId | null, } | { "type": "user", user: User, } | { "type": "channel", channel: Channel, } | { "type": "channel_changed", channel_id: ChannelId, name: string, can_manage: boolean, last_number: number, read_number: number, } | { "type": "member", channel_id: ChannelId, user_id: UserId, is_member: boolean, } | { "type": "channel_removed", channel_id: ChannelId, } | { "type": "devices", devices: Array<SignedInDevice>, } | { "type": "link", link_id: LinkId, is_live: boolean, } | { "type": "chat_listed", chat: ChatInfo, } | { "type": "chat_removed", chat_id: ChatId, } | { "type": "terminal_counts", counts: { [key in UserId]: number }, } | { "type": "machines", machines: Array<MachineInfo>, } | { "type": "notices", notices: Array<Notice>, } | { "type": "reach" } & Reach | { "type": "message" } & ChannelMessage | { "type": "launches", launch_ids: Array<LaunchId>, } | { "type": "chat" } & Update | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
 
-export type PageRequest = { "type": "follow_chats", chat_ids: Array<ChatId>, } | { "type": "ping" } | { "type": "unknown" };
+export type PageRequest = { "type": "follow_chats", chat_ids: Array<ChatId>, } | { "type": "looking", subjects: Array<Subject>, 
+/**
+ * The person has just done something, so they have seen these and those last named.
+ */
+seen: boolean, 
+/**
+ * When it was sent, in milliseconds on any steady clock.
+ */
+at: number | null, } | { "type": "ping" } | { "type": "unknown" };
 
 export type Participant = { user_id: UserId, name: string, 
 /**
@@ -279,6 +311,46 @@ export type PermissionStatus = "open" | "answered" | "lapsed";
 export type Phase = "idle" | "waiting" | "starting" | "asking" | "working";
 
 export type Program = { name: string, foreground: boolean, suspended: boolean, };
+
+export type Progress = { 
+/**
+ * `None` if it cannot tell.
+ */
+percent: number | null, };
+
+export type PushKey = { key: string, };
+
+export type PushTest = { 
+/**
+ * How many services took it.
+ */
+sent: number, 
+/**
+ * One for each that did not.
+ */
+problems: Array<string>, };
+
+export type Reach = { 
+/**
+ * What links start with.
+ */
+origin: string, 
+/**
+ * False if that names the server's own machine alone.
+ */
+is_shared: boolean, 
+/**
+ * Why `--expose` is not working just now.
+ */
+problem: string | null, 
+/**
+ * Restarts this very server. Flags may follow it.
+ */
+restart_command: string, 
+/**
+ * With `--expose lan`.
+ */
+trust: Trust | null, };
 
 export type ReachableTerminals = { terminals: Array<TerminalInfo>, };
 
@@ -378,7 +450,11 @@ link_id: LinkId,
 /**
  * The link as a QR code.
  */
-qr_svg: string, };
+qr_svg: string, 
+/**
+ * How many seconds it had to live when it was made.
+ */
+lifetime_s: number, };
 
 export type SignedIn = { user: User, 
 /**
@@ -407,6 +483,8 @@ last_seen_at: number, is_current: boolean, };
 export type Status = "running" | "exited" | "starting";
 
 export type Stream = "stdout" | "stderr";
+
+export type Subject = { "terminal": TerminalId } | { "chat": ChatId } | { "channel": ChannelId };
 
 export type Team = { users: Array<User>, channels: Array<Channel>, 
 /**
@@ -444,13 +522,21 @@ machine?: MachineInfo | null,
  */
 revived?: boolean, 
 /**
+ * Why it needs the caller, until they focus it or type in it.
+ */
+attention: Attention | null, 
+/**
  * A command is in the foreground.
  */
 busy: boolean, command: string | null, cwd: string | null, 
 /**
  * How many times the bell has rung.
  */
-bells: number, last_command: FinishedCommand | null, };
+bells: number, last_command: FinishedCommand | null, 
+/**
+ * Present while a program reports it.
+ */
+progress?: Progress | null, };
 
 export type TerminalList = { 
 /**
@@ -499,6 +585,16 @@ export type Tokens = { tokens: Array<TokenInfo>, };
 export type ToolCall = { title: string, status: ToolStatus, input: string, output: string, };
 
 export type ToolStatus = "running" | "completed" | "failed" | "stopped";
+
+export type Trust = { 
+/**
+ * To the steps. It is plain HTTP, so it must never carry a sign-in.
+ */
+link: string, qr_svg: string, 
+/**
+ * SHA-256 of the authority's certificate, as phones show it.
+ */
+fingerprint: string, };
 
 export type Update = { chat_id: ChatId, 
 /**

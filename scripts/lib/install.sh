@@ -54,7 +54,7 @@ need_test_tools() {
   need_stopped_service turnserver coturn
   PATH=$PATH:/usr/sbin need_stopped_service nginx nginx
   need_packages "${CHROMIUM:-chromium}" chromium git git vim vim htop htop less less tmux tmux \
-    ps procps curl curl openssl openssl sqlite3 sqlite3 shellcheck shellcheck \
+    ps procps curl curl openssl openssl sqlite3 sqlite3 pebble pebble ip iproute2 shellcheck shellcheck \
     /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf fonts-noto-color-emoji
   { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
   # npm writes this file at the end of an install.

@@ -7,7 +7,9 @@ use anyhow::{Context, Result, ensure};
 use rustix::fs::Access;
 
 use crate::alshival::find_agent;
-use crate::config::{Arguments, Origins, SignIn, find_shell};
+use crate::config::{Arguments, SignIn, find_shell};
+use crate::push::PushHosts;
+use crate::reach::Plan;
 use crate::rooms::RelayIssuer;
 use crate::store;
 
@@ -90,13 +92,49 @@ fn plugins() -> Finding {
 }
 
 fn origin(arguments: &Arguments) -> Result<Finding> {
-    let origins = Origins::new(arguments.public_origin.clone(), arguments.listen)?;
+    PushHosts::new(&arguments.push_hosts)?;
+    let plan = Plan::read(arguments, arguments.listen)?;
+    if plan.reach.is_managed() {
+        return own_https(arguments, plan);
+    }
+    let origins = plan.reach.origins;
     Ok(match origins.is_https() || origins.is_loopback() {
         true => Good(origins.public()),
         false => Warning(format!(
             "{} is plain HTTP, which exposes every keystroke and has no clipboard or microphone; \
-             put an HTTPS proxy in front and give its address as --public-origin",
+             use --expose, or put an HTTPS proxy in front and give its address as --public-origin",
             origins.public()
+        )),
+    })
+}
+
+/// It opens no tunnel, and orders no certificate.
+fn own_https(arguments: &Arguments, plan: Plan) -> Result<Finding> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    // The ports of a server that runs on this folder may well be its own.
+    let is_running = store::data_dir::is_claimed(&arguments.data_dir()?);
+    let second = plan.second_port.filter(|address| {
+        std::net::TcpListener::bind(address)
+            .is_err_and(|error| error.kind() == std::io::ErrorKind::AddrInUse)
+    });
+    let held: Vec<_> = [arguments.listen]
+        .into_iter()
+        .chain(second)
+        .filter(|_| is_running)
+        .collect();
+    runtime.block_on(async {
+        if !is_running {
+            crate::reach::Ports::open(arguments.listen, None, None)?;
+        }
+        plan.probe(&held).await
+    })?;
+    Ok(match plan.warning {
+        Some(warning) => Warning(warning),
+        None => Good(format!(
+            "HTTPS. {}",
+            plan.reach.audience.unwrap_or_default()
         )),
     })
 }

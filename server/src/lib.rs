@@ -3,6 +3,7 @@
 
 mod access;
 mod alshival;
+mod attention;
 mod channels;
 mod commands;
 mod config;
@@ -16,18 +17,19 @@ mod metrics;
 mod names;
 mod news;
 mod people;
+mod push;
+mod qr;
 mod rate_limit;
+mod reach;
 mod requests;
 mod restart;
 mod rooms;
 mod secret;
 mod serve;
 mod server;
-
 mod store;
 mod terminals;
 mod text;
-
 mod web;
 
 use config::Command;
@@ -44,7 +46,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         }
         Some(Command::Doctor) => doctor::run(&arguments),
         Some(Command::Restart) => restart::request(&arguments),
-        Some(Command::CheckRestart) => restart::check(&arguments),
+        Some(Command::CheckRestart { held }) => restart::check(&arguments, held),
+        Some(Command::Notify { words }) => host::notify::run(&words.join(" ")),
         Some(Command::Host { server }) => {
             logging::start(&arguments);
             let token = config::secret(host::remote::TOKEN_VARIABLE)?;

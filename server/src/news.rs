@@ -28,6 +28,9 @@ pub enum Topic {
     Links,
     Launches,
     Machines,
+    /// The chats and channels that need the person.
+    Notices,
+    Reach,
     Chat(ChatId),
     /// What the person may see or do.
     Rights,

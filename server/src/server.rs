@@ -13,18 +13,20 @@ use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::alshival::{Chats, Launcher, Toolbox};
+use crate::attention::Notices;
 use crate::channels::Channels;
-use crate::config::{self, AgentSettings, Arguments, OnStop, Origins, SignIn};
+use crate::config::{self, AgentSettings, Arguments, OnStop, SignIn};
 use crate::directory::Roster;
 use crate::hosts::{Hosting, Hosts, LocalHosts};
 use crate::machines::Machines;
-use crate::news::News;
+use crate::news::{News, Topic};
 use crate::people::People;
+use crate::push::{Courier, Push, PushHosts};
+use crate::reach::{Announcement, Plan, Reach};
 use crate::rooms::{Gifs, RelayIssuer, Rooms};
-
 use crate::store::{self, Store, data_dir};
-use crate::terminals::Terminals;
-use crate::web::{self, App, Http};
+use crate::terminals::{Herald, Terminals};
+use crate::web::{self, App, Entrance};
 
 /// How long requests and sockets get to finish at shutdown.
 const DRAIN: Duration = Duration::from_secs(2);
@@ -43,11 +45,11 @@ struct Setup {
     host: host::Settings,
     gifs: Gifs,
     relay: Option<RelayIssuer>,
-    origins: Origins,
+    push_hosts: PushHosts,
 }
 
 impl Setup {
-    fn read(arguments: &Arguments, address: SocketAddr) -> Result<Self> {
+    fn read(arguments: &Arguments) -> Result<Self> {
         Ok(Self {
             sign_in: SignIn::new(arguments.auth)?,
             metrics_token: config::metrics_token()?,
@@ -55,7 +57,7 @@ impl Setup {
             host: arguments.host_settings()?,
             gifs: Gifs::from_settings(arguments.klipy_url.clone())?,
             relay: RelayIssuer::from_settings(&arguments.turn_urls)?,
-            origins: Origins::new(arguments.public_origin.clone(), address)?,
+            push_hosts: PushHosts::new(&arguments.push_hosts)?,
         })
     }
 }
@@ -63,17 +65,17 @@ impl Setup {
 /// A whole server, short of a listening port and the process's signals.
 pub struct Server {
     app: Arc<App>,
-    http: Http,
+    entrance: Arc<Entrance>,
     local_hosts: LocalHosts,
     sign_in_link: Option<String>,
-    _following: AbortOnDropHandle<()>,
+    _chores: [AbortOnDropHandle<()>; 3],
     _claim: File,
 }
 
 impl Server {
     /// Fails where [`Self::start`] would, as far as can be told beside a running server.
     pub(crate) fn check(arguments: &Arguments) -> Result<()> {
-        store::check_upgrade(&Setup::read(arguments, arguments.listen)?.host.data_dir)
+        store::check_upgrade(&Setup::read(arguments)?.host.data_dir)
     }
 
     /// `address` is where its connections come in.
@@ -82,6 +84,15 @@ impl Server {
         address: SocketAddr,
         hosting: Hosting,
     ) -> Result<Self> {
+        Self::start_with(arguments, Plan::read(arguments, address)?.reach, hosting).await
+    }
+
+    pub(crate) async fn start_with(
+        arguments: &Arguments,
+        reach: Reach,
+        hosting: Hosting,
+    ) -> Result<Self> {
+        let origins = reach.origins.clone();
         let Setup {
             sign_in,
             metrics_token,
@@ -89,8 +100,8 @@ impl Server {
             host,
             gifs,
             relay,
-            origins,
-        } = Setup::read(arguments, address)?;
+            push_hosts,
+        } = Setup::read(arguments)?;
         let data_dir = host.data_dir.clone();
         let claim = data_dir::claim(&data_dir)?;
         let db = store::open(&data_dir)?;
@@ -108,25 +119,25 @@ impl Server {
         let store = Store::new(db, &data_dir)?;
         let news = News::default();
         let roster = Roster::load(store.clone(), news.clone()).await?;
+        let notices = Notices::load(store.clone(), news.clone()).await?;
         let people = Arc::new(People::new(roster.clone(), store.clone()));
-        let channels = Arc::new(Channels::load(roster.clone(), store.clone(), news.clone()).await?);
+        let channels = Arc::new(
+            Channels::load(roster.clone(), store.clone(), news.clone(), notices.clone()).await?,
+        );
         let machines = Arc::new(
-            Machines::load(
-                origins.public(),
-                roster.clone(),
-                store.clone(),
-                news.clone(),
-            )
-            .await?,
+            Machines::load(origins.clone(), roster.clone(), store.clone(), news.clone()).await?,
         );
         let host_ids: Vec<_> = folders.iter().map(|folder| folder.id.clone()).collect();
         let terminals = Terminals::load(
             arguments.terminal_limits(),
             machines.clone(),
             &host_ids,
-            roster.clone(),
             store.clone(),
-            news.clone(),
+            Herald {
+                roster: roster.clone(),
+                news: news.clone(),
+                notices: notices.clone(),
+            },
         );
         let terminals = Arc::new(terminals.await?);
         let hosts = Arc::new(Hosts::new(terminals.clone()));
@@ -147,6 +158,7 @@ impl Server {
             roster.clone(),
             store.clone(),
             news.clone(),
+            notices.clone(),
             channels.clone(),
             toolbox.clone(),
             launcher,
@@ -164,8 +176,24 @@ impl Server {
         };
         let local_hosts =
             LocalHosts::start(hosts.clone(), hosting, host, arguments.host_grace, folders).await?;
-        let following = tokio::spawn(roster.clone().follow_outside_changes());
+        let courier = Courier::new(push_hosts, origins.clone(), store.clone());
+        let push = Arc::new(Push::new(
+            courier,
+            notices.clone(),
+            terminals.clone(),
+            chats.clone(),
+            roster.clone(),
+            store.clone(),
+        ));
+        let chores = [
+            tokio::spawn(roster.clone().follow_outside_changes()),
+            tokio::spawn(notices.clone().keep_saved()),
+            tokio::spawn(push.clone().dispatch()),
+        ];
         let app = Arc::new(App {
+            reach,
+            notices,
+            push,
             origins,
             sign_in,
             sign_in_attempts: web::Attempts::new(),
@@ -185,11 +213,11 @@ impl Server {
             connections: Default::default(),
         });
         Ok(Self {
-            http: Http::new(app.clone()),
+            entrance: Entrance::new(app.clone()).into(),
             app,
             local_hosts,
             sign_in_link,
-            _following: AbortOnDropHandle::new(following),
+            _chores: chores.map(AbortOnDropHandle::new),
             _claim: claim,
         })
     }
@@ -199,13 +227,41 @@ impl Server {
         self.sign_in_link.as_deref()
     }
 
+    /// Has links and pages follow a change in how the server is reached.
+    pub(crate) async fn take_up_reach(&self) {
+        if let SignIn::Accounts = self.app.sign_in {
+            self.app.people.move_links(self.app.origins.public()).await;
+        }
+        self.app.news.tell_each(|_| true, Topic::Reach);
+    }
+
+    /// Its code signs a phone in if it `is_private`, or if nobody could get in otherwise.
+    pub(crate) async fn announcement(
+        &self,
+        reach: &Reach,
+        is_private: bool,
+    ) -> Option<Announcement> {
+        reach.announcement(None)?;
+        let link = match self.app.sign_in {
+            SignIn::Accounts => self
+                .app
+                .people
+                .start_with_accounts(reach.origins.public(), is_private)
+                .await
+                .ok()
+                .flatten(),
+            SignIn::Proxy { .. } => None,
+        };
+        reach.announcement(link)
+    }
+
     /// Serves one connection, in the background.
     pub fn accept(
         &self,
         stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
         peer: SocketAddr,
     ) {
-        self.http.accept(stream, peer);
+        self.entrance.accept(stream, peer);
     }
 
     /// Closes its connections, and waits until every process that is not to be kept is gone.
@@ -213,7 +269,7 @@ impl Server {
         self.app.hosts.expect_return(0).await;
         self.close_connections(DRAIN).await;
         tokio::join!(self.app.terminals.close(), self.app.chats.shut_down());
-        self.local_hosts.stop(on_stop).await;
+        tokio::join!(self.app.notices.save(), self.local_hosts.stop(on_stop));
     }
 
     /// Fails if a restart would lose a terminal.
@@ -233,7 +289,7 @@ impl Server {
             self.app.terminals.close(),
             timeout(BRIEF_DRAIN, self.app.chats.shut_down())
         );
-        self.local_hosts.stop(OnStop::Keep).await;
+        tokio::join!(self.app.notices.save(), self.local_hosts.stop(OnStop::Keep));
     }
 
     async fn close_connections(&self, patience: Duration) {

@@ -5,6 +5,7 @@ pub mod alshival;
 pub mod channels;
 pub mod machines;
 pub mod people;
+pub mod push;
 pub mod rooms;
 pub mod terminals;
 

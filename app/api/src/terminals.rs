@@ -46,7 +46,7 @@ pub trait TerminalService: Send + Sync {
     fn list(&self, caller: &Caller) -> TerminalList;
     async fn create(&self, caller: &Caller, new: NewTerminal) -> Result<TerminalInfo, ApiError>;
     fn ticket(&self, caller: &Caller, id: &TerminalId) -> Result<Ticket, ApiError>;
-    fn focus(&self, caller: &Caller, id: &TerminalId) -> Result<(), ApiError>;
+    fn focus(&self, caller: &Caller, id: &TerminalId, is_unattended: bool) -> Result<(), ApiError>;
     async fn inspect(&self, caller: &Caller, id: &TerminalId) -> Result<Inspection, ApiError>;
     async fn text(&self, caller: &Caller, id: &TerminalId) -> Result<TerminalText, ApiError>;
     async fn count_matches(
@@ -137,11 +137,12 @@ pub async fn ticket(terminal_id: TerminalId) -> Result<Ticket, CallError> {
     Ok(terminals.ticket(&caller, &terminal_id)?)
 }
 
-/// Makes it the caller's last used terminal, on all of their devices.
+/// Makes it the caller's last used terminal, on all of their devices. Unless it is `unattended`, as
+/// when a page does it by itself, the terminal no longer needs them.
 #[server(prefix = "/api/v1", endpoint = "terminals/focus", input = Json)]
-pub async fn focus(terminal_id: TerminalId) -> Result<Done, CallError> {
+pub async fn focus(terminal_id: TerminalId, unattended: Option<bool>) -> Result<Done, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
-    terminals.focus(&caller, &terminal_id)?;
+    terminals.focus(&caller, &terminal_id, unattended == Some(true))?;
     Ok(Done {})
 }
 

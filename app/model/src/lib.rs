@@ -13,6 +13,7 @@ pub mod keyboard;
 pub mod layout;
 pub mod lists;
 pub mod liveness;
+pub mod marks;
 pub mod notices;
 pub mod preferences;
 pub mod presses;

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::chat::{ChatInfo, Update};
 use crate::{
-    ApiError, Channel, ChannelId, ChannelMessage, ChatId, LaunchId, LinkId, MachineInfo,
-    SignedInDevice, Team, TerminalId, TerminalInfo, TerminalList, User, UserId,
+    ApiError, Channel, ChannelId, ChannelMessage, ChatId, LaunchId, LinkId, MachineInfo, Notice,
+    Reach, SignedInDevice, Subject, Team, TerminalId, TerminalInfo, TerminalList, User, UserId,
 };
 
 /// Where a signed-in page opens its event socket.
@@ -22,6 +22,15 @@ pub enum PageRequest {
     FollowChats {
         chat_ids: Vec<ChatId>,
     },
+    /// The page has these in sight. It holds for a minute.
+    Looking {
+        subjects: Vec<Subject>,
+        /// The person has just done something, so they have seen these and those last named.
+        #[serde(default)]
+        seen: bool,
+        /// When it was sent, in milliseconds on any steady clock.
+        at: Option<f64>,
+    },
     Ping,
     #[serde(other)]
     Unknown,
@@ -34,6 +43,10 @@ pub enum PageRequest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "each is sent or applied as soon as it is made"
+)]
 pub enum PageEvent {
     /// With `?changes=1`, the first event: which build of the page the server serves.
     Build {
@@ -101,6 +114,12 @@ pub enum PageEvent {
     Machines {
         machines: Vec<MachineInfo>,
     },
+    /// With `?changes=1`: the chats and channels that need the caller, likewise.
+    Notices {
+        notices: Vec<Notice>,
+    },
+    /// With `?changes=1`: on connecting, and at each change.
+    Reach(Reach),
     /// A page that misses one sees the gap in the numbers, and asks for it.
     Message(ChannelMessage),
     /// Terminals that an agent has asked for, for one desktop to claim.

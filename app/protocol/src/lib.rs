@@ -1,6 +1,7 @@
 //! The types that the server and its clients share. `docs/api.md` describes them on the wire.
 
 pub mod agent;
+mod attention;
 pub mod chat;
 mod error;
 mod events;
@@ -13,6 +14,7 @@ mod machine;
 mod mention;
 mod palette;
 mod people;
+mod reach;
 mod reactions;
 mod socket;
 mod team;
@@ -22,6 +24,10 @@ mod typescript;
 mod upload;
 mod voice;
 
+pub use attention::{
+    Attention, AttentionKind, LONG_COMMAND_MS, Notice, NtfyAddress, Progress, PushKey, PushTest,
+    Subject, command_outcome,
+};
 pub use error::{ApiError, ErrorCode};
 pub use events::{EVENTS_PATH, PageEvent, PageRequest};
 pub use frame::{Frame, FrameKind};
@@ -31,9 +37,10 @@ pub use ids::{
     TokenId, UserId,
 };
 pub use machine::{MachineInfo, MachineInvitation, MachineList};
-pub use mention::mentions_alshival;
+pub use mention::{after_mentions, mentions_alshival, starts_with_name};
 pub use palette::{Palette, Rgb, Theme};
 pub use people::{Role, SignInLink, SignedIn, SignedInDevice, User};
+pub use reach::{Exposure, Reach, Trust};
 pub use reactions::{Emoji, EmojiGroup, GIF_ORIGINS, Gif, GifPage, OfferedGif, Reaction};
 pub use socket::{
     ClientMessage, Participant, SOCKET_PATH, SUBPROTOCOL, ServerMessage, TICKET_SUBPROTOCOL_PREFIX,

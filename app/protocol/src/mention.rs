@@ -1,16 +1,26 @@
-//! Calling on Alshival in a channel.
+//! Calling on someone in a channel.
 
-const MENTION: &str = "@alshival";
+fn is_in_word(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+/// What follows each `@` that is not inside an address.
+pub fn after_mentions(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices('@').filter_map(|(start, _)| {
+        let before = &text[..start];
+        (!before.ends_with(is_in_word) && !before.ends_with('/')).then(|| &text[start + 1..])
+    })
+}
+
+/// The whole name, and not the start of a longer word.
+pub fn starts_with_name(text: &str, name: &str) -> bool {
+    text.strip_prefix(name)
+        .is_some_and(|rest| !rest.starts_with(is_in_word))
+}
 
 /// In any letter case, but not inside an address or a longer name.
 pub fn mentions_alshival(text: &str) -> bool {
-    let text = text.to_ascii_lowercase();
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    text.match_indices(MENTION).any(|(start, _)| {
-        let before = &text[..start];
-        let after = &text[start + MENTION.len()..];
-        !before.ends_with(is_in_word) && !before.ends_with('/') && !after.starts_with(is_in_word)
-    })
+    after_mentions(&text.to_ascii_lowercase()).any(|rest| starts_with_name(rest, "alshival"))
 }
 
 #[cfg(test)]

@@ -61,4 +61,6 @@ pub struct SignInLink {
     pub link_id: LinkId,
     /// The link as a QR code.
     pub qr_svg: String,
+    /// How many seconds it had to live when it was made.
+    pub lifetime_s: i64,
 }

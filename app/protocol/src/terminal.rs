@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BootId, ChannelId, MachineInfo, TerminalId, UserId};
+use crate::{Attention, BootId, ChannelId, MachineInfo, Progress, TerminalId, UserId};
 
 /// Whether a terminal is its creator's alone, or open to a channel or to everyone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +61,9 @@ pub struct TerminalInfo {
     /// Its shell was lost with its host, and nobody has typed in the fresh one yet.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub revived: bool,
+    /// Why it needs the caller, until they focus it or type in it.
+    #[serde(default)]
+    pub attention: Option<Attention>,
     #[serde(flatten)]
     pub activity: Activity,
 }
@@ -76,6 +79,9 @@ pub struct Activity {
     /// How many times the bell has rung.
     pub bells: u32,
     pub last_command: Option<FinishedCommand>,
+    /// Present while a program reports it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub progress: Option<Progress>,
 }
 
 /// A command that has ended, with its line and exit code if the shell gave them.

@@ -2,11 +2,12 @@
 
 use icondata_lu::LuMessageCircle;
 use leptos::prelude::*;
+use protocol::Subject;
 use protocol::chat::{ChatInfo, Phase};
 
 use super::{Alshival, title};
 use crate::context::PageContext;
-use crate::ui::Icon;
+use crate::ui::{Icon, MarkView};
 
 #[component]
 pub fn ChatList() -> impl IntoView {
@@ -24,11 +25,17 @@ pub fn ChatList() -> impl IntoView {
                 .then_some("true")
         };
         let mark = move || match chat.get()?.phase {
-            Phase::Idle => None,
+            Phase::Idle => {
+                let mark = feed.mark(|subject| *subject == Subject::Chat(id.get_value()));
+                Some(view! { <MarkView mark work="Answer" /> }.into_any())
+            }
             Phase::Asking => Some(
-                view! { <span class="badge" role="img" aria-label="Needs your answer"></span> },
+                view! { <span class="badge" role="img" aria-label="Needs your answer"></span> }
+                    .into_any(),
             ),
-            _ => Some(view! { <span class="spinner" role="img" aria-label="Working"></span> }),
+            _ => Some(
+                view! { <span class="spinner" role="img" aria-label="Working"></span> }.into_any(),
+            ),
         };
         view! {
             <button type="button" class="list-item" title=move || title(chat.get()) aria-current=is_shown on:click=move |_| app.choose(id.get_value())>

@@ -13,8 +13,8 @@ use icondata_lu::{LuMenu, LuSquarePen, LuTrash2};
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use protocol::ChatId;
 use protocol::chat::ChatInfo;
+use protocol::{ChatId, Subject};
 
 use crate::context::{App, PageContext, TitleBar, stored};
 use crate::ui::{IconButton, Question, Sheet};
@@ -64,6 +64,7 @@ pub fn AlshivalApp() -> impl IntoView {
         toasts,
         questions,
         signed_in,
+        sight,
         ..
     } = expect_context();
     let chosen_id = stored::<Option<ChatId>>(&format!("chat.{}", signed_in.read_value().user.id));
@@ -84,6 +85,16 @@ pub fn AlshivalApp() -> impl IntoView {
     };
     provide_context(app);
     let shown_id = Memo::new(move |_| chat.get().map(|chat| chat.id));
+    sight.follow(App::Alshival, move || {
+        Vec::from_iter(shown_id.get().map(Subject::Chat))
+    });
+    sight.serve(move |subject| match subject {
+        Subject::Chat(id) => {
+            app.choose(id);
+            true
+        }
+        _ => false,
+    });
     // A new browser opens the latest chat, and then stays with it.
     Effect::new(move || {
         if let Some(id) = shown_id.get() {

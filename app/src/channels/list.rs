@@ -6,7 +6,7 @@ use protocol::{Audience, Channel, Role};
 
 use super::Channels;
 use crate::context::PageContext;
-use crate::ui::Icon;
+use crate::ui::{Icon, MarkView};
 
 #[component]
 pub fn ChannelList() -> impl IntoView {
@@ -25,6 +25,13 @@ pub fn ChannelList() -> impl IntoView {
                 .as_ref()
                 .is_some_and(|shown| shown.id == channel.read().id)
         };
+        let mark = Signal::derive(move || {
+            page.feed.mark(|subject| {
+                page.feed
+                    .channel_of(subject)
+                    .is_some_and(|own| own.id == channel.read().id)
+            })
+        });
         let choose = move |_| {
             app.chosen_id.set(channel.get().id);
             app.shows_drawer.set(false);
@@ -33,6 +40,7 @@ pub fn ChannelList() -> impl IntoView {
             <button type="button" class="list-item" aria-current=move || is_shown().then_some("true") on:click=choose>
                 <ChannelIcon audience />
                 <span class="list-text"><span>{move || channel.get().name}</span></span>
+                <MarkView mark work="Answer" />
                 <Unread count=Signal::derive(move || channel.read().unread()) />
             </button>
         }

@@ -11,7 +11,7 @@ mod scroller;
 use icondata_lu::{LuMenu, LuUsers};
 use leptos::html;
 use leptos::prelude::*;
-use protocol::{Channel, ChannelId};
+use protocol::{Channel, ChannelId, Subject};
 
 use crate::alshival::{Activity, Live};
 use crate::context::{App, PageContext, TitleBar, stored};
@@ -40,6 +40,7 @@ pub fn ChannelsApp() -> impl IntoView {
         feed,
         device,
         toasts,
+        sight,
         ..
     } = expect_context();
     let chosen_id = stored::<ChannelId>("channel");
@@ -60,6 +61,21 @@ pub fn ChannelsApp() -> impl IntoView {
     let root = NodeRef::<html::Div>::new();
     let is_narrow = device.is_narrow(root, NARROW);
     let shown_id = Memo::new(move |_| channel.get().map(|channel| channel.id));
+    sight.follow(App::TeamChat, move || {
+        shown_id
+            .get()
+            .into_iter()
+            .flat_map(|id| [Subject::Chat(id.chat()), Subject::Channel(id)])
+            .collect()
+    });
+    sight.serve(move |subject| match subject {
+        Subject::Channel(id) => {
+            chosen_id.set(id);
+            shows_drawer.set(false);
+            true
+        }
+        _ => false,
+    });
     Effect::new(move |before: Option<Option<Channel>>| {
         if let Some(lost) = before
             .flatten()

@@ -5,11 +5,13 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use model::lists;
+use model::marks::Mark;
 use model::timeline::Timeline;
 use protocol::chat::ChatInfo;
 use protocol::{
-    Channel, ChannelId, ChannelMessage, EVENTS_PATH, ErrorCode, LaunchId, MachineInfo, PageEvent,
-    PageRequest, SignedIn, Team, TerminalId, TerminalInfo, TerminalList, User, UserId, close_code,
+    Channel, ChannelId, ChannelMessage, EVENTS_PATH, ErrorCode, LaunchId, MachineInfo, Notice,
+    PageEvent, PageRequest, Reach, SignedIn, Subject, Team, TerminalId, TerminalInfo, TerminalList,
+    User, UserId, close_code,
 };
 
 use super::chats::Followed;
@@ -34,6 +36,11 @@ pub struct Feed {
     pub followed: Followed,
     /// This person's own, oldest first.
     pub machines: RwSignal<Vec<MachineInfo>>,
+    /// The chats and channels that need this person. A terminal's need is in its record.
+    pub notices: RwSignal<Vec<Notice>>,
+    pub reach: RwSignal<Reach>,
+    /// The lists have all come over the socket that is now open.
+    pub is_current: RwSignal<bool>,
     /// Terminals that an agent has asked for.
     pub launch_ids: RwSignal<Vec<LaunchId>>,
     pub upgrade: Upgrade,
@@ -63,6 +70,9 @@ impl Feed {
             terminal_counts: RwSignal::default(),
             launch_ids: RwSignal::default(),
             machines: RwSignal::default(),
+            notices: RwSignal::default(),
+            reach: RwSignal::default(),
+            is_current: RwSignal::new(false),
             upgrade: Upgrade::default(),
             refusal: RwSignal::new(None),
         };
@@ -72,6 +82,7 @@ impl Feed {
                 Err(_) => None,
             };
             feed.connection.state.set(State::Reconnecting);
+            feed.is_current.set(false);
             match code {
                 Some(close_code::RESTARTING) => Outcome::RetrySoon,
                 _ => feed.learn_why_closed(&signed_in.user.id).await,
@@ -103,6 +114,25 @@ impl Feed {
             .cloned()
     }
 
+    /// The most pressing mark among the chats and channels that pass a test.
+    pub fn mark(self, is_wanted: impl Fn(&Subject) -> bool) -> Option<Mark> {
+        let notices = self.notices.read();
+        notices
+            .iter()
+            .filter(|notice| is_wanted(&notice.subject))
+            .map(|notice| Mark::from(&notice.attention))
+            .max()
+    }
+
+    /// A channel's chat with Alshival is shown as part of the channel.
+    pub fn channel_of(self, subject: &Subject) -> Option<Channel> {
+        match subject {
+            Subject::Terminal(_) => None,
+            Subject::Chat(id) => self.channel(&id.as_channel()),
+            Subject::Channel(id) => self.channel(id),
+        }
+    }
+
     /// The ids of the listed terminals that pass a test, oldest first.
     pub fn terminal_ids(self, is_wanted: impl Fn(&TerminalInfo) -> bool) -> Vec<TerminalId> {
         let list = self.terminals.read();
@@ -127,6 +157,7 @@ impl Feed {
                     // A new socket counts from nothing.
                     self.terminal_counts.write().clear();
                     self.machines.write().clear();
+                    self.notices.write().clear();
                     self.connection.establish(&link);
                     if is_back {
                         wake.notify();
@@ -180,6 +211,12 @@ impl Feed {
             Message(message) => self.append(message),
             Launches { launch_ids } => self.launch_ids.set(launch_ids),
             Machines { machines } => self.machines.set(machines),
+            Notices { notices } => self.notices.set(notices),
+            // It follows the lists.
+            Reach(reach) => {
+                self.reach.set(reach);
+                self.is_current.set(true);
+            }
             Chat(update) => self.followed.apply(update),
             Build { .. } | Pong | Error(_) | Unknown => {}
         }

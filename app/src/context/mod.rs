@@ -4,6 +4,7 @@ mod chats;
 mod device;
 mod feed;
 mod message_box;
+mod sight;
 mod storage;
 mod surface;
 mod title_bar;
@@ -20,6 +21,7 @@ pub use chats::FollowedChat;
 pub use device::Device;
 pub use feed::{Feed, Refusal};
 pub use message_box::MessageBox;
+pub use sight::Sight;
 pub use storage::{Slot, stored};
 pub use surface::Surface;
 pub use title_bar::TitleBar;
@@ -35,6 +37,7 @@ pub struct PageContext {
     pub device: Device,
     pub feed: Feed,
     pub windows: Windows,
+    pub sight: Sight,
     pub toasts: Toasts,
     pub questions: Questions,
     pub shows_people: RwSignal<bool>,
@@ -46,8 +49,10 @@ impl PageContext {
         let drafts = storage::shared::<Drafts>(&format!("drafts.{}", signed_in.user.id));
         drafts.write().recover();
         let device = Device::watch();
+        let windows = Windows::new();
         Self {
-            windows: Windows::new(),
+            windows,
+            sight: Sight::new(device, windows),
             feed: Feed::connect(device.wake, signed_in.clone()),
             signed_in: StoredValue::new(signed_in),
             drafts,

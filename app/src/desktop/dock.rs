@@ -4,16 +4,16 @@ use icondata_lu::LuSettings;
 use leptos::prelude::*;
 use model::window::Presence;
 use protocol::Channel;
-use protocol::chat::Phase;
 
 use super::settings::Settings;
 use crate::alshival::ConnectAgent;
+use crate::attention::{NeedList, Needs, NeedsYou};
 use crate::channels::Unread;
 use crate::context::{App, PageContext};
 use crate::machines::Machines;
 use crate::people::{Devices, People};
 use crate::rooms::OpenMicrophone;
-use crate::ui::{Icon, Sheet};
+use crate::ui::{Icon, MarkView, Sheet};
 
 #[component]
 pub fn Dock() -> impl IntoView {
@@ -24,6 +24,7 @@ pub fn Dock() -> impl IntoView {
         ..
     } = expect_context();
     let shows_settings = RwSignal::new(false);
+    let shows_needs = RwSignal::new(false);
     let shows_devices = RwSignal::new(false);
     let shows_machines = RwSignal::new(false);
     let shows_agents = RwSignal::new(false);
@@ -35,12 +36,7 @@ pub fn Dock() -> impl IntoView {
             .map(Channel::unread)
             .sum::<u32>()
     });
-    let is_asking = Memo::new(move |_| {
-        feed.chats
-            .read()
-            .iter()
-            .any(|chat| chat.phase == Phase::Asking)
-    });
+    let needs = expect_context::<Needs>();
     let launcher = move |app: App| {
         view! {
             <button
@@ -54,19 +50,21 @@ pub fn Dock() -> impl IntoView {
                 <Icon icon=app.icon() />
                 <span>{app.name()}</span>
                 {(app == App::TeamChat).then(|| view! { <Unread count=unread /> })}
-                {move || (app == App::Alshival && is_asking.get()).then(|| view! { <span class="badge" role="img" aria-label="Needs your answer"></span> })}
+                <MarkView mark=Signal::derive(move || needs.mark(app)) work=if app == App::Terminal { "Command" } else { "Answer" } />
             </button>
         }
     };
     view! {
         <nav class="dock" aria-label="Dock">
             {App::ALL.map(launcher)}
+            <NeedsYou open=shows_needs />
             <button type="button" class="dock-item" aria-haspopup="dialog" on:click=move |_| shows_settings.set(true)>
                 <Icon icon=LuSettings />
                 <span>"Settings"</span>
             </button>
         <OpenMicrophone />
         </nav>
+        <Sheet title="Needs you" open=shows_needs><NeedList open=shows_needs /></Sheet>
         <Sheet title="Settings" open=shows_settings><Settings shows_devices shows_machines shows_agents /></Sheet>
         <Sheet title="Machines" open=shows_machines class="sheet is-wide"><Machines /></Sheet>
         <Sheet title="Connect an agent" open=shows_agents class="sheet is-wide"><ConnectAgent /></Sheet>

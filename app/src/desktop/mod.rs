@@ -12,6 +12,7 @@ use leptos::prelude::*;
 use protocol::{SignedIn, Theme};
 use wasm_bindgen_futures::JsFuture;
 
+use crate::attention::Needs;
 use crate::context::PageContext;
 use crate::rooms::Calls;
 use crate::terminals::{self, Terminals};
@@ -54,7 +55,9 @@ fn Root(signed_in: SignedIn) -> impl IntoView {
     } = page;
     provide_context(page);
     provide_context(Calls::new(page));
-    provide_context(Terminals::new(page));
+    let terminals = Terminals::new(page);
+    provide_context(terminals);
+    provide_context(Needs::new(page, terminals));
 
     // On the root element, so that the page's own background and scrollbars follow.
     Effect::new(move || {

@@ -2,6 +2,7 @@
 
 mod desktop;
 mod sign_in;
+mod trust;
 
 use leptos::prelude::*;
 use protocol::SignedIn;
@@ -16,6 +17,13 @@ pub enum Page {
         signed_in_as: Option<String>,
         /// Of a link that was just opened, which this browser may have spent itself.
         token: Option<String>,
+    },
+    /// Walks a device through trusting the local authority.
+    Trust {
+        origin: String,
+        /// The path of the authority's certificate.
+        certificate: &'static str,
+        fingerprint: String,
     },
     SignedOut,
     Disabled,
@@ -48,6 +56,7 @@ fn Document(page: Page, frame: Frame) -> impl IntoView {
         Page::Desktop(signed_in) => view! { <desktop::Loading signed_in /> }.into_any(),
         Page::SignIn(offer) => view! { <sign_in::Welcome offer nonce /> }.into_any(),
         Page::LinkRefused { signed_in_as, token } => view! { <sign_in::LinkRefused signed_in_as token nonce /> }.into_any(),
+        Page::Trust { origin, certificate, fingerprint } => view! { <trust::Trust origin certificate fingerprint nonce /> }.into_any(),
         Page::Disabled => view! { <sign_in::Disabled /> }.into_any(),
         Page::SignedOut => view! { <sign_in::SignedOut /> }.into_any(),
         Page::Problem { title, detail } => view! { <Card title><p>{detail}</p><a class="button" href="/">"Go to the desktop"</a></Card> }.into_any(),

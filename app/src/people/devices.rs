@@ -23,10 +23,11 @@ pub fn Devices() -> impl IntoView {
     let devices = Memo::new(move |_| feed.team.read().devices.clone());
     let link = shown_link();
     let creation = Creation::new();
-    let add = move |_| {
+    let add = move || {
         spawn_local(async move {
-            if let Some(made) = creation.run(String::new(), people::link_device).await {
-                link.try_set(toasts.report(made));
+            let made = creation.run(String::new(), people::link_device).await;
+            if let Some(made) = made.and_then(|made| toasts.report(made)) {
+                link.try_set(Some(made.into()));
             }
         })
     };
@@ -67,8 +68,8 @@ pub fn Devices() -> impl IntoView {
     view! {
         <ul class="rows"><For each=move || devices.get() key=|device| (device.id.clone(), device.name.clone(), device.last_seen_at) children=row /></ul>
         {move || match link.get() {
-            Some(link) => view! { <LinkCard link note="Scan this with your phone within 10 minutes. It signs in as you, once." /> }.into_any(),
-            None => view! { <button type="button" class="button primary" on:click=add>"Add a phone"</button> }.into_any(),
+            Some(shown) => view! { <LinkCard shown renew=add note="This link signs in as you, once, within 10 minutes." /> }.into_any(),
+            None => view! { <button type="button" class="button primary" on:click=move |_| add()>"Add a phone"</button> }.into_any(),
         }}
     }
 }

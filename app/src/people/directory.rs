@@ -6,9 +6,9 @@ use icondata_lu::{
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::limits::TITLE_CHARS;
-use protocol::{Role, SignInLink, User};
+use protocol::{Role, User};
 
-use super::link::{LinkCard, shown_link};
+use super::link::{LinkCard, Shown, shown_link};
 use crate::context::PageContext;
 use crate::net::Creation;
 use crate::ui::{Avatar, Menu, MenuItem, Question};
@@ -33,16 +33,23 @@ pub fn People() -> impl IntoView {
                 .await;
             if let Some(invitation) = invited.and_then(|invited| page.toasts.report(invited)) {
                 name.try_set(String::new());
-                link.try_set(Some(invitation));
+                link.try_set(Some(invitation.into()));
             }
         });
     };
-    let card = move |link: SignInLink| {
+    let card = move |shown: Shown| {
+        let id = shown.link.user_id.clone();
         let note = format!(
             "Send this to {}. It works once, within 7 days.",
-            page.feed.name(&link.user_id)
+            page.feed.name(&id)
         );
-        view! { <LinkCard link note /> }
+        let renew = move || {
+            page.feed
+                .user(&id)
+                .into_iter()
+                .for_each(|user| spawn_local(make_link(page, creation, user, link)))
+        };
+        view! { <LinkCard shown note renew /> }
     };
     view! {
         <Show when=move || is_admin.get() && has_account>
@@ -61,6 +68,44 @@ pub fn People() -> impl IntoView {
     }
 }
 
+/// For someone who has signed in before, it asks first.
+async fn make_link(
+    page: PageContext,
+    creation: Creation,
+    user: User,
+    link: RwSignal<Option<Shown>>,
+) {
+    let User {
+        id, name, invited, ..
+    } = user;
+    let question = Question {
+        title: format!("Make a sign-in link for {name}?"),
+        detail: "They are signed out of every device, and their agent tokens are revoked. Their shells keep running.".into(),
+        action: "Make link",
+        ..Question::default()
+    };
+    let made = match invited {
+        true => {
+            creation
+                .run(id.to_string(), |request_id| {
+                    people::invite_again(id.clone(), request_id)
+                })
+                .await
+        }
+        false if page.questions.confirm(question).await => {
+            creation
+                .run(id.to_string(), |request_id| {
+                    people::reset_sign_in(id.clone(), request_id)
+                })
+                .await
+        }
+        false => None,
+    };
+    if let Some(made) = made {
+        link.try_set(page.toasts.report(made).map(Into::into));
+    }
+}
+
 fn counted(terminals: usize) -> String {
     if terminals == 1 {
         "1 terminal".into()
@@ -70,11 +115,7 @@ fn counted(terminals: usize) -> String {
 }
 
 #[component]
-fn Person(
-    initial: User,
-    is_admin: Memo<bool>,
-    link: RwSignal<Option<SignInLink>>,
-) -> impl IntoView {
+fn Person(initial: User, is_admin: Memo<bool>, link: RwSignal<Option<Shown>>) -> impl IntoView {
     let page = expect_context::<PageContext>();
     let toasts = page.toasts;
     let questions = page.questions;
@@ -172,39 +213,7 @@ fn Person(
     };
     let creation = Creation::new();
     let has_account = page.signed_in.read_value().has_account;
-    let new_link = move |_| {
-        let User {
-            id, name, invited, ..
-        } = user.get();
-        let question = Question {
-            title: format!("Make a sign-in link for {name}?"),
-            detail: "They are signed out of every device, and their agent tokens are revoked. Their shells keep running.".into(),
-            action: "Make link",
-            ..Question::default()
-        };
-        spawn_local(async move {
-            let made = match invited {
-                true => {
-                    creation
-                        .run(String::new(), |request_id| {
-                            people::invite_again(id.clone(), request_id)
-                        })
-                        .await
-                }
-                false if questions.confirm(question).await => {
-                    creation
-                        .run(String::new(), |request_id| {
-                            people::reset_sign_in(id.clone(), request_id)
-                        })
-                        .await
-                }
-                false => None,
-            };
-            if let Some(made) = made {
-                link.try_set(toasts.report(made));
-            }
-        });
-    };
+    let new_link = move |_| spawn_local(make_link(page, creation, user.get(), link));
     let admin_items = move || {
         let User {
             role,

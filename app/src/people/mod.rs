@@ -2,6 +2,7 @@
 
 mod devices;
 mod directory;
+mod exposing;
 mod link;
 
 pub use devices::Devices;

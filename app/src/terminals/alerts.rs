@@ -1,169 +1,107 @@
-//! Getting a person's attention: badges on tabs, notifications, and a warning before leaving.
+//! Marks for commands that ended out of sight, and a warning before leaving.
 
 use std::collections::HashMap;
 
 use leptos::ev;
 use leptos::prelude::*;
-use model::layout::Edit;
-use model::text::duration;
-use protocol::{FinishedCommand, TerminalId, TerminalInfo};
-use web_sys::{Notification, NotificationOptions};
+use model::marks::Mark;
+use protocol::{Subject, TerminalId, TerminalInfo, command_outcome};
 
+use super::Terminals;
 use super::layout::Layout;
 use crate::context::{App, PageContext};
-use crate::ui::js::listener;
-
-/// A command that takes this long is one that a person may have stopped waiting for.
-const LONG_COMMAND_MS: u64 = 5_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Badge {
-    Finished,
-    Failed,
-    Bell,
-}
 
 #[derive(Clone, Copy)]
 pub struct Alerts {
-    /// By terminal, for what happened while it was out of sight.
-    badges: RwSignal<HashMap<TerminalId, Badge>>,
-    layout: Layout,
+    /// For commands too short for the server to call anyone.
+    ended: RwSignal<HashMap<TerminalId, Mark>>,
 }
 
 impl Alerts {
     pub fn watch(page: PageContext, layout: Layout) -> Self {
         let alerts = Self {
-            badges: RwSignal::default(),
-            layout,
+            ended: RwSignal::default(),
         };
         let arrangement = layout.view();
-        let terminals = move || {
-            let open = arrangement.read_untracked().panes();
-            let list = page
-                .feed
-                .terminals
-                .get()
-                .map(|list| list.terminals)
-                .unwrap_or_default();
-            list.into_iter().filter(move |info| open.contains(&info.id))
-        };
-        let in_sight = Memo::new(move |_| {
-            let arrangement = arrangement.read();
-            let is_looking =
-                !page.device.is_hidden.get() && page.windows.front() == Some(App::Terminal);
-            match arrangement.active_tab().filter(|_| is_looking) {
+        page.sight.follow(App::Terminal, move || {
+            let shown = match arrangement.read().active_tab() {
                 Some(tab) if page.device.is_phone.get() => vec![tab.active_pane.clone()],
                 Some(tab) => tab.root.panes(),
                 None => Vec::new(),
-            }
+            };
+            shown.into_iter().map(Subject::Terminal).collect()
         });
-        Effect::new(move |before: Option<Vec<TerminalInfo>>| {
-            for now in terminals().filter(|info| !in_sight.read_untracked().contains(&info.id)) {
-                if let Some(before) = before.iter().flatten().find(|before| before.id == now.id) {
-                    alerts.compare(page, before, &now);
-                }
-            }
+        let is_in_sight = move |id: &TerminalId| {
+            page.sight
+                .subjects
+                .read()
+                .contains(&Subject::Terminal(id.clone()))
+        };
+        let listed = move || {
             page.feed
                 .terminals
                 .get()
                 .map(|list| list.terminals)
                 .unwrap_or_default()
+        };
+        let is_open = move |id: &TerminalId| arrangement.read().panes().contains(id);
+        Effect::new(move |before: Option<Vec<TerminalInfo>>| {
+            let now = listed();
+            for info in now
+                .iter()
+                .filter(|info| untrack(|| is_open(&info.id) && !is_in_sight(&info.id)))
+            {
+                if let Some(before) = before.iter().flatten().find(|before| before.id == info.id) {
+                    alerts.compare(before, info);
+                }
+            }
+            now
         });
         Effect::new(move || {
-            let in_sight = in_sight.get();
-            let open = arrangement.read().panes();
+            page.sight.subjects.track();
+            arrangement.track();
             alerts
-                .badges
+                .ended
                 .write()
-                .retain(|id, _| open.contains(id) && !in_sight.contains(id));
+                .retain(|id, _| is_open(id) && !is_in_sight(id));
         });
         // Ctrl+W, which deletes a word in a shell, closes a browser's tab.
         window_event_listener(ev::beforeunload, move |event| {
             let is_wanted =
                 page.feed.refusal.read().is_some() || page.feed.upgrade.is_reloading.get();
-            if terminals().any(|info| info.activity.busy) && !is_wanted {
+            if listed()
+                .iter()
+                .any(|info| info.activity.busy && is_open(&info.id))
+                && !is_wanted
+            {
                 event.prevent_default();
             }
         });
         alerts
     }
 
-    /// The most pressing badge among these terminals.
-    pub fn badge(self, ids: &[TerminalId]) -> Option<Badge> {
-        ids.iter()
-            .filter_map(|id| self.badges.read().get(id).copied())
-            .max()
-    }
-
-    fn compare(self, page: PageContext, before: &TerminalInfo, now: &TerminalInfo) {
-        let finished = now
-            .activity
-            .last_command
+    fn compare(self, before: &TerminalInfo, now: &TerminalInfo) {
+        let last = &now.activity.last_command;
+        if before.attention.is_some() && now.attention.is_none() {
+            // It has been seen on another device.
+            self.ended.write().remove(&now.id);
+        } else if let Some(last) = last
             .as_ref()
-            .filter(|_| now.activity.last_command != before.activity.last_command);
-        let badge = match finished {
-            _ if now.activity.bells != before.activity.bells => Badge::Bell,
-            Some(FinishedCommand {
-                exit_code: Some(0) | None,
-                ..
-            }) => Badge::Finished,
-            Some(_) => Badge::Failed,
-            None => return,
-        };
-        self.badges.write().insert(now.id.clone(), badge);
-        let is_wanted = page.preferences.read_untracked().notifications
-            && page.device.is_hidden.get_untracked();
-        if let Some(finished) =
-            finished.filter(|finished| is_wanted && finished.duration_ms >= LONG_COMMAND_MS)
+            .filter(|_| *last != before.activity.last_command)
         {
-            notify(now, finished, move |id| {
-                self.layout.edit(Edit::Select(id.clone()));
-                page.windows.show(App::Terminal);
-            });
+            self.ended.write().insert(
+                now.id.clone(),
+                Mark::from(&command_outcome(None, last.exit_code)),
+            );
         }
     }
 }
 
-fn notify(
-    terminal: &TerminalInfo,
-    finished: &FinishedCommand,
-    on_click: impl Fn(&TerminalId) + 'static,
-) {
-    let outcome = match finished.exit_code {
-        Some(0) | None => "finished".into(),
-        Some(code) => format!("failed with code {code}"),
-    };
-    // A notification outlives the page, and a command's arguments may hold secrets.
-    let words = finished.command.iter().flat_map(|line| line.split(' '));
-    let program = words
-        .take_while(|word| !word.contains(['\'', '"', '\\', '`', '(']))
-        .find(|word| !word.contains('='));
-    let options = NotificationOptions::new();
-    options.set_body(&format!(
-        "In {}, after {}.",
-        terminal.title,
-        duration(finished.duration_ms)
-    ));
-    // Several open pages then show one notification between them.
-    options.set_tag(terminal.id.as_str());
-    let title = format!("{} {outcome}", program.unwrap_or("A command"));
-    if let Ok(notification) = Notification::new_with_options(&title, &options) {
-        let id = terminal.id.clone();
-        notification.set_onclick(Some(&listener(move |_| {
-            let _ = window().focus();
-            on_click(&id);
-        })));
-    }
-}
-
-#[component]
-pub fn BadgeView(#[prop(into)] badge: Signal<Option<Badge>>) -> impl IntoView {
-    move || {
-        let (class, label) = match badge.get()? {
-            Badge::Finished => ("badge is-good", "Command finished"),
-            Badge::Failed => ("badge is-bad", "Command failed"),
-            Badge::Bell => ("badge", "Bell"),
-        };
-        Some(view! { <span class=class role="img" aria-label=label title=label></span> })
+impl Terminals {
+    /// The most pressing mark among these terminals.
+    pub fn mark(self, ids: &[TerminalId]) -> Option<Mark> {
+        let mark =
+            |id| Mark::of_terminal(&self.info(id)?, self.alerts.ended.read().get(id).copied());
+        ids.iter().filter_map(mark).max()
     }
 }

@@ -69,7 +69,7 @@ impl Terminals {
     /// A new server does not know which terminal was last used, and Alshival goes by that.
     fn renew_last_used(self, list: &TerminalList) {
         if let Some(id) = self.active_id.get().filter(|_| list.last_used_id.is_none()) {
-            spawn_local(async move { _ = terminals::focus(id).await });
+            spawn_local(async move { _ = terminals::focus(id, Some(true)).await });
         }
     }
 

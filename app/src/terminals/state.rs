@@ -124,7 +124,7 @@ impl Terminals {
         if self.active_id.read_untracked().as_ref() != Some(id) {
             self.layout.edit(Edit::Select(id.clone()));
             let id = id.clone();
-            leptos::task::spawn_local(async move { _ = terminals::focus(id).await });
+            leptos::task::spawn_local(async move { _ = terminals::focus(id, None).await });
         }
     }
 

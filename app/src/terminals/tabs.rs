@@ -8,8 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::Terminals;
-use super::alerts::BadgeView;
-use crate::ui::{Icon, IconButton, arrow};
+use crate::ui::{Icon, IconButton, MarkView, arrow};
 
 /// One tab in a row: the terminals that it holds, and the one that it shows.
 #[derive(Clone, Default, PartialEq)]
@@ -160,7 +159,7 @@ fn TabView(element_id: String, items: Memo<Vec<Item>>, closable: bool) -> impl I
                 }
                 on:keydown=on_key
             >
-                <BadgeView badge=Signal::derive(move || terminals.alerts.badge(&item.read().terminal_ids)) />
+                <MarkView mark=Signal::derive(move || terminals.mark(&item.read().terminal_ids)) />
                 <Show when=move || is_team.get()><Icon icon=LuUsers /></Show>
                 {move || machine.get().map(|name| view! { <span class="tab-machine" role="img" aria-label=format!("On {name}:") title=name.clone()><Icon icon=LuServer /></span> })}
                 <span class="tab-title">{title}</span>

@@ -6,8 +6,8 @@ use protocol::limits::TITLE_CHARS;
 use protocol::{Scope, TerminalId, TerminalInfo};
 
 use super::Terminals;
-use super::alerts::BadgeView;
 use crate::context::Feed;
+use crate::ui::MarkView;
 use crate::ui::{Avatar, Icon};
 
 const MOST_AVATARS: usize = 4;
@@ -83,7 +83,7 @@ pub fn TeamTerminalItem(id: TerminalId) -> impl IntoView {
         >
             <Icon icon=LuUsers />
             <span class="list-text"><span>{move || terminals.title(&id.read_value())}</span><small>{detail}</small></span>
-            <BadgeView badge=Signal::derive(move || terminals.alerts.badge(&[id.get_value()])) />
+            <MarkView mark=Signal::derive(move || terminals.mark(&[id.get_value()])) />
             <span class="avatars">{move || people().map(|id| view! { <Avatar name=feed.name(&id) /> }).collect_view()}</span>
         </button>
     }

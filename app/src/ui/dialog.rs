@@ -75,3 +75,13 @@ pub fn Sheet(
         </Show>
     }
 }
+
+/// Has each that is open close itself, as Escape would.
+pub fn close_dialogs() {
+    let Ok(dialogs) = document().query_selector_all("dialog[open]") else {
+        return;
+    };
+    for dialog in (0..dialogs.length()).filter_map(|index| dialogs.get(index)) {
+        let _ = web_sys::Event::new("cancel").map(|cancel| dialog.dispatch_event(&cancel));
+    }
+}

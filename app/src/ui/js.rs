@@ -35,3 +35,14 @@ pub fn listener(closure: impl Fn(JsValue) + 'static) -> Function {
         JsValue::UNDEFINED
     })
 }
+
+/// Calls a method that web-sys has no stable binding for, and waits for its promise.
+pub async fn call(
+    target: &JsValue,
+    name: &str,
+    arguments: &[&JsValue],
+) -> Result<JsValue, JsValue> {
+    let method: Function = get(target, &[name]).dyn_into()?;
+    let returned = method.apply(target, &arguments.iter().copied().collect())?;
+    wasm_bindgen_futures::JsFuture::from(js_sys::Promise::resolve(&returned)).await
+}

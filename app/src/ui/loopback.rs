@@ -9,6 +9,6 @@ pub fn LoopbackNote(text: String) -> impl IntoView {
         .iter()
         .any(|host| text.contains(&format!("//{host}")));
     is_local.then(|| view! {
-        <small>"This address works only on the server's own machine. Set --public-origin to reach it from another."</small>
+        <small>"This address works only on the server's own machine. Restart it with --expose to reach it from another."</small>
     })
 }

@@ -1,6 +1,9 @@
 import { expect, test } from '../../support/browser-fixtures.ts';
 import { Gate } from './gate.ts';
 
+// A test's browser is a private one, which has no push service and says so.
+test.use({ expectedErrors: /Push API in incognito/ });
+
 test('a tab out of sight gets a badge for a finished command, a failed one and a bell', async ({ desktop, server }) => {
   await desktop.add('New', 'Terminal 2');
   const tab = desktop.tab('Terminal 2');
@@ -51,10 +54,9 @@ test('a long command that ends while the page is hidden notifies those who asked
   expect(await unwanted.jsonValue()).toEqual([]);
 });
 
-test('notifications that the browser refuses stay off, with the reason', async ({ desktop, page, context }) => {
+test('notifications that the browser refuses have no switch, but the reason', async ({ desktop, page, context }) => {
   await context.grantPermissions([]);
   await desktop.button('Settings').click();
-  await page.getByRole('switch', { name: 'Notifications' }).click();
   await expect(desktop.dialog('Settings')).toContainText('does not allow them');
-  await expect(page.getByRole('switch', { name: 'Notifications' })).not.toBeChecked();
+  await expect(page.getByRole('switch', { name: 'Notifications' })).toHaveCount(0);
 });

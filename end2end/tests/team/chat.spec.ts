@@ -115,8 +115,7 @@ test('a person adds a phone, sees it listed, and signs it out', async ({ server,
   await desktop.button('Settings').click();
   await desktop.button('Your devices').click();
   await desktop.button('Add a phone').click();
-  const code = desktop.page.getByRole('img', { name: 'The link as a QR code' });
-  await expect(code.locator('svg')).toBeVisible();
+  const code = desktop.page.getByLabel('Sign-in link');
 
   const phone = await browserOf(new Person(server, {}), { ...PHONES['390x844'], userAgent: 'Mozilla/5.0 (Android 15) Firefox/140.0' });
   await phone.page.goto(await desktop.page.getByLabel('Sign-in link').inputValue());

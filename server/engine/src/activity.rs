@@ -5,7 +5,7 @@ use std::time::Instant;
 use protocol::{Activity, FinishedCommand};
 use screen::Event;
 
-/// Longer command lines are cut: they only label tabs and notifications.
+/// Longer command lines and messages are cut: they only label tabs and notifications.
 const COMMAND_CHARS: usize = 200;
 
 /// No path on Linux is longer, so a summary never holds one that is.
@@ -29,6 +29,11 @@ impl Tracker {
         self.is_at_prompt.then_some(self.prompts)
     }
 
+    /// Whether the shell has printed any mark that tells of its commands.
+    pub fn has_marks(&self) -> bool {
+        self.prompts > 0 || self.started.is_some() || self.activity.last_command.is_some()
+    }
+
     /// Returns whether the activity changed.
     pub fn observe(&mut self, event: Event, now: Instant) -> bool {
         match event {
@@ -47,7 +52,8 @@ impl Tracker {
                 self.is_at_prompt = true;
                 self.abandon_command();
             }
-            Event::Reply(_) | Event::TooCostlyToReplay => return false,
+            Event::Progress(progress) => self.activity.progress = progress,
+            Event::Notification(_) | Event::Reply(_) | Event::TooCostlyToReplay => return false,
         }
         self.activity.busy = self.started.is_some();
         true
@@ -57,6 +63,7 @@ impl Tracker {
         self.started = None;
         self.activity.command = None;
         self.activity.busy = false;
+        self.activity.progress = None;
     }
 
     fn finish(&mut self, exit_code: Option<i32>, now: Instant) {
@@ -77,7 +84,7 @@ impl Tracker {
     }
 }
 
-fn label(line: &str) -> String {
+pub fn label(line: &str) -> String {
     line.trim()
         .chars()
         .take(COMMAND_CHARS)

@@ -6,6 +6,7 @@
 
 mod activity;
 mod agent;
+mod calls;
 mod delivery;
 mod host;
 mod input;
@@ -27,10 +28,13 @@ mod viewer;
 
 pub use activity::FOLDER_BYTES;
 pub use agent::Until;
+pub use calls::Calls;
 pub use delivery::Outgoing;
 pub use host::{Host, Setup};
 pub use input::InputError;
-pub use process::{Command, Exit, Job, Session, SpawnError, reap_children, spawn_child};
+pub use process::{
+    Command, Exit, Job, Session, SpawnError, TTY_VARIABLE, reap_children, spawn_child,
+};
 pub use seats::{Hello, TooManyViewers};
 pub use state::Summary;
 pub use terminal::Terminal;

@@ -30,11 +30,14 @@ const FOREGROUND_LOOKS: [Duration; 3] = [
 ];
 /// For a shell that outlives SIGKILL, stuck in the kernel: what a shell reports for that signal.
 const KILLED: i32 = 137;
+/// Exit codes from here on stand for signals.
+const SIGNALLED: i32 = 128;
 
 /// Returns the shell's exit code, once its last output is in the log.
 pub async fn run(shared: Shared, pty: Arc<Pty>, mut exit: Exit, session: Session) -> i32 {
     let signals = shared.lock().await.signals.clone();
     let mut reading = std::pin::pin!(read_output(&shared, &signals, &pty));
+    let started = Instant::now();
     let mut is_drained = false;
     let mut exited = std::pin::pin!(async {
         tokio::select! {
@@ -54,7 +57,18 @@ pub async fn run(shared: Shared, pty: Arc<Pty>, mut exit: Exit, session: Session
     if !is_drained {
         let _ = timeout(DRAIN_AFTER_EXIT, reading).await;
     }
-    exit_code.unwrap_or(KILLED)
+    let exit_code = exit_code.unwrap_or(KILLED);
+    let mut state = shared.lock().await;
+    // A terminal that was opened to run one command. A signal is more likely a person's doing.
+    if !state.activity.has_marks() && exit_code < SIGNALLED {
+        state.crier.note_end(
+            None,
+            Some(exit_code),
+            started.elapsed().as_millis() as u64,
+            Instant::now(),
+        );
+    }
+    exit_code
 }
 
 /// Returns once no process holds the PTY.
@@ -164,19 +178,27 @@ async fn write_blocked_input(shared: &Shared, signals: &Signals, pty: &Pty) {
     }
 }
 
-/// Keeps `busy` true for a shell that prints no marks. Never returns, and rests with the terminal.
+/// Keeps `busy` true for a shell that prints no marks, and finds a password prompt once all is
+/// quiet. Never returns, and rests with the terminal.
 async fn follow_foreground(shared: &Shared, signals: &Signals) {
     let [first_look, later_looks @ ..] = FOREGROUND_LOOKS;
     let look_later = async || {
         for delay in later_looks {
             sleep(delay).await;
-            shared.lock().await.publish();
+            shared.lock().await.look_at_foreground();
         }
+        shared.work(State::look_for_password_prompt).await;
         std::future::pending::<()>().await;
     };
     loop {
         sleep(first_look).await;
-        shared.lock().await.publish();
+        let mut state = shared.lock().await;
+        state.look_at_foreground();
+        let was_asking = state.crier.asks_password();
+        drop(state);
+        if was_asking {
+            shared.work(State::look_for_password_prompt).await;
+        }
         tokio::select! {
             () = signals.stirred.notified() => {}
             () = look_later() => {}

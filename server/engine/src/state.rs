@@ -9,6 +9,7 @@ use tokio::sync::{Notify, watch};
 
 use crate::activity::{FOLDER_BYTES, Tracker};
 use crate::agent::{AgentView, PauseMarker};
+use crate::calls::{Calls, Crier};
 use crate::host::Setup;
 use crate::input::{INTERRUPT, InputError, InputQueue, Sender};
 use crate::inspect::{Scene, Typing};
@@ -40,6 +41,8 @@ pub struct Summary {
     pub is_paused: bool,
     /// Changes with each pause, however short.
     pub pauses: u64,
+    #[serde(default, skip_serializing_if = "Calls::is_empty")]
+    pub calls: Calls,
 }
 
 /// What wakes a terminal's own tasks.
@@ -66,6 +69,7 @@ pub struct State {
     pub typing: Typing,
     pub seats: Seats,
     pub activity: Tracker,
+    pub crier: Crier,
     pub agent: AgentView,
     pub pause_marker: PauseMarker,
     /// Dropped when a resume is done or overtaken by a pause.
@@ -97,6 +101,7 @@ impl State {
             typing: Typing::default(),
             seats: Seats::default(),
             activity: Tracker::default(),
+            crier: Crier::starting_at(origin),
             agent: AgentView::starting_at(origin),
             pause_marker: PauseMarker(pause_marker),
             resuming: None,
@@ -149,6 +154,7 @@ impl State {
             shared_activity,
             is_paused: self.agent.is_paused(),
             pauses: self.agent.pauses,
+            calls: self.crier.calls().clone(),
         };
         if summary != last {
             summary.revision += 1;
@@ -177,12 +183,17 @@ impl State {
         }
         let mut has_changed = false;
         let mut has_replied = false;
+        self.crier.is_paused = self.agent.is_paused();
         let length = self.output.append_some(bytes, |event| match event {
             Event::Reply(reply) => {
                 self.input.push_reply(&reply);
                 has_replied = true;
             }
-            event => has_changed |= self.activity.observe(event, now),
+            Event::Notification(message) => {
+                self.crier.pass_on(&message, now);
+                has_changed = true;
+            }
+            event => has_changed |= follow(&mut self.activity, &mut self.crier, event, now),
         });
         self.agent.observe(&bytes[..length], now);
         self.seats.wake_for_output();
@@ -197,11 +208,33 @@ impl State {
         length
     }
 
+    /// Notices what no byte of output announces: that a job has taken the foreground, or left it.
+    pub fn look_at_foreground(&mut self) {
+        let has_job = self
+            .pty
+            .as_ref()
+            .is_some_and(|pty| pty.has_foreground_job());
+        if !self.activity.has_marks() {
+            self.crier.note_foreground(has_job, Instant::now());
+        }
+        self.publish();
+    }
+
+    /// It may read all of /proc, so it belongs on a blocking thread.
+    pub fn look_for_password_prompt(&mut self) {
+        let is_asked = self.waits_for_password();
+        self.crier.note_password(is_asked, Instant::now());
+        self.publish();
+    }
+
     /// A person's input.
     pub fn take_input(&mut self, bytes: &[u8], from: &mut Sender) -> Result<(), InputError> {
         let queued = self.queue_input(bytes, from);
         self.flush_input();
         queued?;
+        if !protocol::keys::is_report(bytes) {
+            self.crier.note_key(Instant::now());
+        }
         self.typing
             .note_person(bytes, &Scene::of(&self.output, &self.activity));
         Ok(())
@@ -273,6 +306,7 @@ impl State {
         self.stop_reading();
         self.input = InputQueue::default();
         self.activity.abandon_command();
+        self.crier.note_password(false, Instant::now());
         self.seats.wake_all();
         self.publish();
     }
@@ -281,4 +315,22 @@ impl State {
         self.is_gone = true;
         self.publish();
     }
+}
+
+/// Returns whether the summary may have changed.
+fn follow(activity: &mut Tracker, crier: &mut Crier, event: Event, now: Instant) -> bool {
+    if event == Event::Bell {
+        crier.ring(now);
+    }
+    let is_end = matches!(event, Event::CommandFinished(_)) && activity.activity().busy;
+    let has_changed = activity.observe(event, now);
+    if let Some(last) = activity.activity().last_command.as_ref().filter(|_| is_end) {
+        crier.note_end(
+            last.command.as_deref(),
+            last.exit_code,
+            last.duration_ms,
+            now,
+        );
+    }
+    has_changed
 }

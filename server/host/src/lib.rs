@@ -7,6 +7,7 @@ pub mod client;
 pub mod link;
 pub mod local;
 pub mod memory;
+pub mod notify;
 pub mod private;
 pub mod process;
 pub mod remote;
@@ -15,7 +16,8 @@ mod service;
 mod shell;
 #[cfg(test)]
 mod tests;
+pub mod trust;
 
-pub use engine::{Hello, Summary, Until, reap_children, spawn_child};
+pub use engine::{Calls, Hello, Summary, TTY_VARIABLE, Until, reap_children, spawn_child};
 pub use service::{Host, Settings};
 pub use shell::{ShellSettings, is_inherited};

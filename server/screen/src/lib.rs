@@ -24,7 +24,7 @@ mod transcript;
 mod width;
 mod width_table;
 
-use protocol::{GridSize, Theme};
+use protocol::{GridSize, Progress, Theme};
 
 use decoder::Decoder;
 use emulator::Emulator;
@@ -41,6 +41,10 @@ pub enum Event {
     /// The answer to a query, for the program's input.
     Reply(Vec<u8>),
     Bell,
+    /// OSC 9, 99 or 777: a message for the person, as the program gave it.
+    Notification(String),
+    /// OSC 9;4. `None` takes it down.
+    Progress(Option<Progress>),
     /// OSC 133 A.
     Prompt,
     /// OSC 133 C, with the command line if the shell gave it.

@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use api::Caller;
-use protocol::{ApiError, ChannelId, ChannelMessage, ErrorCode, MessagePage};
+use protocol::{
+    ApiError, Attention, AttentionKind, ChannelId, ChannelMessage, ErrorCode, MessagePage, Subject,
+};
 use rusqlite::Connection;
 use tokio::time::Instant;
 
-use super::{Channels, typed_text};
+use super::{Channels, mentions, typed_text};
 use crate::access::{self, Right};
+use crate::attention::Notices;
+use crate::directory::Directory;
 use crate::news::Topic;
 use crate::store::messages::{self, MessageRow, NewMessage};
 use crate::store::now;
@@ -38,6 +42,33 @@ async fn html(text: &str, from_agent: bool) -> String {
         markdown::render(text.into()).await
     } else {
         typed_text::to_html(text)
+    }
+}
+
+/// The notice has none of the message's words, since it may pass through ntfy.
+fn call_mentioned(notices: &Notices, directory: &Directory, message: &ChannelMessage) {
+    let ChannelMessage {
+        channel_id,
+        author_id,
+        number,
+        text,
+        ..
+    } = message;
+    let subject = Subject::Channel(channel_id.clone());
+    notices.see(&(author_id.clone(), subject.clone()));
+    let everyone = directory.people().map(|person| &person.user);
+    let members =
+        everyone.filter(|user| access::to_channel(directory, &user.id, channel_id).is_some());
+    for user_id in mentions::mentioned(text, members)
+        .into_iter()
+        .filter(|id| id != author_id)
+    {
+        let text = format!("{} mentioned you", directory.name(author_id));
+        notices.raise(
+            &(user_id, subject.clone()),
+            Attention::new(AttentionKind::Mention, text),
+            *number,
+        );
     }
 }
 
@@ -82,6 +113,7 @@ impl Channels {
         let roster = self.roster.clone();
         let news = self.news.clone();
         let positions = self.positions.clone();
+        let notices = self.notices.clone();
         let post = move |db: &mut Connection| {
             let NewMessage {
                 channel_id,
@@ -115,6 +147,9 @@ impl Channels {
             }
             drop(positions);
             news.tell_each(is_member, Topic::Position(channel_id.clone()));
+            if !from_agent {
+                call_mentioned(&notices, &directory, &message);
+            }
             Ok(message)
         };
         self.store.write(post).await
@@ -162,6 +197,7 @@ impl Channels {
         let news = self.news.clone();
         let positions = self.positions.clone();
         let user_id = caller.user_id.clone();
+        let notices = self.notices.clone();
         let mark = move |db: &mut Connection| {
             let last = positions.lock().last.get(&channel_id).copied().unwrap_or(0);
             let number = messages::mark_read(db, &channel_id, &user_id, number.min(last))?;
@@ -169,6 +205,10 @@ impl Channels {
                 .lock()
                 .read
                 .insert((channel_id.clone(), user_id.clone()), number);
+            notices.see_up_to(
+                &(user_id.clone(), Subject::Channel(channel_id.clone())),
+                number,
+            );
             news.tell(&user_id, Topic::Position(channel_id));
             Ok(())
         };

@@ -1,5 +1,6 @@
 //! Team Chat: channels, their members and their messages.
 
+mod mentions;
 mod messages;
 mod typed_text;
 
@@ -13,6 +14,7 @@ use parking_lot::Mutex;
 use protocol::{ApiError, Audience, Channel, ChannelId, ErrorCode, MessagePage, Team, UserId};
 
 use crate::access::{self, Right};
+use crate::attention::Notices;
 use crate::directory::{Directory, Roster};
 use crate::news::News;
 use crate::rate_limit::RateLimit;
@@ -32,17 +34,24 @@ pub struct Channels {
     roster: Roster,
     store: Store,
     news: News,
+    notices: Notices,
     positions: Arc<Mutex<Positions>>,
     sending: Mutex<RateLimit<UserId>>,
 }
 
 impl Channels {
-    pub async fn load(roster: Roster, store: Store, news: News) -> Result<Self, ApiError> {
+    pub async fn load(
+        roster: Roster,
+        store: Store,
+        news: News,
+        notices: Notices,
+    ) -> Result<Self, ApiError> {
         let positions = store.read(|db| Ok(store::messages::positions(db)?)).await?;
         Ok(Self {
             roster,
             store,
             news,
+            notices,
             positions: Arc::new(positions.into()),
             sending: RateLimit::new(BURST, SEND_INTERVAL).into(),
         })

@@ -34,6 +34,26 @@ pub struct Arguments {
     #[arg(long, value_name = "URL", value_parser = origin)]
     pub public_origin: Option<Url>,
 
+    /// Reach it from other devices over HTTPS: lan, tailscale, cloudflare or acme
+    #[arg(long, value_name = "HOW", default_value = "none", value_parser = choice::<Expose>)]
+    pub expose: Expose,
+
+    /// The certificate authority that --expose acme asks
+    #[arg(long, value_name = "URL", default_value = "https://acme-v02.api.letsencrypt.org/directory", value_parser = web_url)]
+    pub acme_directory: Url,
+
+    /// Serve HTTPS with this PEM certificate chain. It is read again when it changes
+    #[arg(long, value_name = "FILE", value_parser = path)]
+    pub tls_cert: Option<PathBuf>,
+
+    /// The certificate's private key
+    #[arg(long, value_name = "FILE", value_parser = path)]
+    pub tls_key: Option<PathBuf>,
+
+    /// More hosts that may be sent notices, such as your own ntfy, separated by commas
+    #[arg(long, value_name = "HOSTS", value_delimiter = ',', value_parser = trimmed::<String>)]
+    pub push_hosts: Vec<String>,
+
     /// Where the database and history files are kept [default: the XDG state folder]
     #[arg(long, value_name = "FOLDER", value_parser = path)]
     data_dir: Option<PathBuf>,
@@ -136,9 +156,22 @@ pub enum Command {
         #[arg(long, value_name = "URL", env = "NEURAL_LABS_SERVER", value_parser = origin)]
         server: Url,
     },
+    /// Inside a terminal: call its person, with this message
+    Notify {
+        #[arg(
+            value_name = "TEXT",
+            required = true,
+            trailing_var_arg = true,
+            allow_hyphen_values = true
+        )]
+        words: Vec<String>,
+    },
     /// What a server runs before a restart, to learn whether this binary could take its place.
     #[command(hide = true)]
-    CheckRestart,
+    CheckRestart {
+        /// Where the server listens, with its `--listen` first.
+        held: Vec<SocketAddr>,
+    },
     /// What a server runs as the host of its own machine.
     #[command(hide = true)]
     LocalHost {
@@ -148,6 +181,16 @@ pub enum Command {
         program: PathBuf,
         arguments: Vec<OsString>,
     },
+}
+
+/// How the server makes itself reachable.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Expose {
+    Lan,
+    Tailscale,
+    Cloudflare,
+    Acme,
+    None,
 }
 
 /// What stopping the server does to the shells on its own machine.
@@ -197,6 +240,17 @@ impl Arguments {
         let folder = self.data_dir.clone().or_else(usual);
         Ok(std::path::absolute(
             folder.context("there is no home folder, so set --data-dir")?,
+        )?)
+    }
+
+    /// With `--data-dir`, unless the server is on the usual folder.
+    pub(crate) fn restart_command(&self) -> Result<String> {
+        let folder = self.data_dir()?.display().to_string();
+        let flag = ["--data-dir", &folder]
+            .into_iter()
+            .filter(|_| self.data_dir.is_some());
+        Ok(shlex::try_join(
+            ["neural-terminal", "restart"].into_iter().chain(flag),
         )?)
     }
 

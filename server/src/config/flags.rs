@@ -27,6 +27,19 @@ impl Flags {
 
     /// A flag that `other` has replaces all of its values here.
     pub fn under(mut self, other: Self) -> Self {
+        // An origin that came with one way in means nothing once that is given up.
+        let value = |flags: &Self, name| {
+            flags
+                .0
+                .get(name)
+                .map(|values| values.concat().trim().to_lowercase())
+        };
+        let is_changed = value(&self, "expose")
+            .zip(value(&other, "expose"))
+            .is_some_and(|(old, new)| old != "none" && old != new);
+        if is_changed || value(&other, "tls-cert").is_some_and(|path| path.is_empty()) {
+            self.0.remove("public-origin");
+        }
         self.0.extend(other.0);
         self
     }

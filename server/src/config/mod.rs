@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use arguments::{Arguments, AuthMode, Command, LogFormat, OnStop};
+pub use arguments::{Arguments, AuthMode, Command, Expose, LogFormat, OnStop};
 pub use flags::Flags;
-pub use origins::Origins;
+pub use origins::{Origins, is_loopback, loopback_origin};
 pub use shell::find_shell;
 
 const PROXY_SECRET: &str = "NEURAL_LABS_PROXY_SECRET";
@@ -79,8 +79,8 @@ pub fn secret(name: &str) -> Result<Option<String>> {
         (Some(_), Some(_)) => bail!("both {name} and {file_name} are set; keep one"),
         (value, None) => (name, value),
         (None, Some(path)) => {
-            let text =
-                read_text(&path).with_context(|| format!("cannot read {file_name}, {path}"))?;
+            let text = read_text(&paths::path(&path)?)
+                .with_context(|| format!("cannot read {file_name}, {path}"))?;
             (&*file_name, present(text))
         }
     };
@@ -94,8 +94,8 @@ pub fn secret(name: &str) -> Result<Option<String>> {
 }
 
 /// UTF-8, or whatever its byte-order mark says.
-fn read_text(path: &str) -> Result<String> {
-    let bytes = std::fs::read(paths::path(path)?)?;
+pub fn read_text(path: &std::path::Path) -> Result<String> {
+    let bytes = std::fs::read(path)?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!is_malformed, "it is not UTF-8 text");
     Ok(text.into())

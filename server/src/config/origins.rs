@@ -2,14 +2,44 @@
 //! hostile page in through DNS rebinding.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use parking_lot::RwLock;
 use url::{Host, Url};
 
+const LOOPBACK_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
+
+/// Clones share the public origin, which a tunnel can change.
+#[derive(Clone)]
 pub struct Origins {
-    /// The public origin first, then the loopback names of the listening port.
-    accepted: Vec<Url>,
+    public: Arc<RwLock<Url>>,
+    /// The loopback names of the listening port, and any others that lead here.
+    others: Vec<Url>,
+    /// Where a process on this machine connects.
     listening: SocketAddr,
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        name => name == Some(Host::Domain("localhost")),
+    }
+}
+
+/// `None` if the address is only one of the machine's others.
+pub fn loopback_origin(listening: SocketAddr) -> Option<String> {
+    let name = match listening.ip() {
+        IpAddr::V4(Ipv4Addr::LOCALHOST | Ipv4Addr::UNSPECIFIED) => "127.0.0.1",
+        IpAddr::V6(Ipv6Addr::LOCALHOST | Ipv6Addr::UNSPECIFIED) => "[::1]",
+        _ => return None,
+    };
+    Some(format!("http://{name}:{}", listening.port()))
+}
+
+fn is_named(url: &Url, host: &str) -> bool {
+    Url::parse(&format!("{}://{host}", url.scheme())).as_ref() == Ok(url)
 }
 
 impl Origins {
@@ -19,53 +49,77 @@ impl Origins {
             "--listen is not a loopback address, so --public-origin must give the address that \
              people will type, such as https://terminal.example.com"
         );
-        let mut accepted =
-            vec![public.map_or_else(|| Url::parse(&format!("http://{listening}")), Ok)?];
-        for name in ["127.0.0.1", "localhost", "[::1]"] {
-            accepted.push(Url::parse(&format!("http://{name}:{}", listening.port()))?);
-        }
-        Ok(Self {
-            accepted,
+        let public = public.map_or_else(|| Url::parse(&format!("http://{listening}")), Ok)?;
+        let mut origins = Self {
+            others: vec![public.clone()],
+            public: Arc::new(public.into()),
             listening,
-        })
+        };
+        origins.accept_loopback("http")?;
+        Ok(origins)
+    }
+
+    pub fn accept_loopback(&mut self, scheme: &str) -> Result<()> {
+        for name in LOOPBACK_NAMES {
+            self.accept(Url::parse(&format!(
+                "{scheme}://{name}:{}",
+                self.listening.port()
+            ))?);
+        }
+        Ok(())
+    }
+
+    pub fn accept(&mut self, origin: Url) {
+        self.others.push(origin);
+    }
+
+    pub fn set_public(&self, origin: Url) {
+        *self.public.write() = origin;
     }
 
     /// Without a trailing slash.
     pub fn public(&self) -> String {
-        self.accepted[0].origin().ascii_serialization()
+        self.public.read().origin().ascii_serialization()
     }
 
     /// Where a process on this machine reaches the server, past any proxy if it can.
     pub fn local(&self) -> String {
-        let name = match self.listening.ip() {
-            IpAddr::V4(Ipv4Addr::LOCALHOST | Ipv4Addr::UNSPECIFIED) => "127.0.0.1",
-            IpAddr::V6(Ipv6Addr::LOCALHOST | Ipv6Addr::UNSPECIFIED) => "[::1]",
-            _ => return self.public(),
-        };
-        format!("http://{name}:{}", self.listening.port())
+        loopback_origin(self.listening).unwrap_or_else(|| self.public())
     }
 
     pub fn is_https(&self) -> bool {
-        self.accepted[0].scheme() == "https"
+        self.public.read().scheme() == "https"
     }
 
     pub fn is_loopback(&self) -> bool {
-        match self.accepted[0].host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            name => name == Some(Host::Domain("localhost")),
-        }
+        is_loopback(&self.public.read())
+    }
+
+    /// Whether the public origin can mean this server to another device.
+    pub fn is_shared(&self) -> bool {
+        let public = self.public.read();
+        !is_loopback(&public)
+            && !public
+                .domain()
+                .is_some_and(|name| name.ends_with(".localhost"))
     }
 
     pub fn accepts_origin(&self, origin: &str) -> bool {
-        self.accepted
-            .iter()
-            .any(|url| url.origin().ascii_serialization() == origin)
+        self.any(|url| url.origin().ascii_serialization() == origin)
     }
 
     pub fn accepts_host(&self, host: &str) -> bool {
-        let is = |url: &Url| Url::parse(&format!("{}://{host}", url.scheme())).as_ref() == Ok(url);
-        self.accepted.iter().any(is)
+        self.any(|url| is_named(url, host))
+    }
+
+    pub fn is_loopback_host(&self, host: &str) -> bool {
+        self.others
+            .iter()
+            .any(|url| is_loopback(url) && is_named(url, host))
+    }
+
+    fn any(&self, test: impl Fn(&Url) -> bool) -> bool {
+        test(&self.public.read()) || self.others.iter().any(test)
     }
 }
 

@@ -51,7 +51,8 @@ impl Machines {
         };
         self.store.write(invite).await?;
         // An IPv6 address has brackets.
-        let server = shlex::try_quote(&self.origin).unwrap_or_default();
+        let origin = self.origins.public();
+        let server = shlex::try_quote(&origin).unwrap_or_default();
         let command = format!("{TOKEN_VARIABLE}={token} neural-terminal host --server {server}");
         Ok(MachineInvitation {
             machine_id,

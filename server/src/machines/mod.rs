@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use protocol::{ApiError, MachineId, MachineInvitation, MachineList, UserId};
 
 use crate::access;
+use crate::config::Origins;
 use crate::directory::Roster;
 use crate::news::{News, Topic};
 use crate::rate_limit::RateLimit;
@@ -29,7 +30,7 @@ pub struct Machines {
     pub local: Door,
     listed: Listed,
     /// Where a host dials.
-    origin: String,
+    origins: Origins,
     /// Until then a machine may only be dialling again, after the server's own restart.
     hosts_due: tokio::time::Instant,
     invited: Repeats<MachineInvitation>,
@@ -41,7 +42,7 @@ pub struct Machines {
 
 impl Machines {
     pub async fn load(
-        origin: String,
+        origins: Origins,
         roster: Roster,
         store: Store,
         news: News,
@@ -53,7 +54,7 @@ impl Machines {
         Ok(Self {
             local: Door::default(),
             listed: Arc::new(Mutex::new(listed.collect())),
-            origin,
+            origins,
             hosts_due: tokio::time::Instant::now() + TIME_TO_REDIAL,
             invited: Repeats::new(joining::INVITATION_LIFETIME),
             dials: RateLimit::new(joining::DIAL_BURST, joining::DIAL_INTERVAL).into(),

@@ -3,15 +3,13 @@
 use api::Caller;
 use api::people::PeopleService;
 use protocol::{ApiError, DeviceId, ErrorCode, Role, SignInLink, UserId};
-use qrcode::QrCode;
-use qrcode::render::svg;
 use rusqlite::Connection;
 
 use super::People;
 use crate::access::{self, not_found};
 use crate::directory::{Directory, Person};
 use crate::store::{Failure, Timestamp, devices, links, now, users};
-use crate::text;
+use crate::{qr, text};
 
 const NO_LINKS: &str = "People sign in through the proxy here, and appear when they first do.";
 const NOT_INVITED: &str = "They have signed in before or are disabled. Give them a new sign-in link from People, \
@@ -31,14 +29,12 @@ pub fn invite(
 
 fn link(db: &Connection, user_id: UserId, lifetime: Timestamp) -> Result<SignInLink, Failure> {
     let link = links::issue(db, &link_origin(db)?, &user_id, lifetime, now())?;
-    let qr_svg = QrCode::new(&link)
-        .map(|code| code.render::<svg::Color<'_>>().build())
-        .unwrap_or_default();
     Ok(SignInLink {
         user_id,
         link_id: links::id_of(&link),
+        qr_svg: qr::svg(&link),
         link,
-        qr_svg,
+        lifetime_s: lifetime,
     })
 }
 

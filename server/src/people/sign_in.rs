@@ -62,6 +62,17 @@ impl People {
             .await
     }
 
+    /// Has new links point to the origin as it now is. The store logs a failure.
+    pub async fn move_links(&self, origin: String) {
+        let write = move |db: &mut rusqlite::Connection| match links::origin(db)?.as_ref()
+            == Some(&origin)
+        {
+            true => Ok(()),
+            false => Ok(links::set_origin(db, Some(&origin))?),
+        };
+        let _ = self.store.write(write).await;
+    }
+
     pub async fn start_behind_proxy(&self) -> Result<(), ApiError> {
         self.roster
             .change(|db, _| Ok(links::set_origin(db, None)?))

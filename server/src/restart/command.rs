@@ -1,5 +1,6 @@
 //! `neural-terminal restart`.
 
+use std::io::IsTerminal;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -7,7 +8,7 @@ use host::private;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
-use super::{Request, address};
+use super::{Answer, Request, address};
 use crate::config::Arguments;
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -22,7 +23,25 @@ pub fn request(arguments: &Arguments) -> Result<()> {
     if let Some(values) = flags.0.get_mut("workspace-root") {
         *values = vec![arguments.workspace_root()?.display().to_string()];
     }
-    let request = serde_json::to_vec(&Request { flags, listen })?;
+    for (name, path) in [
+        ("tls-cert", &arguments.tls_cert),
+        ("tls-key", &arguments.tls_key),
+    ] {
+        if let (Some(values), Some(Ok(path))) = (
+            flags.0.get_mut(name),
+            path.as_ref().map(std::path::absolute),
+        ) {
+            *values = vec![path.display().to_string()];
+        }
+    }
+    // Teammates and agents can read one of our own terminals.
+    let is_private =
+        std::io::stdout().is_terminal() && std::env::var_os(host::TTY_VARIABLE).is_none();
+    let request = serde_json::to_vec(&Request {
+        flags,
+        listen,
+        is_private,
+    })?;
     let ask = async {
         let connect = async { private::connect(address(&data_dir)?).await };
         let mut server = connect.await.ok().with_context(|| {
@@ -40,18 +59,22 @@ pub fn request(arguments: &Arguments) -> Result<()> {
         server.shutdown().await?;
         let mut answer = Vec::new();
         let _ = server.read_to_end(&mut answer).await;
-        let failure: Option<String> = serde_json::from_slice(&answer)
+        let answer = serde_json::from_slice(&answer)
             .ok()
             .context("the server ended without an answer; see its log")?;
-        failure.map_or(Ok(()), |failure| Err(anyhow!(failure)))
+        match answer {
+            Answer::Failed(failure) => Err(anyhow!(failure)),
+            Answer::Serving(announcement) => Ok(announcement),
+        }
     };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
     let answered = runtime.block_on(async { timeout(PATIENCE, ask).await });
-    answered
+    let announcement = answered
         .ok()
         .context("the server did not answer within a minute; see its log")??;
     println!("Restarted. Shells were kept.");
+    announcement.inspect(|announcement| announcement.print());
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The sockets that stay open through an `exec`. Every later release must take them in this form.
+//! The descriptors that stay open through an `exec`. Every later release must take them in this form.
 
 #![allow(unsafe_code, reason = "descriptors cross an exec only as numbers")]
 
@@ -12,14 +12,21 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use rustix::io::{FdFlags, fcntl_setfd};
 
+use crate::reach::{Ports, RunningTunnel};
+
 /// The process id, and the descriptors of [`Inheritance`] in order, with `-` for one that is absent.
 const VARIABLE: &str = "NEURAL_TERMINAL_INHERITANCE";
+
+/// What is known of the tunnel whose output is the last of them.
+const TUNNEL_VARIABLE: &str = "NEURAL_TERMINAL_TUNNEL";
 
 #[derive(Default)]
 pub struct Inheritance {
     pub port: Option<TcpListener>,
     pub control: Option<UnixListener>,
     pub requester: Option<UnixStream>,
+    pub second_port: Option<TcpListener>,
+    pub tunnel: Option<(OwnedFd, String)>,
 }
 
 impl Inheritance {
@@ -44,6 +51,8 @@ impl Inheritance {
             port: next()?.map(Into::into),
             control: next()?.map(Into::into),
             requester: next()?.map(Into::into),
+            second_port: next()?.map(Into::into),
+            tunnel: next()?.zip(std::env::var(TUNNEL_VARIABLE).ok()),
         })
     }
 }
@@ -51,14 +60,19 @@ impl Inheritance {
 /// Becomes `command`. If that fails, all is as it was.
 pub fn exec(
     mut command: Command,
-    port: &impl AsFd,
+    ports: &Ports,
     control: Option<&impl AsFd>,
     requester: Option<&impl AsFd>,
+    tunnel: Option<&RunningTunnel>,
 ) -> io::Error {
+    let (tunnel, facts) = tunnel.map(RunningTunnel::hand_over).unzip();
+    command.env(TUNNEL_VARIABLE, facts.unwrap_or_default());
     let descriptors = [
-        Some(port.as_fd()),
+        Some(ports.first.as_fd()),
         control.map(AsFd::as_fd),
         requester.map(AsFd::as_fd),
+        ports.second.as_ref().map(AsFd::as_fd),
+        tunnel,
     ];
     let set_all = |flags| {
         descriptors

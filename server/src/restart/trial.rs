@@ -1,5 +1,6 @@
 //! Learning whether a binary could take the server's place, while the server still serves.
 
+use std::net::SocketAddr;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -12,6 +13,7 @@ use tokio::process::{ChildStderr, ChildStdout};
 use tokio::time::timeout;
 
 use crate::config::Arguments;
+use crate::reach::Plan;
 use crate::server::Server;
 
 /// Any program can exit with 0. This one says that it takes over what [`super::Inheritance`] holds.
@@ -20,16 +22,22 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const OUTPUT_BYTES: u64 = 4096;
 
 /// What the new binary does in its trial. It changes nothing.
-pub fn check(arguments: &Arguments) -> Result<()> {
+pub fn check(arguments: &Arguments, held: &[SocketAddr]) -> Result<()> {
     Server::check(arguments)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    runtime
+        .block_on(Plan::read(arguments, *held.first().unwrap_or(&arguments.listen))?.probe(held))?;
     println!("{PASSED}");
     Ok(())
 }
 
-pub async fn run(binary: &Path, flags: &[String]) -> Result<()> {
+pub async fn run(binary: &Path, flags: &[String], held: &[SocketAddr]) -> Result<()> {
     let name = binary.display();
     let mut command = Command::new(binary);
     command.args(flags).arg("check-restart").process_group(0);
+    command.args(held.iter().map(SocketAddr::to_string));
     command
         .stdin(Stdio::null())
         .stdout(Stdio::piped())

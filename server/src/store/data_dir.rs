@@ -42,6 +42,12 @@ pub fn claim(folder: &Path) -> Result<File> {
     claim().with_context(|| format!("cannot use {} as --data-dir", folder.display()))
 }
 
+/// Whether a server is running on it.
+pub fn is_claimed(folder: &Path) -> bool {
+    File::open(folder.join(LOCK))
+        .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
 /// The files that SQLite has open. It goes on writing to them after they are deleted.
 pub struct Anchor {
     /// Each with its device and inode.

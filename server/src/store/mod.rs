@@ -1,5 +1,6 @@
 //! The SQLite database. Terminal output comes here only as part of a chat.
 
+pub mod attention;
 pub mod channels;
 pub mod chats;
 pub mod data_dir;
@@ -7,6 +8,7 @@ pub mod devices;
 pub mod links;
 pub mod machines;
 pub mod messages;
+pub mod push;
 pub mod tabs;
 pub mod terminals;
 pub mod tokens;
@@ -35,6 +37,7 @@ const SCHEMA: &[&str] = &[
     include_str!("../../migrations/4-chats.sql"),
     include_str!("../../migrations/5-tabs-and-devices.sql"),
     include_str!("../../migrations/6-hosts.sql"),
+    include_str!("../../migrations/7-attention.sql"),
 ];
 
 /// Seconds since the Unix epoch.

@@ -6,12 +6,13 @@ use std::time::Duration;
 use host::Summary;
 use host::client::Terminal;
 use parking_lot::Mutex;
-use protocol::{AgentMode, ApiError, Scope, Status, TerminalId, TerminalInfo, UserId};
+use protocol::{AgentMode, ApiError, Scope, Status, Subject, TerminalId, TerminalInfo, UserId};
 use tokio::sync::OnceCell;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::berth::Berth;
 use crate::access::{self, Ownership, Right};
+use crate::attention::Notices;
 use crate::directory::Roster;
 use crate::news::{News, Topic};
 
@@ -51,6 +52,8 @@ struct Labels {
     participant_ids: Vec<UserId>,
     /// Tool calls in progress or just over.
     agent_calls: usize,
+    /// Those of them that wait for a command.
+    agent_waits: usize,
     is_revived: bool,
 }
 
@@ -59,6 +62,7 @@ struct Labels {
 pub struct Herald {
     pub roster: Roster,
     pub news: News,
+    pub notices: Notices,
 }
 
 impl Entry {
@@ -86,7 +90,7 @@ impl Entry {
     }
 
     pub(super) fn announce(&self) {
-        let Herald { roster, news } = &self.herald;
+        let Herald { roster, news, .. } = &self.herald;
         let topic = Topic::Terminal(self.id.clone());
         if self.ownership.scope == Scope::Personal {
             return news.tell(&self.ownership.creator_id, topic);
@@ -96,6 +100,18 @@ impl Entry {
             |id| access::to_terminal(&directory, id, &self.ownership).is_some(),
             topic,
         );
+    }
+
+    pub(super) fn notices(&self) -> &Notices {
+        &self.herald.notices
+    }
+
+    /// Its summary has changed.
+    pub(super) fn pass_on_summary(&self) {
+        let calls = self.berth.mirror.read().calls.clone();
+        let is_attended = self.labels.lock().agent_waits > 0;
+        self.notices().hear(&self.id, calls, is_attended);
+        self.announce();
     }
 
     /// It has started or stopped counting against its creator.
@@ -136,14 +152,29 @@ impl Entry {
 
     /// Viewers see an agent at work until a moment after the result is dropped.
     pub fn show_agent_at_work(self: &Arc<Self>) -> DropGuard {
+        self.show_agent(0)
+    }
+
+    /// Likewise, and a command that ends meanwhile calls nobody.
+    pub fn show_agent_waiting(self: &Arc<Self>) -> DropGuard {
+        self.show_agent(1)
+    }
+
+    fn show_agent(self: &Arc<Self>, waits: usize) -> DropGuard {
         let done = CancellationToken::new();
         let guard = done.clone().drop_guard();
         let entry = self.clone();
-        entry.relabel(|labels| labels.agent_calls += 1);
+        entry.relabel(|labels| {
+            labels.agent_calls += 1;
+            labels.agent_waits += waits;
+        });
         tokio::spawn(async move {
             done.cancelled().await;
             tokio::time::sleep(AT_WORK_LINGERS).await;
-            entry.relabel(|labels| labels.agent_calls -= 1);
+            entry.relabel(|labels| {
+                labels.agent_calls -= 1;
+                labels.agent_waits -= waits;
+            });
         });
         guard
     }
@@ -157,7 +188,21 @@ impl Entry {
         self.berth.mirror.read().exit_code.is_none()
     }
 
-    /// As someone who holds `right` sees it.
+    /// As this person, who holds `right`, sees it.
+    pub fn info_for(&self, user_id: &UserId, right: Right) -> TerminalInfo {
+        let mut info = self.info(right);
+        info.attention = self
+            .notices()
+            .shown(&(user_id.clone(), Subject::Terminal(self.id.clone())));
+        if info.agent_mode == AgentMode::StatusOnly {
+            info.attention
+                .iter_mut()
+                .for_each(|attention| attention.text.clear());
+        }
+        info
+    }
+
+    /// Short of whom it needs.
     pub fn info(&self, right: Right) -> TerminalInfo {
         self.describe(self.summary(), right)
     }
@@ -196,6 +241,7 @@ impl Entry {
             participant_ids: labels.participant_ids.clone(),
             machine,
             revived: labels.is_revived,
+            attention: None,
             activity: summary.activity,
         }
     }

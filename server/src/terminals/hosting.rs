@@ -43,7 +43,7 @@ impl Terminals {
                         .mirror
                         .update(held.remove(&entry.id).unwrap_or_default());
                     entry.set_revived(entry.is_revived() || known_host.is_none());
-                    entry.announce();
+                    entry.pass_on_summary();
                 }
                 Verdict::NeverStarted | Verdict::Closed => self.remove(&entry),
                 Verdict::Lost => {

@@ -22,16 +22,14 @@ use tokio::time::Instant;
 
 use crate::access::{self, Right};
 use crate::config::TerminalLimits;
-use crate::directory::Roster;
 use crate::machines::Machines;
-use crate::news::{News, Topic};
+use crate::news::Topic;
 use crate::requests::{self, Repeats};
 use crate::secret;
 
 use crate::store::Store;
 pub use create::Plan;
-pub use entry::Entry;
-use entry::Herald;
+pub use entry::{Entry, Herald};
 use records::Records;
 use registry::Registry;
 use tickets::{Bearer, Tickets};
@@ -56,17 +54,23 @@ impl Terminals {
         limits: TerminalLimits,
         machines: Arc<Machines>,
         local_hosts: &[HostId],
-        roster: Roster,
         store: Store,
-        news: News,
+        herald: Herald,
     ) -> Result<Self, ApiError> {
-        let herald = Herald { roster, news };
         let boot_id = secret::random().into();
         let (records, rows, shells_since) = Records::load(store, local_hosts, &boot_id).await?;
         let registry = Arc::new(Registry::new(records.clone()));
         for row in rows {
             let machine = row.machine_id.as_ref().and_then(|id| machines.get(id));
             registry.admit(|_| Ok(Entry::from_row(row, machine, herald.clone()).into()))?;
+        }
+        for id in herald
+            .notices
+            .terminal_ids()
+            .iter()
+            .filter(|id| registry.get(id).is_none())
+        {
+            herald.notices.forget_terminal(id);
         }
         Ok(Self {
             machines,
@@ -154,6 +158,13 @@ impl Terminals {
     }
 
     pub fn note_use(&self, user_id: &UserId, id: &TerminalId) {
+        if self.get(id).is_some() {
+            self.herald.notices.note_use(user_id, id);
+            self.put_first(user_id, id);
+        }
+    }
+
+    fn put_first(&self, user_id: &UserId, id: &TerminalId) {
         let mut used = self.used.lock();
         if used.get(user_id).and_then(|own| own.first()) != Some(id) {
             let own = used.entry(user_id.clone()).or_default();

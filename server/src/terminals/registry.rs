@@ -66,6 +66,9 @@ impl Registry {
         }
         let entry = choose(&entries)?;
         if entries.insert(entry.id.clone(), entry.clone()).is_none() {
+            entry
+                .notices()
+                .add_terminal(&entry.id, &entry.ownership.creator_id);
             let keep = self.clone().keep(entry.clone());
             tokio::spawn(self.closed.clone().run_until_cancelled_owned(keep));
         }
@@ -96,12 +99,13 @@ impl Registry {
             entry.announce_count();
             tokio::select! {
                 () = linger => {}
-                () = at_each_change(&entry, BETWEEN_ANNOUNCEMENTS, || async { entry.announce() }) => {}
+                () = at_each_change(&entry, BETWEEN_ANNOUNCEMENTS, || async { entry.pass_on_summary() }) => {}
                 () = at_each_change(&entry, BETWEEN_SAVES, || self.records.save(&entry)) => {}
             }
         };
         entry.removed.run_until_cancelled(stay_listed).await;
         self.remove(&entry);
+        entry.notices().forget_terminal(&entry.id);
         self.ended.lock().retain(|id| *id != entry.id);
         tokio::join!(entry.release(), self.records.save(&entry));
         host::memory::release_soon();

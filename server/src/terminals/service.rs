@@ -41,7 +41,7 @@ impl TerminalService for Terminals {
         TerminalList {
             terminals: visible
                 .iter()
-                .map(|(entry, right)| entry.info(*right))
+                .map(|(entry, right)| entry.info_for(&caller.user_id, *right))
                 .collect(),
             last_used_id: self.last_used_id(&caller.user_id),
             boot_id: self.boot_id.clone(),
@@ -120,9 +120,12 @@ impl TerminalService for Terminals {
         Ok(Ticket { ticket })
     }
 
-    fn focus(&self, caller: &Caller, id: &TerminalId) -> Result<(), ApiError> {
+    fn focus(&self, caller: &Caller, id: &TerminalId, is_unattended: bool) -> Result<(), ApiError> {
         self.find(caller, id, Right::Join)?;
-        self.note_use(&caller.user_id, id);
+        match is_unattended {
+            true => self.put_first(&caller.user_id, id),
+            false => self.note_use(&caller.user_id, id),
+        }
         Ok(())
     }
 

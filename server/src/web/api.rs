@@ -8,6 +8,7 @@ use api::alshival::tools::{AgentTools, ToolService};
 use api::channels::ChannelService;
 use api::machines::MachineService;
 use api::people::PeopleService;
+use api::push::PushService;
 use api::rooms::RoomService;
 use api::terminals::TerminalService;
 use axum::body::{Body, to_bytes};
@@ -37,6 +38,7 @@ pub async fn call_as_person(
         provide_context::<Arc<dyn ChannelService>>(app.channels.clone());
         provide_context::<Arc<dyn ChatService>>(Arc::new(app.chats.clone()));
         provide_context::<Arc<dyn PeopleService>>(app.people.clone());
+        provide_context::<Arc<dyn PushService>>(app.push.clone());
     };
     // A request is dropped when its client leaves, and what a person asked must not stop halfway.
     let failed = |_| ErrorCode::Internal.with("The server function failed.");

@@ -17,6 +17,9 @@ include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 /// In place of the hash, for files whose address must outlast a release: the manifest and icons.
 const CURRENT: &str = "current";
 
+pub const ROUTE: &str = "/assets/{hash}/{*name}";
+const SERVICE_WORKER: &str = "service-worker.js";
+
 /// Names this build of the page.
 pub const BUILD: &str = HASH;
 
@@ -57,10 +60,13 @@ pub async fn serve(Path((hash, name)): Path<(String, String)>, headers: HeaderMa
         (header::VARY, "accept-encoding"),
     ];
     let encoding = AppendHeaders(encoding.map(|encoding| (header::CONTENT_ENCODING, encoding)));
+    // Its scope would otherwise be its own folder, which holds no page.
+    let scope = AppendHeaders((name == SERVICE_WORKER).then_some(("service-worker-allowed", "/")));
     (
         [content_type],
         caching,
         encoding,
+        scope,
         bytes.unwrap_or(asset.plain),
     )
         .into_response()

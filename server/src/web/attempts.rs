@@ -28,7 +28,7 @@ impl Attempts {
         headers: &HeaderMap,
         attempt: impl Future<Output = Result<T, ApiError>>,
     ) -> Result<T, ApiError> {
-        let client = client_address(peer.ip().to_canonical(), headers);
+        let client = super::crowd::household(client_address(peer.ip().to_canonical(), headers));
         if !self.0.lock().allows(&client, Instant::now()) {
             return Err(ErrorCode::OverLimit
                 .with("Too many sign-ins from this address have failed. Wait a minute."));
@@ -37,16 +37,18 @@ impl Attempts {
     }
 }
 
-/// A peer on a private network is taken for our proxy, which adds the client's address last.
+/// A peer on a private network is taken for our proxy.
+pub fn may_be_proxy(peer: IpAddr) -> bool {
+    match peer {
+        IpAddr::V4(peer) => peer.is_private() || peer.is_loopback(),
+        IpAddr::V6(peer) => peer.is_unique_local() || peer.is_loopback(),
+    }
+}
+
+/// A proxy adds the client's address last.
 fn client_address(peer: IpAddr, headers: &HeaderMap) -> IpAddr {
-    let is_private = match peer {
-        IpAddr::V4(peer) => peer.is_private(),
-        IpAddr::V6(peer) => peer.is_unique_local(),
-    };
     let forwarded = headers.get_all("x-forwarded-for").iter().next_back();
     let forwarded =
         forwarded.and_then(|list| list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
-    forwarded
-        .filter(|_| is_private || peer.is_loopback())
-        .unwrap_or(peer)
+    forwarded.filter(|_| may_be_proxy(peer)).unwrap_or(peer)
 }

@@ -10,12 +10,12 @@ use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
-use super::{App, router};
+use super::entrance::Stream;
+use super::{App, router, trust};
 
 /// From connecting, or from the last response, to the end of a request's headers.
 const HEADER_DEADLINE: Duration = Duration::from_secs(15);
@@ -25,31 +25,47 @@ const BODY_SILENCE: Duration = Duration::from_secs(60);
 /// At shutdown, a connection that was just accepted has this long for its request.
 const FIRST_REQUEST: Duration = Duration::from_millis(150);
 
+/// How a connection came.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arrival {
+    /// Perhaps through a proxy, which then names the client.
+    Relayed,
+    /// By the server's own TLS. Whatever it says of another client is its own invention.
+    Direct,
+    /// In the clear from another machine, though the server has TLS.
+    Unprotected,
+}
+
 pub struct Http {
     app: Arc<App>,
-    routes: TowerToHyperService<Router>,
+    routes: Router,
+    unprotected_routes: Router,
 }
 
 impl Http {
     pub fn new(app: Arc<App>) -> Self {
-        let routes = router(app.clone()).layer(RequestBodyTimeoutLayer::new(BODY_SILENCE));
         Self {
+            routes: router(app.clone())
+                .layer(RequestBodyTimeoutLayer::new(BODY_SILENCE))
+                .with_state(()),
+            unprotected_routes: trust::unprotected_router(app.clone()),
             app,
-            routes: TowerToHyperService::new(routes.with_state(())),
         }
     }
 
-    pub fn accept(
-        &self,
-        stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
-        peer: SocketAddr,
-    ) {
-        let routes = self.routes.clone();
+    pub fn serve(&self, stream: impl Stream, peer: SocketAddr, arrival: Arrival) {
+        let routes = TowerToHyperService::new(match arrival {
+            Arrival::Unprotected => self.unprotected_routes.clone(),
+            Arrival::Relayed | Arrival::Direct => self.routes.clone(),
+        });
         let has_request = CancellationToken::new();
         let note_request = has_request.clone();
         let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
             note_request.cancel();
             request.extensions_mut().insert(ConnectInfo(peer));
+            if arrival == Arrival::Direct {
+                request.headers_mut().remove("x-forwarded-for");
+            }
             routes.call(request)
         });
         let connection = http1::Builder::new()

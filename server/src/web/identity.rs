@@ -99,37 +99,71 @@ fn proxy_header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     })
 }
 
-fn cookie_name(app: &App) -> &'static str {
-    if app.origins.is_https() {
-        "__Host-neural_session"
-    } else {
-        "neural_session"
+const PLAIN_COOKIE: &str = "neural_session";
+const SECURE_COOKIE: &str = "__Host-neural_session";
+
+/// The names that this request's cookie may have, the usual one first. Beside the server's own
+/// HTTPS, its loopback address keeps the plain cookie, and so those who were signed in there.
+fn cookie_names(app: &App, headers: &HeaderMap) -> &'static [&'static str] {
+    let header = |name| {
+        headers
+            .get(name)
+            .and_then(|value| value.to_str().ok())
+            .unwrap_or_default()
+    };
+    let is_at_loopback =
+        app.reach.is_managed() && app.origins.is_loopback_host(header(header::HOST));
+    match (
+        app.reach.is_managed() || app.origins.is_https(),
+        is_at_loopback,
+    ) {
+        (false, _) => &[PLAIN_COOKIE],
+        (true, false) => &[SECURE_COOKIE],
+        (true, true) if header(header::ORIGIN).starts_with("https:") => {
+            &[SECURE_COOKIE, PLAIN_COOKIE]
+        }
+        (true, true) => &[PLAIN_COOKIE, SECURE_COOKIE],
     }
 }
 
 pub fn cookie(app: &App, headers: &HeaderMap) -> Option<String> {
+    cookie_names(app, headers)
+        .iter()
+        .find_map(|name| cookie_named(name, headers))
+}
+
+fn cookie_named(name: &str, headers: &HeaderMap) -> Option<String> {
     let lines = headers
         .get_all(header::COOKIE)
         .iter()
         .map(|line| String::from_utf8_lossy(line.as_bytes()));
     let mut cookies = lines.flat_map(Cookie::split_parse).flatten();
     cookies
-        .find(|cookie| cookie.name() == cookie_name(app))
+        .find(|cookie| cookie.name() == name)
         .map(|cookie| cookie.value().into())
 }
 
 /// A `Set-Cookie` header. With no value it removes the cookie.
-pub fn set_cookie(app: &App, value: Option<String>) -> [(header::HeaderName, String); 1] {
+pub fn set_cookie(
+    app: &App,
+    headers: &HeaderMap,
+    value: Option<String>,
+) -> [(header::HeaderName, String); 1] {
+    let names = cookie_names(app, headers);
+    let name = *names
+        .iter()
+        .find(|name| cookie_named(name, headers).is_some())
+        .unwrap_or(&names[0]);
     let lifetime = Duration::seconds(if value.is_some() {
         devices::LIFETIME
     } else {
         0
     });
-    let cookie = Cookie::build((cookie_name(app), value.unwrap_or_default()))
+    let cookie = Cookie::build((name, value.unwrap_or_default()))
         .path("/")
         .http_only(true)
         .same_site(SameSite::Lax)
-        .secure(app.origins.is_https())
+        .secure(name == SECURE_COOKIE)
         .max_age(lifetime);
     [(header::SET_COOKIE, cookie.to_string())]
 }

@@ -3,6 +3,8 @@
 mod api;
 mod assets;
 mod attempts;
+mod crowd;
+mod entrance;
 mod events;
 mod guard;
 mod host_socket;
@@ -14,6 +16,7 @@ mod pages;
 mod sign_in;
 mod socket;
 mod terminal_socket;
+mod trust;
 mod upload;
 
 use std::sync::Arc;
@@ -28,6 +31,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::alshival::{Chats, Toolbox};
+use crate::attention::Notices;
 use crate::channels::Channels;
 use crate::config::{Origins, SignIn};
 use crate::directory::Roster;
@@ -36,16 +40,19 @@ use crate::machines::Machines;
 use crate::metrics::METRICS;
 use crate::news::News;
 use crate::people::People;
+use crate::push::Push;
+use crate::reach::Reach;
 use crate::rooms::Rooms;
 use crate::store::{Store, links};
 use crate::terminals::Terminals;
 pub use attempts::Attempts;
-pub use http::Http;
+pub use entrance::Entrance;
 use identity::{AsAgent, AsPerson};
 
 /// What every request can reach.
 pub struct App {
     pub origins: Origins,
+    pub reach: Reach,
     pub sign_in: SignIn,
     pub sign_in_attempts: Attempts,
     pub metrics_token: Option<String>,
@@ -60,6 +67,8 @@ pub struct App {
     pub rooms: Arc<Rooms>,
     pub toolbox: Arc<Toolbox>,
     pub chats: Chats,
+    pub notices: Notices,
+    pub push: Arc<Push>,
     pub shutdown: CancellationToken,
     /// HTTP connections, sockets, and calls that have outlived theirs.
     pub connections: TaskTracker,
@@ -69,7 +78,9 @@ fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/", get(pages::desktop))
         .route("/t/{id}", get(pages::desktop))
-        .route("/assets/{hash}/{*name}", get(assets::serve))
+        .route("/chat/{id}", get(pages::desktop))
+        .route("/channel/{id}", get(pages::desktop))
+        .route(assets::ROUTE, get(assets::serve))
         .route(links::PATH, get(sign_in::offer).post(sign_in::redeem))
         .route(metrics::PATH, get(metrics::report))
         .route("/sign-out", post(sign_in::sign_out))
@@ -88,6 +99,7 @@ fn router(app: Arc<App>) -> Router {
         .route("/healthz", get(health))
         // So do hosts, which carry no cookie for another site to borrow.
         .route(host::link::websocket::PATH, get(host_socket::upgrade))
+        .merge(trust::routes())
         .with_state(app)
 }
 

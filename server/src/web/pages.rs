@@ -16,11 +16,15 @@ use crate::secret;
 pub fn respond(status: StatusCode, page: Page) -> Response {
     let nonce = secret::random();
     let gifs = protocol::GIF_ORIGINS.join(" ");
+    let probed = match &page {
+        Page::Trust { origin, .. } => format!(" {origin}"),
+        _ => String::new(),
+    };
     // xterm.js sets its geometry in style attributes.
     let policy = format!(
         "default-src 'none'; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; \
          style-src 'self' 'nonce-{nonce}'; style-src-attr 'unsafe-inline'; font-src 'self'; \
-         img-src 'self' {gifs}; connect-src 'self'; manifest-src 'self'; form-action 'self'; \
+         img-src 'self' {gifs}; connect-src 'self'{probed}; manifest-src 'self'; form-action 'self'; \
          base-uri 'none'; frame-ancestors 'none'"
     );
     let html = render(
@@ -76,7 +80,7 @@ pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Respons
     }
     app.people.touch(&caller).await;
     (
-        identity::set_cookie(&app, identity::cookie(&app, &headers)),
+        identity::set_cookie(&app, &headers, identity::cookie(&app, &headers)),
         page,
     )
         .into_response()

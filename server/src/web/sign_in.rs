@@ -106,7 +106,9 @@ pub async fn redeem(
     });
     Ok(
         match app.sign_in_attempts.make(peer, &headers, redeem).await {
-            Ok(cookie) => (set_cookie(&app, Some(cookie)), Redirect::to("/")).into_response(),
+            Ok(cookie) => {
+                (set_cookie(&app, &headers, Some(cookie)), Redirect::to("/")).into_response()
+            }
             Err(error) => refused(error, signed_in(&app, &headers), None),
         },
     )
@@ -115,10 +117,11 @@ pub async fn redeem(
 pub async fn sign_out(
     State(app): State<Arc<App>>,
     AsPerson(caller): AsPerson,
+    headers: HeaderMap,
 ) -> Result<Response, Refusal> {
     let refusal = || ErrorCode::WrongState.with("The proxy signed you in, so sign out there.");
     app.people
         .sign_out(caller.user_id, caller.device_id.ok_or_else(refusal)?)
         .await?;
-    Ok((set_cookie(&app, None), Redirect::to("/")).into_response())
+    Ok((set_cookie(&app, &headers, None), Redirect::to("/")).into_response())
 }

@@ -2,6 +2,7 @@
 //! the clock can be paused and no test waits for a real deadline.
 #![allow(clippy::unwrap_used, reason = "these are tests")]
 
+mod attention;
 mod deadlines;
 mod layers;
 mod races;

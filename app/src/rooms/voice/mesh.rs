@@ -56,6 +56,10 @@ impl Mesh {
         }
     }
 
+    pub fn has_unconnected(&self) -> bool {
+        !self.peers.values().all(Peer::is_connected)
+    }
+
     pub fn deliver(&self, from: VoiceId, signal: VoiceSignal) {
         if let Some(peer) = self.peers.get(&from) {
             peer.receive(signal);

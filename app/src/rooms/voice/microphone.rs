@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{AnalyserNode, AudioContext, MediaStream, MediaStreamTrack};
 
-use crate::ui::js::{get, listener, object};
+use crate::ui::js::{call, get, listener, object};
 
 pub const INSECURE: &str =
     "Browsers offer the microphone only over HTTPS, so here you can listen but not speak.";
@@ -20,6 +20,20 @@ pub struct Microphone {
 }
 
 impl Microphone {
+    /// A browser names its devices only to a page that may use them.
+    pub async fn is_allowed() -> bool {
+        let devices = call(
+            &get(&window().navigator(), &["mediaDevices"]),
+            "enumerateDevices",
+            &[],
+        )
+        .await;
+        devices
+            .iter()
+            .flat_map(js_sys::Array::from)
+            .any(|device| get(&device, &["label"]).is_truthy())
+    }
+
     /// The error is a message for the person.
     pub async fn open(on_unplugged: impl Fn() + 'static) -> Result<Self, &'static str> {
         if !window().is_secure_context() {

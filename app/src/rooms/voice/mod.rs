@@ -53,6 +53,10 @@ pub struct Voice {
     is_sound_blocked: RwSignal<bool>,
     microphone: RwSignal<Option<Microphone>, LocalStorage>,
     mesh: StoredValue<Mesh, LocalStorage>,
+    /// Notified to join afresh, under a new id.
+    rejoin: Trigger,
+    /// The microphone was not allowed when the room was last joined.
+    joined_unallowed: StoredValue<bool>,
 }
 
 impl Voice {
@@ -80,6 +84,8 @@ impl Voice {
             is_sound_blocked: RwSignal::new(false),
             microphone: RwSignal::new_local(None),
             mesh: StoredValue::new_local(Mesh::default()),
+            rejoin: Trigger::new(),
+            joined_unallowed: StoredValue::new(false),
         };
         voice.stay_in_room();
         voice.run_microphone();
@@ -141,6 +147,7 @@ impl Voice {
         });
         let is_connected = Memo::new(move |_| self.connection.state.get() == State::Connected);
         Effect::new(move || {
+            self.rejoin.track();
             self.own_id.set(None);
             self.mesh.set_value(Mesh::default());
             self.is_sound_blocked.set(false);
@@ -149,6 +156,10 @@ impl Voice {
             } else if self.is_intended.get() {
                 self.connection.send(&ClientMessage::VoiceJoin);
                 spawn_owned(self.watch_levels());
+                spawn_owned(async move {
+                    let is_allowed = Microphone::is_allowed().await;
+                    self.joined_unallowed.set_value(!is_allowed);
+                });
             }
         });
     }
@@ -187,6 +198,13 @@ impl Voice {
                         Ok(microphone) => {
                             self.warnings.dismiss(Topic::Microphone);
                             self.microphone.set(Some(microphone));
+                            // A browser gives a connection its real addresses only if the microphone
+                            // was allowed when that was made. A new id has both ends make theirs anew.
+                            if self.joined_unallowed.get_value()
+                                && self.mesh.read_value().has_unconnected()
+                            {
+                                self.rejoin.notify();
+                            }
                         }
                         Err(problem) => self.lose_microphone(problem),
                     }

@@ -142,6 +142,10 @@ impl Peer {
         }
     }
 
+    pub fn is_connected(&self) -> bool {
+        self.call.connection.connection_state() == RtcPeerConnectionState::Connected
+    }
+
     pub fn send_track(&self, track: Option<MediaStreamTrack>) {
         self.call.track.replace(track);
         self.call.attach_track();

@@ -136,9 +136,9 @@ impl Pane {
 
     fn activate(self) {
         match self.is_embedded {
-            true => self
-                .tasks
-                .spawn(async move { _ = terminals::focus(self.id()).await }),
+            true => self.tasks.spawn(async move {
+                _ = terminals::focus(self.id(), Some(document().hidden())).await
+            }),
             false => self.terminals.activate(&self.id()),
         }
     }

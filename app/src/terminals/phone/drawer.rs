@@ -5,10 +5,9 @@ use leptos::prelude::*;
 use model::split::Direction;
 use protocol::{Scope, TerminalId, TerminalInfo};
 
-use crate::terminals::alerts::BadgeView;
 use crate::terminals::machine_choice::MachineItems;
 use crate::terminals::{TeamTerminalItem, Terminals};
-use crate::ui::Icon;
+use crate::ui::{Icon, MarkView};
 
 #[component]
 pub fn Drawer(open: RwSignal<bool>) -> impl IntoView {
@@ -78,7 +77,7 @@ fn TerminalItem(id: TerminalId) -> impl IntoView {
                 <span>{move || terminals.title(&id.read_value())}</span>
                 <small>{move || terminals.info(&id.read_value()).map(|info| detail(&info))}</small>
             </span>
-            <BadgeView badge=Signal::derive(move || terminals.alerts.badge(&[id.get_value()])) />
+            <MarkView mark=Signal::derive(move || terminals.mark(&[id.get_value()])) />
         </button>
     }
 }
@@ -93,6 +92,10 @@ fn detail(info: &TerminalInfo) -> String {
         .map(|_| "Offline".into());
     let state = ended
         .or(offline)
+        .or(info
+            .attention
+            .as_ref()
+            .map(|attention| attention.reason().into()))
         .or(info.activity.command.clone())
         .or(info.activity.cwd.clone());
     let machine = info.machine.as_ref().map(|machine| machine.name.clone());

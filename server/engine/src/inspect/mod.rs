@@ -80,6 +80,21 @@ impl State {
             && pty.is_shell_reading()
     }
 
+    /// Some programs turn echo off only to keep their output tidy, and those show no prompt.
+    pub fn waits_for_password(&self) -> bool {
+        let has_prompt = || {
+            !self
+                .output
+                .screen
+                .cursor_line()
+                .before_cursor
+                .trim()
+                .is_empty()
+        };
+        self.asks_secret()
+            && (has_prompt() || self.pty.as_ref().is_some_and(|pty| pty.is_shell_reading()))
+    }
+
     pub fn has_unfinished_line(&self) -> bool {
         self.typing
             .is_unfinished(&Scene::of(&self.output, &self.activity))

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub use job::Job;
 pub use ledger::Ledger;
 pub use members::jobs;
-pub use pty::{Pty, spawn};
+pub use pty::{Pty, TTY_VARIABLE, spawn};
 pub use reaper::{Exit, reap_children, spawn_child};
 pub use session::Session;
 

@@ -19,6 +19,8 @@ use super::reaper::{self, Exit};
 use super::{Command, Ledger, Session, SpawnError};
 
 const SHORT_READ: usize = 1024;
+/// Names the terminal's device, for a program that has left its session, as agents' hooks do.
+pub const TTY_VARIABLE: &str = "NEURAL_TERMINAL_TTY";
 
 pub struct Pty {
     master: AsyncFd<OwnedFd>,
@@ -87,6 +89,9 @@ pub fn spawn(
     let pair = native_pty_system()
         .openpty(size)
         .map_err(SpawnError::failed)?;
+    if let Some(path) = pair.master.tty_name() {
+        builder.env(TTY_VARIABLE, path);
+    }
     let master = nonblocking(&*pair.master).map_err(SpawnError::failed)?;
     let (shell, exit) = reaper::adopt(|| {
         let child = pair

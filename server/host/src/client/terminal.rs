@@ -165,6 +165,7 @@ pub(super) fn check(summary: &Summary) -> Result<(), Broken> {
             && last.is_none_or(|last| fits(&last.command))
     };
     let is_bounded = fits(&summary.folder)
+        && summary.calls.is_valid()
         && activity_fits(&summary.activity)
         && activity_fits(&summary.shared_activity);
     is_bounded

@@ -1,14 +1,11 @@
 //! Opening a WebSocket to the server, over TLS unless it is on this machine.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use protocol::ApiError;
 use rustls::pki_types::ServerName;
-use rustls::{ClientConfig, RootCertStore};
-use rustls_native_certs::{load_certs_from_paths, load_native_certs};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
@@ -23,8 +20,6 @@ use crate::link::VERSION;
 use crate::link::websocket::{MESSAGE_BYTES, PATH, TOKEN_HEADER, VERSION_HEADER};
 
 const DIAL_TIME: Duration = Duration::from_secs(10);
-/// With `SSL_CERT_FILE` set, the library no longer looks here by itself.
-const SYSTEM_AUTHORITIES: &str = "/etc/ssl/certs";
 
 pub type Socket = WebSocketStream<Either<TcpStream, TlsStream<TcpStream>>>;
 
@@ -51,7 +46,7 @@ impl Dialer {
             Host::Ipv6(address) => (address.to_string(), address.is_loopback()),
         };
         let tls = match server.scheme() {
-            "https" => Some(connector()?),
+            "https" => Some(Arc::new(crate::trust::client_config()?).into()),
             _ if is_loopback => None,
             _ => bail!(
                 "--server must use https://, since anyone on the way to {name} could otherwise run \
@@ -127,32 +122,4 @@ impl Dialer {
             .await?
             .0)
     }
-}
-
-fn connector() -> Result<TlsConnector> {
-    if let Some(file) = std::env::var_os("SSL_CERT_FILE").filter(|file| !file.is_empty())
-        && load_certs_from_paths(Some(file.as_ref()), None)
-            .certs
-            .is_empty()
-    {
-        bail!(
-            "SSL_CERT_FILE, {}, is missing or holds no PEM certificate",
-            file.display()
-        );
-    }
-    let mut authorities = RootCertStore::empty();
-    authorities.add_parsable_certificates(load_native_certs().certs);
-    authorities.add_parsable_certificates(
-        load_certs_from_paths(None, Some(Path::new(SYSTEM_AUTHORITIES))).certs,
-    );
-    #[allow(
-        deprecated,
-        reason = "ring is built for reqwest anyway, and the other provider adds minutes to a build"
-    )]
-    let provider = rustls::crypto::ring::default_provider();
-    let config = ClientConfig::builder_with_provider(provider.into())
-        .with_safe_default_protocol_versions()?
-        .with_root_certificates(authorities)
-        .with_no_client_auth();
-    Ok(Arc::new(config).into())
 }

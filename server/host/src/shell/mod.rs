@@ -78,6 +78,7 @@ impl Shell {
                     .try_for_each(|(name, text)| install(&profile.join(name), text))
             })
             .with_context(|| format!("cannot write the shell profile to {}", profile.display()))?;
+        offer_own_command(&data_dir.join("bin"), &mut environment);
         // Python would hold its output back until it exits.
         let mut without_terminal = vec![
             ("TERM".into(), "dumb".into()),
@@ -209,6 +210,27 @@ impl Shell {
             folder,
         }
     }
+}
+
+/// Puts `neural-terminal` on `PATH`, however this binary was started. Shells are worth having even
+/// if that fails.
+fn offer_own_command(folder: &Path, environment: &mut Vec<(OsString, OsString)>) {
+    let link = || {
+        create_folder(folder)?;
+        let fresh = folder.join(secret::random());
+        std::os::unix::fs::symlink(std::env::current_exe()?.canonicalize()?, &fresh)?;
+        fs::rename(fresh, folder.join("neural-terminal"))
+    };
+    if let Err(error) = link() {
+        tracing::warn!(%error, "cannot put neural-terminal on the shells' PATH");
+    }
+    let mut path = OsString::from(folder);
+    path.push(":");
+    path.push(std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into()));
+    environment.retain(|(name, _)| name != "PATH");
+    environment.push(("PATH".into(), path));
+    // The profile puts it back if a person's own files replace `PATH`.
+    environment.push(("NEURAL_TERMINAL_PATH".into(), folder.into()));
 }
 
 /// An older host's shells may be reading the file, and a full disk must not empty it.

@@ -2,6 +2,7 @@
 
 mod cursor;
 mod edit;
+mod notifications;
 mod osc;
 mod print;
 mod queries;
@@ -46,6 +47,8 @@ pub struct Emulator {
     links: LinkCounter,
     /// The setting that a DECRQSS in progress asks for.
     requested_setting: Option<Vec<u8>>,
+    /// The parts so far of an OSC 99.
+    notification: notifications::Draft,
     repeat_debt: usize,
 }
 
@@ -70,6 +73,7 @@ impl Emulator {
             printed_width: 0,
             links: LinkCounter::default(),
             requested_setting: None,
+            notification: Default::default(),
             repeat_debt: 0,
         }
     }

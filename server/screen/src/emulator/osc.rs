@@ -6,7 +6,7 @@ use super::Emulator;
 use crate::Event;
 use crate::colors::Slot;
 
-fn number<T: std::str::FromStr>(field: &[u8]) -> Option<T> {
+pub(super) fn number<T: std::str::FromStr>(field: &[u8]) -> Option<T> {
     str::from_utf8(field).ok()?.parse().ok()
 }
 
@@ -38,11 +38,13 @@ impl Emulator {
                 [] | [_] | [_, b""] => {}
                 _ => self.pen.open_link(fields.join(&b';'), &self.links),
             },
+            9 => self.notify_or_report_progress(fields),
             10..=12 => {
                 for (slot, field) in Slot::SPECIAL[command - 10..].iter().zip(fields) {
                     self.set_or_report_color(*slot, field, terminator);
                 }
             }
+            99 => self.notify_in_parts(fields, terminator),
             104 => self.colors.restore(|slot| {
                 let Slot::Indexed(index) = slot else {
                     return false;
@@ -53,6 +55,7 @@ impl Emulator {
                 .colors
                 .restore(|slot| slot == Slot::SPECIAL[command - 110]),
             133 => self.report_mark(fields),
+            777 => self.notify_with_title(fields),
             _ => {}
         }
     }

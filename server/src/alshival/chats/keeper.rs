@@ -10,9 +10,11 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::acp::Asking;
+use super::calling::Calling;
 use super::index::Index;
 use super::state::{Item, State};
 use crate::access;
+use crate::attention::Notices;
 use crate::store::chats::{self, ChatRow};
 use crate::store::{Failure, Store};
 
@@ -36,6 +38,7 @@ pub struct Keeper {
     published: watch::Sender<State>,
     store: Store,
     index: Index,
+    calling: Calling,
 }
 
 impl Keeper {
@@ -45,11 +48,13 @@ impl Keeper {
         is_channel: bool,
         store: Store,
         index: Index,
+        notices: Notices,
     ) -> Result<Self, ApiError> {
         let saved = store.read(move |db| read(db, id, is_channel)).await?;
         let mut state = saved.clone();
         state.recover();
         Ok(Self {
+            calling: Calling::new(notices, &state),
             published: watch::Sender::new(state.clone()),
             state,
             controls: Controls::default(),
@@ -93,6 +98,7 @@ impl Keeper {
             .await?;
         self.saved = None;
         self.index.remove(&self.state.head);
+        self.calling.forget(&self.state);
         Ok(())
     }
 
@@ -116,9 +122,12 @@ impl Keeper {
         self.state.is_stored_as(saved) && envelopes.all(|envelope| envelope.snapshots.is_empty())
     }
 
-    fn publish(&self) {
+    fn publish(&mut self) {
         if !self.state.is_same_as(&self.published.borrow()) {
             self.index.update(&self.state);
+            if self.saved.is_some() {
+                self.calling.follow(&self.state);
+            }
             self.published.send_replace(self.state.clone());
         }
     }

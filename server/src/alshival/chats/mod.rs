@@ -1,6 +1,7 @@
 //! Chats with Alshival: one for each private conversation, and one for each channel.
 
 mod acp;
+mod calling;
 mod chat;
 mod index;
 mod keeper;
@@ -29,6 +30,7 @@ use tokio_util::task::TaskTracker;
 
 use super::tools::Toolbox;
 use crate::access::{self, Right};
+use crate::attention::Notices;
 use crate::channels::Channels;
 use crate::directory::Roster;
 use crate::news::News;
@@ -51,6 +53,7 @@ pub struct Chats {
     toolbox: Arc<Toolbox>,
     pub launcher: Arc<Launcher>,
     pub index: Index,
+    notices: Notices,
     loaded: Arc<Loaded>,
     shutdown: CancellationToken,
     tasks: TaskTracker,
@@ -61,6 +64,7 @@ impl Chats {
         roster: Roster,
         store: Store,
         news: News,
+        notices: Notices,
         channels: Arc<Channels>,
         toolbox: Arc<Toolbox>,
         launcher: Launcher,
@@ -76,6 +80,7 @@ impl Chats {
             toolbox,
             launcher: launcher.into(),
             index,
+            notices,
             loaded: Arc::default(),
             shutdown: CancellationToken::new(),
             tasks: TaskTracker::new(),
@@ -121,6 +126,7 @@ impl Chats {
             is_channel,
             self.store.clone(),
             self.index.clone(),
+            self.notices.clone(),
         )
         .await?;
         let chats = self.clone();

@@ -187,7 +187,7 @@ impl AgentTools for Tools {
             timeout_ms,
         } = arguments;
         let entry = self.find(&terminal_id)?;
-        let _working = entry.show_agent_at_work();
+        let _working = entry.show_agent_waiting();
         let timeout = timeout_ms
             .map_or(USUAL_WAIT, Duration::from_millis)
             .min(LONGEST_WAIT);

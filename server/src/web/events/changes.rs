@@ -8,12 +8,13 @@ use api::machines::MachineService;
 use indexmap::IndexSet;
 use protocol::chat::ChatInfo;
 use protocol::{
-    Audience, Channel, ChannelId, ChatId, LaunchId, LinkId, MachineInfo, PageEvent, TerminalId,
-    TerminalInfo, UserId,
+    Audience, Channel, ChannelId, ChatId, LaunchId, LinkId, MachineInfo, Notice, PageEvent,
+    Subject, TerminalId, TerminalInfo, UserId,
 };
 
 use super::Reporter;
 use super::whole_lists::List;
+use crate::access;
 use crate::news::Topic;
 use crate::web::{App, assets};
 
@@ -37,6 +38,7 @@ struct Known {
     link_ids: HashSet<LinkId>,
     launch_ids: Vec<LaunchId>,
     machines: Vec<MachineInfo>,
+    notices: Vec<Notice>,
     chats: HashMap<ChatId, ChatInfo>,
 }
 
@@ -70,6 +72,7 @@ impl<'a> Changes<'a> {
         self.known = Known {
             counts: std::mem::take(&mut self.known.counts),
             machines: std::mem::take(&mut self.known.machines),
+            notices: std::mem::take(&mut self.known.notices),
             ..Known::default()
         };
         for list in List::ALL {
@@ -78,6 +81,8 @@ impl<'a> Changes<'a> {
             self.events.push(event);
         }
         self.machines();
+        self.notices();
+        self.reach();
         if self.is_admin() && !self.counts() {
             self.events.push(PageEvent::TerminalCounts {
                 counts: BTreeMap::new(),
@@ -107,11 +112,12 @@ impl<'a> Changes<'a> {
         terminal_ids.iter().for_each(|id| self.terminal(id));
         self.links();
         self.counts();
+        self.notices();
     }
 
     fn terminal(&mut self, id: &TerminalId) {
         let visible = self.app.terminals.visible(&self.caller.user_id, id);
-        let current = visible.map(|(entry, right)| entry.info(right));
+        let current = visible.map(|(entry, right)| entry.info_for(&self.caller.user_id, right));
         if note(&mut self.known.terminals, id, current.as_ref()) {
             self.events.push(match current {
                 Some(terminal) => PageEvent::Terminal { terminal },
@@ -254,6 +260,31 @@ impl<'a> Changes<'a> {
         }
     }
 
+    /// A terminal's own is part of its record.
+    fn notices(&mut self) {
+        let user_id = &self.caller.user_id;
+        let is_member = |id: &ChannelId| {
+            access::to_channel(&self.app.roster.directory(), user_id, id).is_some()
+        };
+        let mut notices = self.app.notices.all_shown(user_id);
+        notices.retain(|notice| match &notice.subject {
+            Subject::Terminal(_) => false,
+            Subject::Chat(id) => {
+                self.app.chats.index.find(user_id, id).is_some() || is_member(&id.as_channel())
+            }
+            Subject::Channel(id) => is_member(id),
+        });
+        if self.known.notices != notices {
+            self.known.notices.clone_from(&notices);
+            self.events.push(PageEvent::Notices { notices });
+        }
+    }
+
+    fn reach(&mut self) {
+        self.events
+            .push(PageEvent::Reach(self.app.reach.describe()));
+    }
+
     fn chat(&mut self, id: &ChatId) {
         let current = self.app.chats.index.find(&self.caller.user_id, id);
         if note(&mut self.known.chats, id, current.as_ref()) {
@@ -284,6 +315,8 @@ impl Reporter for Changes<'_> {
                 Topic::Devices => self.devices(),
                 Topic::Links => self.links(),
                 Topic::Machines => self.machines(),
+                Topic::Notices => self.notices(),
+                Topic::Reach => self.reach(),
                 Topic::Chat(id) => self.chat(id),
                 Topic::LastUsed | Topic::Launches | Topic::Everything => {}
             }

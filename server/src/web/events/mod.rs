@@ -1,6 +1,7 @@
 //! The second socket of a page, which keeps its lists current without polling.
 
 mod changes;
+mod delays;
 mod whole_lists;
 
 use std::convert::Infallible;
@@ -18,6 +19,7 @@ use super::socket::{Close, Connection, Incoming, Upgrade, text};
 use super::{App, AsPerson};
 use crate::access;
 use crate::alshival::Mirror;
+use crate::attention::Gaze;
 use crate::news::{Subscription, Topic};
 use changes::Changes;
 use whole_lists::WholeLists;
@@ -51,13 +53,14 @@ pub async fn upgrade(
         };
         let (subscription, messages) = app.news.subscribe(&caller.user_id);
         let (followed, to_follow) = watch::channel(Vec::new());
+        let gaze = Gaze::new(app.notices.clone(), caller.user_id.clone());
         tokio::select! {
             biased;
             () = app.roster.access_lost(&caller, |_| true) => Close::ACCESS_REVOKED,
             // First, so that a page has a message before it hears that there is one.
             Err(close) = report_messages(&app, &caller, &connection, messages) => close,
             Err(close) = report_lists(&connection, subscription, reporter) => close,
-            Err(close) = listen(&connection, followed) => close,
+            Err(close) = listen(&connection, followed, gaze) => close,
             Err(close) = report_chats(&app, &caller, &connection, to_follow) => close,
         }
     })
@@ -66,11 +69,22 @@ pub async fn upgrade(
 async fn listen(
     connection: &Connection,
     followed: watch::Sender<Vec<ChatId>>,
+    mut gaze: Gaze,
 ) -> Result<Infallible, Close> {
+    let mut delays = delays::Delays::default();
     loop {
-        match connection.receive().await? {
+        let incoming = tokio::select! {
+            incoming = connection.receive() => incoming?,
+            never = gaze.lapse() => return Ok(never),
+        };
+        match incoming {
             Incoming::Message(PageRequest::FollowChats { chat_ids }) => {
                 _ = followed.send_replace(chat_ids)
+            }
+            Incoming::Message(PageRequest::Looking { subjects, seen, at }) => {
+                let is_prompt =
+                    at.is_none_or(|at| delays.is_prompt(at, tokio::time::Instant::now()));
+                gaze.turn_to(subjects, seen && is_prompt)
             }
             Incoming::Message(PageRequest::Ping) => connection.post(&PageEvent::Pong),
             Incoming::Message(PageRequest::Unknown) | Incoming::Binary(_) => {}
