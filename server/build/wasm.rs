@@ -59,7 +59,8 @@ pub fn build(root: &Path, out: &Path, is_release: bool) -> Result<Files> {
                 .join("frontend.wasm"),
         )
         .web(true)?
-        .remove_name_section(is_release)
+        // Half of a debug build, which every browser test loads. A panic still names its line.
+        .remove_name_section(true)
         .remove_producers_section(true)
         .generate(&bound)?;
     Ok(Files::from([
