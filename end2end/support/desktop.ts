@@ -9,6 +9,17 @@ export interface Point {
   y: number;
 }
 
+/** Runs in the page. Scrollback and screen, with wrapped rows joined. */
+export function textOf(host: Host): string {
+  const buffer = host.xterm?.buffer.active;
+  let text = '';
+  for (let row = 0; buffer && row < buffer.length; row++) {
+    const line = buffer.getLine(row);
+    text += (line?.isWrapped || row === 0 ? '' : '\n') + (line?.translateToString(true) ?? '');
+  }
+  return text.replace(/ +$/gm, '').trimEnd();
+}
+
 /** One pane, or whichever is active. */
 export class Pane {
   readonly host: Locator;
@@ -17,27 +28,20 @@ export class Pane {
     this.host = root.locator('.terminal-host');
   }
 
+  /** Its own, or else the title bar's tool for the active pane. */
   button(name: string): Locator {
-    return this.root.getByRole('button', { name, exact: true });
+    const titleBar = this.root.page().locator('.terminal-app .title-bar');
+    return titleBar.or(this.root).getByRole('button', { name, exact: true }).last();
   }
 
   /** Chooses from the pane's menu. */
   async choose(item: string): Promise<void> {
     await this.button('More actions').click();
-    await this.root.getByRole('menuitem', { name: item }).click();
+    await this.root.page().getByRole('menuitem', { name: item }).click();
   }
 
-  /** Scrollback and screen, with wrapped rows joined. */
   text(): Promise<string> {
-    return this.host.evaluate((host: Host) => {
-      const buffer = host.xterm?.buffer.active;
-      let text = '';
-      for (let row = 0; buffer && row < buffer.length; row++) {
-        const line = buffer.getLine(row);
-        text += (line?.isWrapped || row === 0 ? '' : '\n') + (line?.translateToString(true) ?? '');
-      }
-      return text.replace(/ +$/gm, '').trimEnd();
-    });
+    return this.host.evaluate(textOf);
   }
 
   async shows(pattern: string | RegExp): Promise<void> {
@@ -109,12 +113,21 @@ export class Desktop {
     return this.page.getByRole('tab', { name });
   }
 
+  /** The title of each tab's terminal, without what it is doing. */
+  get tabTitles(): Locator {
+    return this.page.getByRole('tab').locator('.label-title');
+  }
+
   dialog(name: string | RegExp): Locator {
     return this.page.getByRole('dialog', { name });
   }
 
   get connection(): Locator {
     return this.page.locator('.terminal-app .connection');
+  }
+
+  get statusBar(): Locator {
+    return this.page.getByRole('group', { name: 'Status' });
   }
 
   get window(): Locator {

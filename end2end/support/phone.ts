@@ -64,7 +64,20 @@ export class Phone extends Desktop {
     return this.page.getByRole('textbox', { name: 'Line to send' });
   }
 
-  /** Whether a real phone would show its keyboard. */
+  /** Sends a line from the Compose box, which must be open. */
+  async compose(line: string, button: 'Send' | 'Send without Enter' = 'Send'): Promise<void> {
+    await this.composeBox.tap();
+    await this.page.keyboard.insertText(line);
+    await this.button(button).tap();
+    await expect(this.composeBox).toHaveValue('');
+  }
+
+  /** Has an input method hold a word that it has not finished. */
+  async beginWord(text: string): Promise<void> {
+    await this.devtools.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length });
+  }
+
+/** Whether a real phone would show its keyboard. */
   wantsKeyboard(): Promise<boolean> {
     return this.page.evaluate(() => document.activeElement?.matches('textarea, input') ?? false);
   }

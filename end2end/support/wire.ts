@@ -30,6 +30,10 @@ machine?: MachineInfo | null,
  */
 revived?: boolean, 
 /**
+ * A program seems to be waiting for a password.
+ */
+asks_secret?: boolean, 
+/**
  * Why it needs the caller, until they focus it or type in it.
  */
 attention: Attention | null, 
@@ -37,6 +41,10 @@ attention: Attention | null,
  * A command is in the foreground.
  */
 busy: boolean, command: string | null, cwd: string | null, 
+/**
+ * Present while a program has set one.
+ */
+program_title?: string | null, 
 /**
  * How many times the bell has rung.
  */
@@ -132,7 +140,7 @@ backfill: boolean,
 /**
  * The client answers WebSocket pings at once, and wants late input dropped.
  */
-drop_late_input: boolean, cols: number, rows: number, } | { "type": "ack", frames: number, } | { "type": "resize" } & GridSize | { "type": "theme", theme: Theme, } | { "type": "lead" } | { "type": "clear" } | { "type": "watch_only", on: boolean, } | { "type": "reaction", emoji: string | null, gif_token: string | null, } | { "type": "voice_join" } | { "type": "voice_leave" } | { "type": "voice_mute", muted: boolean, } | { "type": "voice_signal", to: number, signal: VoiceSignal, } | { "type": "ping" } | { "type": "unknown" };
+drop_late_input: boolean, cols: number, rows: number, } | { "type": "ack", frames: number, } | { "type": "resize" } & GridSize | { "type": "theme", theme: Theme, } | { "type": "lead" } | { "type": "keep_seat" } | { "type": "clear" } | { "type": "watch_only", on: boolean, } | { "type": "reaction", emoji: string | null, gif_token: string | null, } | { "type": "voice_join" } | { "type": "voice_leave" } | { "type": "voice_mute", muted: boolean, } | { "type": "voice_signal", to: number, signal: VoiceSignal, } | { "type": "ping" } | { "type": "unknown" };
 
 export type Context = { 
 /**
@@ -522,6 +530,10 @@ machine?: MachineInfo | null,
  */
 revived?: boolean, 
 /**
+ * A program seems to be waiting for a password.
+ */
+asks_secret?: boolean, 
+/**
  * Why it needs the caller, until they focus it or type in it.
  */
 attention: Attention | null, 
@@ -529,6 +541,10 @@ attention: Attention | null,
  * A command is in the foreground.
  */
 busy: boolean, command: string | null, cwd: string | null, 
+/**
+ * Present while a program has set one.
+ */
+program_title?: string | null, 
 /**
  * How many times the bell has rung.
  */

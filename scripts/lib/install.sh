@@ -48,6 +48,17 @@ need_stopped_service() {
   need_packages "$1" "$2"
 }
 
+# Debian has no package of Firefox's driver. conda-forge's is quicker to get than a build of Mozilla's crate.
+need_geckodriver() {
+  local folder=$PWD/end2end/.tools
+  if has geckodriver || [[ -x $folder/bin/geckodriver ]]; then
+    return 0
+  fi
+  { has micromamba && micromamba create --yes --quiet --prefix "$folder" --channel conda-forge geckodriver >&2; } ||
+    cargo install --locked --debug --root "$folder" geckodriver ||
+    fail "could not install geckodriver. See https://github.com/mozilla/geckodriver"
+}
+
 need_test_tools() {
   node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(+(major * 100 + minor < 2019))' ||
     fail "the tests need Node.js 20.19 or later, and this is $(node --version). See https://nodejs.org"
@@ -55,7 +66,9 @@ need_test_tools() {
   PATH=$PATH:/usr/sbin need_stopped_service nginx nginx
   need_packages "${CHROMIUM:-chromium}" chromium git git vim vim htop htop less less tmux tmux \
     ps procps curl curl openssl openssl sqlite3 sqlite3 pebble pebble ip iproute2 shellcheck shellcheck \
-    /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf fonts-noto-color-emoji
+    nano nano firefox firefox-esr WebKitWebDriver webkit2gtk-driver xvfb-run xvfb xauth xauth \
+/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf fonts-noto-color-emoji
+  need_geckodriver
   { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
   # npm writes this file at the end of an install.
   [[ end2end/node_modules/.package-lock.json -nt end2end/package-lock.json ]] ||

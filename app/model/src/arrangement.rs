@@ -3,7 +3,7 @@
 use protocol::{BootId, TerminalId};
 use serde::{Deserialize, Serialize};
 
-use crate::split::{Direction, Node};
+use crate::split::{Direction, Node, Placement};
 
 /// One or more panes that are shown together.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +12,24 @@ pub struct Tab {
     pub key: u32,
     pub root: Node,
     pub active_pane: TerminalId,
+    /// The active pane fills the tab, until another is selected or the splits change.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_zoomed: bool,
+}
+
+impl Tab {
+    /// The panes that show. With `only_active`, as when zoomed, that is one.
+    pub fn place(&self, only_active: bool) -> Placement {
+        match only_active || self.is_zoomed {
+            true => Node::Pane(self.active_pane.clone()).place(),
+            false => self.root.place(),
+        }
+    }
+
+    /// Whether it has more than one pane.
+    pub fn is_split(&self) -> bool {
+        matches!(self.root, Node::Split { .. })
+    }
 }
 
 /// The tabs, and which is in front. A terminal has at most one pane among them.
@@ -27,7 +45,7 @@ pub struct Arrangement {
 }
 
 impl Arrangement {
-    /// In the order that they were added.
+    /// From left to right.
     pub fn tabs(&self) -> &[Tab] {
         &self.tabs
     }
@@ -47,7 +65,8 @@ impl Arrangement {
         self.tabs.iter().flat_map(|tab| tab.root.panes()).collect()
     }
 
-    fn tab_of(&self, id: &TerminalId) -> Option<usize> {
+    /// The position of the tab that holds a terminal.
+    pub fn tab_of(&self, id: &TerminalId) -> Option<usize> {
         self.tabs
             .iter()
             .position(|tab| tab.root.panes().iter().any(|pane| pane == id))
@@ -71,6 +90,7 @@ impl Arrangement {
                 key,
                 root: Node::Pane(id.clone()),
                 active_pane: id.clone(),
+                is_zoomed: false,
             });
         }
     }
@@ -80,13 +100,36 @@ impl Arrangement {
         self.adopt(id);
         if let Some(index) = self.tab_of(id) {
             self.active_tab = index;
-            self.tabs[index].active_pane = id.clone();
+            let tab = &mut self.tabs[index];
+            tab.is_zoomed &= tab.active_pane == *id;
+            tab.active_pane = id.clone();
         }
+    }
+
+    /// Selects a pane, and has it fill its tab or share it again.
+    pub fn zoom(&mut self, id: &TerminalId, is_zoomed: bool) {
+        if let Some(index) = self.tab_of(id) {
+            self.select(id);
+            self.tabs[index].is_zoomed = is_zoomed && self.tabs[index].is_split();
+        }
+    }
+
+    /// Moves a terminal's tab to a position, or to the end. The same tab stays in front.
+    pub fn move_tab(&mut self, id: &TerminalId, position: usize) {
+        let (Some(from), Some(active)) = (self.tab_of(id), self.active_pane().cloned()) else {
+            return;
+        };
+        let tab = self.tabs.remove(from);
+        self.tabs.insert(position.min(self.tabs.len()), tab);
+        self.select(&active);
     }
 
     /// Puts `new` next to `old`. If `old` has gone, `new` gets a tab.
     pub fn split(&mut self, old: &TerminalId, direction: Direction, new: &TerminalId) {
         self.remove(new);
+        if let Some(index) = self.tab_of(old) {
+            self.tabs[index].is_zoomed = false;
+        }
         if let Some(node) = self.tabs.iter_mut().find_map(|tab| tab.root.find_mut(old)) {
             let sides = [old, new].map(|id| Node::Pane(id.clone())).into();
             *node = Node::Split {
@@ -130,6 +173,7 @@ impl Arrangement {
                     tab.active_pane = root.panes().swap_remove(position.saturating_sub(1));
                 }
                 tab.root = root;
+                tab.is_zoomed = false;
             }
             None => {
                 self.tabs.remove(index);
@@ -223,6 +267,35 @@ mod tests {
         arrangement.replace(&"c".into(), &"d".into());
         assert_eq!(arrangement.panes(), ["a", "b", "d"].map(TerminalId::from));
         assert_eq!(arrangement.active_pane(), Some(&"d".into()));
+    }
+
+    #[test]
+    fn a_zoom_lasts_until_another_pane_is_wanted() {
+        let shown = |arrangement: &Arrangement| arrangement.tabs()[0].place(false).panes.len();
+        let changes: [fn(&mut Arrangement); 3] = [
+            |tabs| tabs.select(&"a".into()),
+            |tabs| tabs.remove(&"b".into()),
+            |tabs| tabs.split(&"b".into(), Direction::Below, &"e".into()),
+        ];
+        for change in changes {
+            let mut arrangement = example();
+            arrangement.zoom(&"b".into(), true);
+            arrangement.select(&"d".into());
+            arrangement.select(&"b".into());
+            assert_eq!(shown(&arrangement), 1);
+            change(&mut arrangement);
+            assert!(shown(&arrangement) > 1);
+        }
+    }
+
+    #[test]
+    fn moving_a_tab_leaves_the_same_one_in_front() {
+        let mut arrangement = example();
+        arrangement.move_tab(&"d".into(), 0);
+        assert_eq!(arrangement.tab_of(&"d".into()), Some(0));
+        assert_eq!(arrangement.active_pane(), Some(&"c".into()));
+        arrangement.move_tab(&"d".into(), 99);
+        assert_eq!(arrangement, example());
     }
 
     #[test]

@@ -25,6 +25,14 @@ pub enum Edit {
         before: TerminalId,
         ratio: f64,
     },
+    MoveTab {
+        id: TerminalId,
+        position: usize,
+    },
+    Zoom {
+        id: TerminalId,
+        is_zoomed: bool,
+    },
     MarkTeam(TerminalId),
     /// The terminals now belong to the shells that have been kept since this start of the server.
     SetBoot(BootId),
@@ -44,6 +52,8 @@ impl Arrangement {
             Edit::Replace { old, new } => self.replace(old, new),
             Edit::Remove(id) => self.remove(id),
             Edit::MoveDivider { before, ratio } => self.move_divider(before, *ratio),
+            Edit::MoveTab { id, position } => self.move_tab(id, *position),
+            Edit::Zoom { id, is_zoomed } => self.zoom(id, *is_zoomed),
             Edit::MarkTeam(id) if self.team_ids.contains(id) => {}
             Edit::MarkTeam(id) => self.team_ids.push(id.clone()),
             Edit::SetBoot(id) => self.boot_id.clone_from(id),

@@ -11,6 +11,8 @@ pub enum Shortcut {
     SplitBeside,
     SplitBelow,
     NextPane,
+    Zoom,
+    Palette,
     Search,
     LeaveTerminal,
     Help,
@@ -20,7 +22,8 @@ pub enum Shortcut {
 
 /// Each with its letter and its description. Browsers keep N, T, W, Q and P for themselves, and
 /// Linux input methods E and U.
-pub const SHORTCUTS: [(Shortcut, char, &str); 12] = [
+pub const SHORTCUTS: [(Shortcut, char, &str); 14] = [
+    (Shortcut::Palette, 'G', "Go to anything"),
     (Shortcut::NewTab, 'A', "Add a tab"),
     (Shortcut::ClosePane, 'X', "Close the pane"),
     (Shortcut::PreviousTab, 'H', "Previous tab"),
@@ -28,6 +31,7 @@ pub const SHORTCUTS: [(Shortcut, char, &str); 12] = [
     (Shortcut::SplitBeside, 'D', "Split beside"),
     (Shortcut::SplitBelow, 'B', "Split below"),
     (Shortcut::NextPane, 'O', "Other pane"),
+    (Shortcut::Zoom, 'Z', "Zoom the pane"),
     (Shortcut::Search, 'F', "Search"),
     (Shortcut::Copy, 'C', "Copy"),
     (Shortcut::Paste, 'V', "Paste"),
@@ -60,10 +64,16 @@ impl Chord {
         }
     }
 
-    /// Ctrl+Shift with a letter, Ctrl or Shift with Insert, or Meta with C, V or F.
+    /// Ctrl+Shift with a letter, Ctrl or Shift with Insert, or Meta with C, V, F or K.
     pub fn shortcut(&self) -> Option<Shortcut> {
         // AltGr arrives as Ctrl and Alt, and types characters.
         match (self.ctrl, self.shift, self.alt, self.meta) {
+            // What editors use, in the browsers that let a page have it.
+            (true, true, false, false) | (false, true, false, true)
+                if self.letter() == Some('P') =>
+            {
+                Some(Shortcut::Palette)
+            }
             (true, true, false, false) => {
                 let letter = self.letter()?;
                 SHORTCUTS
@@ -77,6 +87,7 @@ impl Chord {
                 'C' => Some(Shortcut::Copy),
                 'V' => Some(Shortcut::Paste),
                 'F' => Some(Shortcut::Search),
+                'K' => Some(Shortcut::Palette),
                 _ => None,
             },
             _ => None,

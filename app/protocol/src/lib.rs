@@ -19,6 +19,7 @@ mod reactions;
 mod socket;
 mod team;
 mod terminal;
+pub mod titles;
 #[cfg(test)]
 mod typescript;
 mod upload;

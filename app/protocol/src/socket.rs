@@ -66,6 +66,8 @@ pub enum ClientMessage {
         theme: Theme,
     },
     Lead,
+    /// The client is about to close, and may be back at once with the same `client_id`.
+    KeepSeat,
     Clear,
     /// While it is on, the server refuses this connection's input.
     WatchOnly {

@@ -61,6 +61,9 @@ pub struct TerminalInfo {
     /// Its shell was lost with its host, and nobody has typed in the fresh one yet.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub revived: bool,
+    /// A program seems to be waiting for a password.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub asks_secret: bool,
     /// Why it needs the caller, until they focus it or type in it.
     #[serde(default)]
     pub attention: Option<Attention>,
@@ -76,6 +79,9 @@ pub struct Activity {
     pub busy: bool,
     pub command: Option<String>,
     pub cwd: Option<String>,
+    /// Present while a program has set one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program_title: Option<String>,
     /// How many times the bell has rung.
     pub bells: u32,
     pub last_command: Option<FinishedCommand>,

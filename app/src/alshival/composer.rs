@@ -109,7 +109,7 @@ pub fn Composer() -> impl IntoView {
     };
     view! {
         <div class="composer" class:is-command=is_command on:input=move |_| refusal.set(None)>
-            <MessageBox label="Message Alshival" placeholder="Ask, or ! for a command" id wants_focus send />
+            <MessageBox label="Message Alshival" placeholder="Ask, or ! for a command" id wants_focus is_command send />
             <p class="composer-note" class:is-problem=move || refusal.read().is_some() role="status">
                 <Show when=move || hint().is_none() fallback=move || hint><GoingAlong channel_id=None /></Show>
             </p>

@@ -14,9 +14,9 @@ pub fn NeedsYou(open: RwSignal<bool>) -> impl IntoView {
     let needs = expect_context::<Needs>();
     let count = Memo::new(move |_| needs.all.read().len());
     view! {
-        <button type="button" class="dock-item needs-you" aria-haspopup="dialog" on:click=move |_| open.set(true)>
+        <button type="button" class="dock-item is-minor needs-you" title="Needs you" aria-haspopup="dialog" on:click=move |_| open.set(true)>
             <Icon icon=LuBell />
-            <span>"Needs you"</span>
+            <span class="dock-label">"Needs you"</span>
             <Show when=move || count.get() != 0><span class="unread">{count}</span></Show>
         </button>
     }

@@ -57,9 +57,9 @@ impl Needs {
                 let open = self.terminals.arrangement.read().panes();
                 let ids =
                     feed.terminal_ids(|info| info.attention.is_some() || open.contains(&info.id));
-                // While the app is in front, its tabs say which are at work.
+                // While the app is in sight, its tabs say which are at work.
                 self.terminals.mark(&ids).filter(|mark| {
-                    *mark > Mark::Working(Some(100)) || self.page.windows.front() != Some(app)
+                    *mark > Mark::Working(Some(100)) || !self.page.windows.in_sight().contains(&app)
                 })
             }
             App::TeamChat => feed.mark(|subject| feed.channel_of(subject).is_some()),
@@ -79,7 +79,8 @@ impl Needs {
         }
     }
 
-    fn open(self, subject: Subject) {
+    /// Brings up the app that a terminal, chat or channel belongs to, showing it.
+    pub fn open(self, subject: Subject) {
         let PageContext {
             feed,
             windows,

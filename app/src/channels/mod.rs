@@ -69,6 +69,10 @@ pub fn ChannelsApp() -> impl IntoView {
             .collect()
     });
     sight.serve(move |subject| match subject {
+        Subject::Channel(id) if id == ChannelId::default() => {
+            shows_new_channel.set(true);
+            true
+        }
         Subject::Channel(id) => {
             chosen_id.set(id);
             shows_drawer.set(false);

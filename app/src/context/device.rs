@@ -7,8 +7,12 @@ use leptos_use_media_query::use_media_query;
 use leptos_use_resize_observer::use_resize_observer;
 use protocol::Theme;
 
+use crate::ui::page_size;
+
 /// Below this many pixels of height, secondary bars give their room to the shell.
 const SHORT: f64 = 600.0;
+/// A browser's own bars come and go by less than this.
+const LEAST_KEYBOARD: f64 = 150.0;
 
 #[derive(Clone, Copy)]
 pub struct Device {
@@ -17,9 +21,11 @@ pub struct Device {
     /// Fingers and an on-screen keyboard: large targets, touch keys, and no focus unasked.
     pub is_touch: Signal<bool>,
     pub is_short: Signal<bool>,
+    /// An on-screen keyboard is up.
+    pub has_keyboard: Signal<bool>,
     pub theme: Signal<Theme>,
     pub is_hidden: Signal<bool>,
-    /// CSS that keeps the desktop above an on-screen keyboard.
+    /// CSS that keeps the desktop and its dialogs above an on-screen keyboard.
     pub visible_area: Signal<String>,
     /// Fires when a connection is worth trying or testing at once.
     pub wake: Trigger,
@@ -65,14 +71,34 @@ impl Device {
         }
         let css = |(top, height): (f64, f64)| {
             // iOS keeps its inset for the home indicator while the keyboard covers that.
-            let is_covered =
-                window().inner_height().ok().and_then(|full| full.as_f64()) > Some(height + 100.0);
+            let is_covered = page_size().1 - height > LEAST_KEYBOARD;
             format!(
-                "top:{top}px;height:{height}px{}",
+                "--visible-top:{top}px;--visible-height:{height}px{}",
                 if is_covered { ";padding-bottom:0" } else { "" }
             )
         };
+        // No browser says so. The page is just shorter than it has been at this width.
+        let tallest = StoredValue::new((0.0, 0.0));
+        let has_keyboard = Memo::new(move |_| {
+            let (width, height) = (page_size().0, area.get().map_or(0.0, |(_, height)| height));
+            tallest.update_value(|known| {
+                *known = (
+                    width,
+                    if known.0 == width {
+                        height.max(known.1)
+                    } else {
+                        height
+                    },
+                )
+            });
+            let is_typing = matches!(
+                document().query_selector(":is(input, textarea):focus"),
+                Ok(Some(_))
+            );
+            is_coarse.get() && is_typing && tallest.get_value().1 - height > LEAST_KEYBOARD
+        });
         Self {
+            has_keyboard: has_keyboard.into(),
             is_phone,
             is_touch: Memo::new(move |_| is_phone.get() || is_coarse.get()).into(),
             is_short: Memo::new(move |_| area.get().is_some_and(|(_, height)| height < SHORT))

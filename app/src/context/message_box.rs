@@ -11,9 +11,11 @@ use web_sys::KeyboardEvent;
 
 use super::PageContext;
 use crate::net::new_request_id;
-use crate::ui::{IconButton, keep_focus};
+use crate::ui::{IconButton, is_for_ime, keep_focus};
 use api::CallError;
 
+/// For browsers that cannot size a box by its text.
+const MOST_ROWS: usize = 5;
 const IN_DOUBT: &str = "This may have been sent. Sending it again will not repeat it.";
 
 /// `send` takes the conversation's id and a message, and shows why if it fails.
@@ -23,12 +25,22 @@ pub fn MessageBox(
     #[prop(into)] placeholder: Signal<String>,
     #[prop(into)] id: Signal<String>,
     #[prop(into)] wants_focus: Signal<bool>,
+    /// For a box that takes commands too: whether it holds one. A keyboard reads `autocapitalize`
+    /// only as it comes up, and takes a `!` for the end of a sentence, so that is off throughout.
+    #[prop(optional)]
+    is_command: Option<Memo<bool>>,
     send: impl AsyncFn(String, Outgoing) -> Result<(), CallError> + 'static,
 ) -> impl IntoView {
-    let PageContext { device, drafts, .. } = expect_context();
+    let PageContext {
+        device,
+        drafts,
+        windows,
+        ..
+    } = expect_context();
     let input = NodeRef::<html::Textarea>::new();
     Effect::new(move || {
         id.track();
+        windows.summoned.track();
         let is_wanted = wants_focus.get() && !device.is_touch.get_untracked();
         let _ = input.get().filter(|_| is_wanted).map(|input| input.focus());
     });
@@ -58,19 +70,23 @@ pub fn MessageBox(
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Enter"
             && !event.shift_key()
-            && !event.is_composing()
+            && !is_for_ime(&event)
             && !device.is_touch.get()
         {
             event.prevent_default();
             submit();
         }
     };
+    let is_verbatim = move || is_command.is_some_and(|is_command| is_command.get());
     view! {
         <Show when=move || drafts.read().is_sending(&id.read())><p class="chip sending-note is-waiting" role="status">"Sending…"</p></Show>
         <Show when=move || drafts.read().is_doubtful(&id.read())><p class="chip sending-note" role="status">{IN_DOUBT}</p></Show>
         <div class="compose">
             <textarea
-                rows="1"
+                rows=move || draft().split('\n').take(MOST_ROWS).count()
+                autocapitalize=is_command.map(|_| "off")
+                spellcheck=move || (!is_verbatim()).to_string()
+                {..leptos::attr::custom::custom_attribute("autocorrect", move || if is_verbatim() { "off" } else { "on" })}
                 aria-label=label
                 placeholder=placeholder
                 node_ref=input

@@ -3,6 +3,7 @@
 mod chats;
 mod device;
 mod feed;
+mod foreground;
 mod message_box;
 mod sight;
 mod storage;
@@ -20,12 +21,14 @@ use crate::ui::{Questions, Toasts};
 pub use chats::FollowedChat;
 pub use device::Device;
 pub use feed::{Feed, Refusal};
+pub use foreground::Foreground;
 pub use message_box::MessageBox;
+pub use model::desk::App;
 pub use sight::Sight;
-pub use storage::{Slot, stored};
+pub use storage::{Slot, shared, stored};
 pub use surface::Surface;
 pub use title_bar::TitleBar;
-pub use windows::{App, Windows};
+pub use windows::{Windows, app_icon, dock_button_id};
 
 /// Provided as context to every component.
 #[derive(Clone, Copy)]
@@ -35,12 +38,14 @@ pub struct PageContext {
     pub drafts: RwSignal<Drafts>,
     pub theme: Memo<Theme>,
     pub device: Device,
+    pub foreground: Foreground,
     pub feed: Feed,
     pub windows: Windows,
     pub sight: Sight,
     pub toasts: Toasts,
     pub questions: Questions,
     pub shows_people: RwSignal<bool>,
+    pub shows_palette: RwSignal<bool>,
 }
 
 impl PageContext {
@@ -49,8 +54,9 @@ impl PageContext {
         let drafts = storage::shared::<Drafts>(&format!("drafts.{}", signed_in.user.id));
         drafts.write().recover();
         let device = Device::watch();
-        let windows = Windows::new();
+        let windows = Windows::new(device);
         Self {
+            foreground: Foreground::watch(),
             windows,
             sight: Sight::new(device, windows),
             feed: Feed::connect(device.wake, signed_in.clone()),
@@ -62,6 +68,7 @@ impl PageContext {
             toasts: Toasts::new(),
             questions: Questions::new(),
             shows_people: RwSignal::new(false),
+            shows_palette: RwSignal::new(false),
         }
     }
 

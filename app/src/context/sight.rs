@@ -7,21 +7,22 @@ use super::{App, Device, Windows};
 
 #[derive(Clone, Copy)]
 pub struct Sight {
-    /// What the app in front shows, unless the page is hidden.
+    /// What the app in front and the one beside it show, unless the page is hidden.
     pub subjects: Memo<Vec<Subject>>,
-    /// The app that it belongs to takes it, and opens it.
+    /// The app that it belongs to takes it, and opens it. An empty id asks for a new one.
     pub wanted: RwSignal<Option<Subject>>,
     by_app: [RwSignal<Vec<Subject>>; App::ALL.len()],
 }
 
 impl Sight {
     pub(super) fn new(device: Device, windows: Windows) -> Self {
-        let by_app = App::ALL.map(|_| RwSignal::default());
+        let by_app = App::ALL.map(|_| RwSignal::new(Vec::new()));
         let subjects = Memo::new(move |_| {
-            let front = windows.front().filter(|_| !device.is_hidden.get());
-            front
-                .map(|app| by_app[app as usize].get())
-                .unwrap_or_default()
+            let apps = windows
+                .in_sight()
+                .into_iter()
+                .filter(|_| !device.is_hidden.get());
+            apps.flat_map(|app| by_app[app as usize].get()).collect()
         });
         Self {
             subjects,

@@ -51,6 +51,12 @@ impl<T: Serialize + DeserializeOwned> Slot<T> {
         }
     }
 
+    pub fn take(&self) -> Option<T> {
+        let value = self.read();
+        let _ = self.storage()?.remove_item(&self.key);
+        value
+    }
+
     /// For as long as the current component lasts.
     pub fn on_write_by_another_tab(&self, written: impl Fn(T) + 'static) {
         let key = self.key.clone();

@@ -1,12 +1,12 @@
 //! The top row of a window. An app puts its own controls in it, which saves a row of height.
 
-use icondata_lu::{LuMaximize2, LuMinimize2, LuMinus, LuPanelLeft, LuPanelRight, LuX};
+use icondata_lu::{LuMaximize2, LuMinimize2, LuMinus, LuX};
 use leptos::prelude::*;
 use model::window::{Presence, Snap, Window};
 use web_sys::{Element, Event, KeyboardEvent, PointerEvent};
 
-use super::{App, PageContext, Surface};
-use crate::ui::{Drag, Icon, IconButton, Menu, MenuItem, arrow, keep_focus};
+use super::{App, PageContext, Surface, app_icon};
+use crate::ui::{ActionItems, Drag, Icon, IconButton, Menu, arrow, keep_focus};
 
 /// Pixels for each press of an arrow key.
 const STEP: f64 = 32.0;
@@ -17,13 +17,10 @@ pub fn TitleBar(app: App, children: Children) -> impl IntoView {
         windows, device, ..
     } = expect_context();
     let surface = expect_context::<Surface>();
-    let snap_to = move |snap| windows.update(app, |window| window.snap = snap);
+    let snap_to = move |snap| windows.snap(app, snap);
     let is_maximised = Memo::new(move |_| windows.get(app).snap == Some(Snap::Maximised));
     let toggle_maximised = move || snap_to((!is_maximised.get()).then_some(Snap::Maximised));
-    let put_away = move |presence| {
-        app.focus_dock_button();
-        windows.update(app, |window| window.presence = presence);
-    };
+    let put_away = move |presence| windows.put_away(app, presence);
 
     let drag = Drag::<Window>::new();
     let is_handle = move |event: &Event| {
@@ -35,19 +32,20 @@ pub fn TitleBar(app: App, children: Children) -> impl IntoView {
             event.prevent_default();
             drag.begin(
                 &event,
-                windows
-                    .get(app)
-                    .unsnapped_at(f64::from(event.client_x()) / surface.size().0),
+                windows.get(app).unsnapped_at(
+                    surface.rect(app),
+                    f64::from(event.client_x()) / surface.size.get().0,
+                ),
             );
         }
     };
     let follow = move |event: PointerEvent| {
         if let Some((start, by)) = drag.follow(&event) {
-            windows.update(app, |window| *window = start.moved(by, surface.size()));
+            windows.update(app, |window| *window = start.moved(by, surface.size.get()));
             surface.snap_preview.set(Snap::at(
                 event.client_x().into(),
                 event.client_y().into(),
-                surface.size(),
+                surface.size.get(),
             ));
         }
     };
@@ -67,10 +65,11 @@ pub fn TitleBar(app: App, children: Children) -> impl IntoView {
         };
         event.prevent_default();
         let by = (f64::from(across) * STEP, f64::from(down) * STEP);
+        let rect = surface.rect(app);
         windows.update(app, |window| {
             *window = match event.shift_key() {
-                true => window.resized((1, 1), by, surface.size()),
-                false => window.moved(by, surface.size()),
+                true => window.resized(rect, (1, 1), by, surface.size.get()),
+                false => window.moved(by, surface.size.get()),
             }
         });
     };
@@ -88,20 +87,18 @@ pub fn TitleBar(app: App, children: Children) -> impl IntoView {
         >
             <Show when=move || !device.is_phone.get()>
                 <div class="window-menu" on:keydown=steer>
-                    <Menu icon=app.icon() label="Window: arrows move it, Shift+arrows resize it">
-                        <MenuItem icon=LuPanelLeft label="Snap left" on:click=move |_| snap_to(Some(Snap::Left)) />
-                        <MenuItem icon=LuPanelRight label="Snap right" on:click=move |_| snap_to(Some(Snap::Right)) />
-                        <MenuItem icon=LuMinimize2 label="Float" on:click=move |_| snap_to(None) />
+                    <Menu icon=app_icon(app) label="Window: arrows move it, Shift+arrows resize it">
+                        <ActionItems groups=vec![untrack(|| windows.actions(app))] />
                     </Menu>
                 </div>
             </Show>
             {children()}
             <Show when=move || !device.is_phone.get()>
                 <div class="window-controls" on:mousedown=keep_focus>
-                    <IconButton icon=LuMinus label="Minimise" on:click=move |_| put_away(Presence::Minimised) />
+                    <IconButton icon=LuMinus label="Minimise" class:folds=true on:click=move |_| put_away(Presence::Minimised) />
                     <button
                         type="button"
-                        class="icon-button"
+                        class="icon-button folds"
                         aria-label=move || if is_maximised.get() { "Restore" } else { "Maximise" }
                         title=move || if is_maximised.get() { "Restore" } else { "Maximise" }
                         on:click=move |_| toggle_maximised()

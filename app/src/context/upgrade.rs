@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::Slot;
+use crate::ui::has_open_dialog;
 use crate::ui::task::sleep;
 
 const RECHECK: Duration = Duration::from_millis(500);
@@ -27,8 +28,7 @@ pub struct Upgrade {
 impl Upgrade {
     /// What a dialog holds is stored nowhere, and the old page works with the new server meanwhile.
     fn must_wait(self) -> bool {
-        self.is_in_call.get_value()
-            || matches!(document().query_selector("dialog[open]"), Ok(Some(_)))
+        self.is_in_call.get_value() || has_open_dialog()
     }
     /// Holds its caller up if the page reloads now, so that what the restart did is told by the
     /// new page and not lost with this one.

@@ -1,125 +1,122 @@
-//! The apps, and the state of their windows.
+//! The state of the apps' windows, and what can be done with one.
 
 use icondata_core::Icon;
-use icondata_lu::{LuBot, LuMessagesSquare, LuSquareTerminal};
+use icondata_lu::{
+    LuAppWindow, LuBot, LuMaximize2, LuMessagesSquare, LuMinus, LuPanelLeft, LuPanelRight,
+    LuPanelRightOpen, LuSquareTerminal,
+};
 use leptos::prelude::*;
-use model::Rect;
+use model::desk::{App, Desk};
 use model::window::{Presence, Snap, Window};
-use serde::{Deserialize, Serialize};
-
 use wasm_bindgen::JsCast;
 
-use super::stored;
+use super::{Device, stored};
+use crate::ui::Action;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum App {
-    Terminal,
-    TeamChat,
-    Alshival,
-}
-
-impl App {
-    pub const ALL: [Self; 3] = [Self::Terminal, Self::TeamChat, Self::Alshival];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Terminal => "Terminal",
-            Self::TeamChat => "Team Chat",
-            Self::Alshival => "Alshival",
-        }
-    }
-
-    pub fn icon(self) -> Icon {
-        match self {
-            Self::Terminal => LuSquareTerminal,
-            Self::TeamChat => LuMessagesSquare,
-            Self::Alshival => LuBot,
-        }
-    }
-
-    pub fn dock_button_id(self) -> String {
-        format!("dock-{self:?}")
-    }
-
-    /// Gives the keyboard somewhere to be when the app's window goes away.
-    pub(super) fn focus_dock_button(self) {
-        let button = document().get_element_by_id(&self.dock_button_id());
-        let _ = button.map(|button| button.unchecked_into::<web_sys::HtmlElement>().focus());
-    }
-
-    fn first_window(self) -> Window {
-        match self {
-            Self::Terminal => Window::new(Presence::Open, Some(Snap::Maximised)),
-            Self::TeamChat => Window::new(Presence::Closed, None),
-            // Beside the output that it is asked about.
-            Self::Alshival => Window {
-                floating: Rect {
-                    x: 0.585,
-                    y: 0.1,
-                    width: 0.4,
-                    height: 0.86,
-                },
-                ..Window::new(Presence::Closed, None)
-            },
-        }
+pub fn app_icon(app: App) -> Icon {
+    match app {
+        App::Terminal => LuSquareTerminal,
+        App::TeamChat => LuMessagesSquare,
+        App::Alshival => LuBot,
     }
 }
 
-/// From back to front.
+pub fn dock_button_id(app: App) -> String {
+    format!("dock-{app:?}")
+}
+
 #[derive(Clone, Copy)]
-pub struct Windows(RwSignal<Vec<(App, Window)>>);
+pub struct Windows {
+    pub desk: RwSignal<Desk>,
+    /// Fires when the app in front should take the keyboard, even if it was in front already.
+    pub summoned: Trigger,
+    is_phone: Signal<bool>,
+}
 
 impl Windows {
-    pub fn new() -> Self {
-        let windows = stored::<Vec<(App, Window)>>("windows");
-        for app in App::ALL {
-            if !windows
-                .read_untracked()
-                .iter()
-                .any(|(known, _)| *known == app)
-            {
-                windows.write().insert(0, (app, app.first_window()));
-            }
+    pub(super) fn new(device: Device) -> Self {
+        Self {
+            desk: stored("windows"),
+            summoned: Trigger::new(),
+            is_phone: device.is_phone,
         }
-        Self(windows)
     }
 
     pub fn get(self, app: App) -> Window {
-        self.0
-            .read()
-            .iter()
-            .find(|(own, _)| *own == app)
-            .map_or(app.first_window(), |(_, window)| *window)
-    }
-
-    pub fn depth(self, app: App) -> usize {
-        self.0
-            .read()
-            .iter()
-            .position(|(own, _)| *own == app)
-            .unwrap_or(0)
+        self.desk.read().get(app)
     }
 
     pub fn front(self) -> Option<App> {
-        self.0
-            .read()
-            .iter()
-            .rfind(|(_, window)| window.presence == Presence::Open)
-            .map(|(app, _)| *app)
+        self.desk.read().front()
+    }
+
+    pub fn is_shown(self, app: App) -> bool {
+        match self.is_phone.get() {
+            true => self.front() == Some(app),
+            false => self.desk.read().is_shown(app),
+        }
+    }
+
+    pub fn in_sight(self) -> Vec<App> {
+        match self.is_phone.get() {
+            true => Vec::from_iter(self.front()),
+            false => self.desk.read().in_sight(),
+        }
     }
 
     pub fn update(self, app: App, change: impl FnOnce(&mut Window)) {
-        if let Some((_, window)) = self.0.write().iter_mut().find(|(own, _)| *own == app) {
-            change(window);
-        }
+        change(self.desk.write().get_mut(app));
     }
 
     /// Opens or restores an app, in front.
     pub fn show(self, app: App) {
         if untrack(|| self.front()) != Some(app) {
-            self.update(app, |window| window.presence = Presence::Open);
-            self.0.write().sort_by_key(|(own, _)| *own == app);
+            self.desk.write().show(app);
         }
+    }
+
+    /// Shows an app, and gives it the keyboard.
+    pub fn summon(self, app: App) {
+        self.show(app);
+        self.summoned.notify();
+    }
+
+    pub fn snap(self, app: App, snap: Option<Snap>) {
+        self.desk.update(|desk| {
+            desk.get_mut(app).snap = snap;
+            // Out of the panel's way first, so that whichever chat is there gives way to it.
+            desk.get_mut(app).presence = Presence::Minimised;
+            desk.show(app);
+        });
+    }
+
+    /// The keyboard goes to the app's button in the dock, until another app takes it.
+    pub fn put_away(self, app: App, presence: Presence) {
+        let button = document().get_element_by_id(&dock_button_id(app));
+        let _ = button.map(|button| button.unchecked_into::<web_sys::HtmlElement>().focus());
+        self.update(app, |window| window.presence = presence);
+    }
+
+    /// The other places for an app's window.
+    pub fn actions(self, app: App) -> Vec<Action> {
+        let places = [
+            (LuPanelLeft, "Snap left", Some(Snap::Left)),
+            (LuPanelRight, "Snap right", Some(Snap::Right)),
+            (LuPanelRightOpen, "Dock at the side", Some(Snap::Docked)),
+            (LuAppWindow, "Float", None),
+            (LuMaximize2, "Maximise", Some(Snap::Maximised)),
+        ];
+        let is_offered = |snap| {
+            snap != self.get(app).snap && (snap != Some(Snap::Docked) || app != App::Terminal)
+        };
+        let minimise = Action::new(LuMinus, "Minimise", move || {
+            self.put_away(app, Presence::Minimised)
+        });
+        places
+            .into_iter()
+            .filter(|(.., snap)| is_offered(*snap))
+            .map(|(icon, label, snap)| Action::new(icon, label, move || self.snap(app, snap)))
+            .chain([minimise])
+            .collect()
     }
 }

@@ -1,6 +1,7 @@
 //! The frames around apps.
 
 use leptos::prelude::*;
+use model::Rect;
 use model::window::{Presence, Snap, Window};
 
 use crate::alshival::AlshivalApp;
@@ -31,12 +32,12 @@ fn content(app: App) -> AnyView {
 #[component]
 pub fn Frames() -> impl IntoView {
     let windows = expect_context::<PageContext>().windows;
-    let surface = Surface::default();
+    let surface = Surface::new(windows);
     provide_context(surface);
     let frame = move |app| {
         view! { <Show when=move || windows.get(app).presence != Presence::Closed><Frame app /></Show> }
     };
-    let preview = |snap: Snap| view! { <div class="snap-preview" style=snap.rect().css()></div> };
+    let preview = move |snap: Snap| view! { <div class="snap-preview" style=snap.rect(surface.panel_share()).css()></div> };
     view! {
         <main class="surface" node_ref=surface.element>
             <div class="wallpaper">
@@ -57,40 +58,48 @@ fn Frame(app: App) -> impl IntoView {
     let PageContext {
         windows, device, ..
     } = expect_context();
-    let is_hidden = move || match device.is_phone.get() {
-        true => windows.front() != Some(app),
-        false => windows.get(app).presence != Presence::Open,
-    };
-    let snap = move || {
-        if device.is_phone.get() {
-            Some(Snap::Maximised)
-        } else {
-            windows.get(app).snap
-        }
-    };
+    let surface = expect_context::<Surface>();
+    let snap = Memo::new(move |_| match device.is_phone.get() {
+        true => Some(Snap::Maximised),
+        false => windows.get(app).snap,
+    });
     let style = move || {
-        let rect = Window {
-            snap: snap(),
-            ..windows.get(app)
-        }
-        .rect();
-        format!("{};z-index:{}", rect.css(), windows.depth(app) + 1)
+        let rect = if device.is_phone.get() {
+            Rect::WHOLE
+        } else {
+            surface.rect(app)
+        };
+        format!(
+            "{};z-index:{}",
+            rect.css(),
+            windows.desk.read().depth(app) + 1
+        )
+    };
+    let edges = move || {
+        let is_free = |name| match snap.get() {
+            Some(Snap::Maximised) => false,
+            Some(Snap::Docked) => name == "w",
+            _ => true,
+        };
+        EDGES
+            .into_iter()
+            .filter(|(name, _)| is_free(*name))
+            .collect::<Vec<_>>()
     };
     view! {
         <section
             class="window"
-            class:is-snapped=move || snap().is_some()
+            class:is-snapped=move || snap.get().is_some()
+            class:is-docked=move || snap.get() == Some(Snap::Docked)
             class:is-front=move || windows.front() == Some(app)
             aria-label=app.name()
-            hidden=is_hidden
+            hidden=move || !windows.is_shown(app)
             style=style
             on:pointerdown=move |_| windows.show(app)
             on:focusin=move |_| windows.show(app)
         >
             <div class="window-content">{content(app)}</div>
-            <Show when=move || snap() != Some(Snap::Maximised)>
-                {EDGES.map(|(name, edges)| view! { <Edge app name edges /> })}
-            </Show>
+            <For each=edges key=|(name, _)| *name children=move |(name, edges)| view! { <Edge app name edges /> } />
         </section>
     }
 }
@@ -99,15 +108,15 @@ fn Frame(app: App) -> impl IntoView {
 fn Edge(app: App, name: &'static str, edges: (i8, i8)) -> impl IntoView {
     let windows = expect_context::<PageContext>().windows;
     let surface = expect_context::<Surface>();
-    let drag = Drag::<Window>::new();
+    let drag = Drag::<(Window, Rect)>::new();
     view! {
         <div
             class=format!("window-edge {name}")
             on:mousedown=keep_focus
-            on:pointerdown=move |event| drag.begin(&event, windows.get(app))
+            on:pointerdown=move |event| drag.begin(&event, (windows.get(app), surface.rect(app)))
             on:pointermove=move |event| {
-                if let Some((start, by)) = drag.follow(&event) {
-                    windows.update(app, |window| *window = start.resized(edges, by, surface.size()));
+                if let Some(((start, rect), by)) = drag.follow(&event) {
+                    windows.update(app, |window| *window = start.resized(rect, edges, by, surface.size.get()));
                 }
             }
             on:lostpointercapture=move |_| drag.end()

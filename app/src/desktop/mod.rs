@@ -2,7 +2,10 @@
 
 mod dock;
 mod frames;
+mod offers;
+mod palette;
 mod settings;
+mod sheets;
 mod signed_out;
 
 use std::time::Duration;
@@ -15,8 +18,9 @@ use wasm_bindgen_futures::JsFuture;
 use crate::attention::Needs;
 use crate::context::PageContext;
 use crate::rooms::Calls;
-use crate::terminals::{self, Terminals};
-use crate::ui::task::sleep;
+use crate::terminals::{self, StatusBar, Terminals};
+use crate::ui::js::{call, object};
+use crate::ui::task::{next_frame, sleep, spawn_owned};
 
 /// After this the terminal starts with a fallback font.
 const FONT_PATIENCE: Duration = Duration::from_secs(3);
@@ -58,6 +62,11 @@ fn Root(signed_in: SignedIn) -> impl IntoView {
     let terminals = Terminals::new(page);
     provide_context(terminals);
     provide_context(Needs::new(page, terminals));
+    provide_context(sheets::Sheets::default());
+    Effect::new(move || {
+        device.visible_area.track();
+        spawn_owned(keep_field_in_view());
+    });
 
     // On the root element, so that the page's own background and scrollbars follow.
     Effect::new(move || {
@@ -80,17 +89,32 @@ fn Root(signed_in: SignedIn) -> impl IntoView {
             class:is-touch=device.is_touch
             class:is-phone=device.is_phone
             class:is-short=device.is_short
+            class:has-keyboard=device.has_keyboard
             style=move || device.visible_area.get()
             on:dragover=ignore_files
             on:drop=ignore_files
         >
             <Show when=move || page.feed.refusal.read().is_none() fallback=signed_out::SignedOut>
                 <frames::Frames />
-                <dock::Dock />
+                <div class="bottom-bar">
+                    <dock::Dock />
+                    <Show when=move || !device.is_phone.get()><StatusBar /></Show>
+                </div>
+                <sheets::SheetViews />
+                <palette::Palette />
             </Show>
             {page.toasts.view()}
             {page.questions.view()}
         </div>
+    }
+}
+
+/// A dialog shrinks as a keyboard comes up, which can scroll away the field that raised it.
+async fn keep_field_in_view() {
+    next_frame().await;
+    if let Ok(Some(field)) = document().query_selector("dialog[open] :is(input, textarea):focus") {
+        let options = object(serde_json::json!({ "block": "nearest" }));
+        let _ = call(&field, "scrollIntoView", &[&options]).await;
     }
 }
 

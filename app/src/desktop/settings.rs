@@ -3,22 +3,20 @@
 use leptos::prelude::*;
 use protocol::Theme;
 
+use super::sheets::Sheets;
 use crate::attention::NotificationSettings;
 use crate::context::PageContext;
 use crate::terminals::TextSizeControls;
 
-const THEMES: [(&str, Option<Theme>); 3] = [
+pub const THEMES: [(&str, Option<Theme>); 3] = [
     ("System", None),
     ("Light", Some(Theme::Light)),
     ("Dark", Some(Theme::Dark)),
 ];
 
 #[component]
-pub fn Settings(
-    shows_devices: RwSignal<bool>,
-    shows_machines: RwSignal<bool>,
-    shows_agents: RwSignal<bool>,
-) -> impl IntoView {
+pub fn Settings() -> impl IntoView {
+    let sheets = expect_context::<Sheets>();
     let page = expect_context::<PageContext>();
     let preferences = page.preferences;
     let has_account = page.signed_in.read_value().has_account;
@@ -58,10 +56,10 @@ pub fn Settings(
         <div class="actions is-spread">
             <button type="button" class="button" on:click=move |_| page.shows_people.set(true)>"People"</button>
             {has_account.then(|| view! {
-                <button type="button" class="button" on:click=move |_| shows_devices.set(true)>"Your devices"</button>
+                <button type="button" class="button" on:click=move |_| sheets.devices.set(true)>"Your devices"</button>
             })}
-            <button type="button" class="button" on:click=move |_| shows_machines.set(true)>"Machines"</button>
-            <button type="button" class="button" on:click=move |_| shows_agents.set(true)>"Connect an agent"</button>
+            <button type="button" class="button" on:click=move |_| sheets.machines.set(true)>"Machines"</button>
+            <button type="button" class="button" on:click=move |_| sheets.agents.set(true)>"Connect an agent"</button>
         </div>
     }
 }

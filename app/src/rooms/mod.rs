@@ -14,7 +14,7 @@ use protocol::{ClientMessage, Participant, Reaction, ServerMessage, TerminalId, 
 
 use crate::net::Connection;
 use crate::ui::Warnings;
-pub use overlays::{Presence, Reactions, Typing};
+pub use overlays::{Reactions, Typing};
 pub use rail::Rail;
 use voice::Voice;
 pub use voice::{Calls, OpenMicrophone, VoiceBar};

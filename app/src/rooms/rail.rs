@@ -10,6 +10,7 @@ use web_sys::{Element, MouseEvent};
 use super::Room;
 use super::emoji_picker::EmojiPicker;
 use super::gif_picker::GifPicker;
+use super::overlays::Presence;
 use super::voice::VoiceControls;
 use crate::context::PageContext;
 use crate::net::Connection;
@@ -84,6 +85,7 @@ pub fn Rail(
                 on:click=move |_| *room.watch_only.write() ^= true
             />
             <VoiceControls voice=room.voice />
+            <Presence room />
         </div>
         {move || opened.get().map(picker)}
     }

@@ -213,16 +213,28 @@ impl Terminals {
         });
     }
 
+    fn numbered_title(self, id: &TerminalId) -> String {
+        let scope = self.info(id).map_or(Scope::Personal, |info| info.scope);
+        let others = self.page.feed.terminal_ids(|info| info.id != *id);
+        protocol::titles::unused(scope, others.iter().map(|other| self.title(other)))
+    }
+
     pub fn rename(self, id: TerminalId) {
         spawn_local(async move {
             let field = Some(("Name", self.title(&id)));
             let question = Question {
                 title: "Rename terminal".into(),
+                detail: "With no name, its tab shows what it is doing.".into(),
                 field,
                 action: "Rename",
                 ..Question::default()
             };
-            if let Some(title) = self.page.questions.ask(question).await {
+            if let Some(name) = self.page.questions.ask(question).await {
+                let title = if name.trim().is_empty() {
+                    self.numbered_title(&id)
+                } else {
+                    name
+                };
                 self.page.toasts.report(terminals::rename(id, title).await);
             }
             self.focus_active();

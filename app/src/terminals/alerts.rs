@@ -24,12 +24,12 @@ impl Alerts {
         };
         let arrangement = layout.view();
         page.sight.follow(App::Terminal, move || {
-            let shown = match arrangement.read().active_tab() {
-                Some(tab) if page.device.is_phone.get() => vec![tab.active_pane.clone()],
-                Some(tab) => tab.root.panes(),
-                None => Vec::new(),
-            };
-            shown.into_iter().map(Subject::Terminal).collect()
+            let arrangement = arrangement.read();
+            let shown = arrangement
+                .active_tab()
+                .into_iter()
+                .flat_map(|tab| tab.place(page.device.is_phone.get()).panes);
+            shown.map(|(id, _)| Subject::Terminal(id)).collect()
         });
         let is_in_sight = move |id: &TerminalId| {
             page.sight

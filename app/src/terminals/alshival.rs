@@ -8,7 +8,7 @@ use protocol::{AgentMode, Inspection, TerminalId, TerminalInfo};
 use super::Terminals;
 use crate::net::promptly;
 use crate::ui::task::now;
-use crate::ui::{Icon, Question, keep_focus};
+use crate::ui::{Action, Icon, Question, keep_focus};
 use api::alshival::chats;
 use api::{CallError, terminals};
 
@@ -114,8 +114,36 @@ impl Terminals {
         self.pauses.read().get(id).copied()
     }
 
-    fn active_info(self) -> Memo<Option<TerminalInfo>> {
-        Memo::new(move |_| self.info(&self.active_id.get()?))
+    fn toggle_pause(self, info: TerminalInfo) {
+        if !info.can_manage {
+            return self
+                .page
+                .toasts
+                .tell("Only this terminal's creator or an administrator can change that.");
+        }
+        spawn_local(async move {
+            self.page.toasts.report(match is_paused(&info) {
+                true => self.resume(info.id).await,
+                false => self.pause(info.id).await,
+            });
+        });
+    }
+
+    pub(super) fn pause_action(self, info: Memo<Option<TerminalInfo>>) -> Option<Action> {
+        let info = info.get()?;
+        Some(Action::new(
+            LuBot,
+            pause_label(is_paused(&info)),
+            move || self.toggle_pause(info.clone()),
+        ))
+    }
+}
+
+fn pause_label(is_paused: bool) -> &'static str {
+    if is_paused {
+        "Resume Alshival"
+    } else {
+        "Pause Alshival"
     }
 }
 
@@ -131,28 +159,7 @@ pub fn PauseButton(#[prop(optional)] of: Option<Memo<Option<TerminalInfo>>>) -> 
             .is_some_and(|info| !info.can_manage)
             .then_some("true")
     };
-    let label = move || {
-        if is_on_pause.get() {
-            "Resume Alshival"
-        } else {
-            "Pause Alshival"
-        }
-    };
-    let toggle = move |_| {
-        let Some(info) = info.get() else { return };
-        match info.can_manage {
-            true => spawn_local(async move {
-                terminals.page.toasts.report(match is_paused(&info) {
-                    true => terminals.resume(info.id).await,
-                    false => terminals.pause(info.id).await,
-                });
-            }),
-            false => terminals
-                .page
-                .toasts
-                .tell("Only this terminal's creator or an administrator can change that."),
-        }
-    };
+    let label = move || pause_label(is_on_pause.get());
     view! {
         <Show when=move || info.read().is_some()>
             <button
@@ -163,10 +170,10 @@ pub fn PauseButton(#[prop(optional)] of: Option<Memo<Option<TerminalInfo>>>) -> 
                 title=label
                 aria-disabled=is_locked
                 on:mousedown=keep_focus
-                on:click=toggle
+                on:click=move |_| info.get().into_iter().for_each(|info| terminals.toggle_pause(info))
             >
                 {move || view! { <Icon icon=if is_on_pause.get() { LuBotOff } else { LuBot } /> }}
-                <span class="icon-label">{label}</span>
+                <span class="icon-label">{move || if is_on_pause.get() { "Resume" } else { "Pause" }}</span>
             </button>
         </Show>
     }

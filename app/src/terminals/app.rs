@@ -1,29 +1,21 @@
-//! The Terminal app's window: toolbar, panes and status bar.
+//! The Terminal app's window, and the keys that it takes.
 
-use icondata_lu::{
-    LuColumns2, LuKeyboard, LuMenu, LuPlus, LuRows2, LuSearch, LuSquareTerminal, LuUsers,
-};
+use icondata_lu::LuSquareTerminal;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use model::shortcuts::Shortcut;
-use model::split::Direction;
-use model::window::Presence;
-use protocol::TerminalId;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::Terminals;
-use super::alshival::PauseButton;
-use super::machine_choice::MachineMenu;
-use super::phone::{Drawer, TouchInput};
+use super::phone::{Drawer, KeyOrderEditor, TouchInput};
 use super::search::SearchBox;
 use super::shortcuts::{ShortcutList, shortcut_of};
 use super::splits::Splits;
-use super::status::{ConnectionState, StatusBar};
-use super::tabs::{PaneTabs, Tabs};
 use super::team_list::TeamList;
+use super::toolbar::Toolbar;
 use crate::context::{App, PageContext, TitleBar};
-use crate::ui::{Icon, IconButton, Sheet, keep_focus};
+use crate::ui::{Icon, Sheet, has_open_dialog};
 
 /// Below this many pixels of width, splits become tabs and the tabs move to a drawer.
 const NARROW: f64 = 600.0;
@@ -49,84 +41,54 @@ pub fn TerminalApp() -> impl IntoView {
     let root = NodeRef::<html::Div>::new();
     let is_narrow = device.is_narrow(root, NARROW);
     let is_front = Memo::new(move |_| windows.front() == Some(App::Terminal));
-    let is_window_shown = Signal::derive(move || match device.is_phone.get() {
-        true => is_front.get(),
-        false => windows.get(App::Terminal).presence == Presence::Open,
-    });
+    let is_window_shown = Signal::derive(move || windows.is_shown(App::Terminal));
+    let shows = terminals.shows;
     Effect::new(move || {
-        if is_front.get() {
+        // Someone who has tabbed into the toolbar stays there.
+        let has_focus = root
+            .get_untracked()
+            .is_some_and(|root| root.contains(document().active_element().as_deref()));
+        if is_front.get() && !has_focus {
             terminals.focus_active();
         }
     });
+    Effect::new(move || {
+        windows.summoned.track();
+        terminals.focus_active();
+    });
 
-    let shows_search = RwSignal::new(false);
-    let shows_help = RwSignal::new(false);
-    let shows_drawer = RwSignal::new(false);
-    let shows_team = RwSignal::new(false);
-    let select = move |id: Option<TerminalId>| id.iter().for_each(|id| terminals.select(id));
-    let run = move |shortcut| match shortcut {
-        Shortcut::NewTab => terminals.new_tab(),
-        Shortcut::ClosePane => terminals.close(terminals.active_id.get().into_iter().collect()),
-        Shortcut::PreviousTab => select(
-            terminals
-                .arrangement
-                .with(|tabs| tabs.tab_after(-1).cloned()),
-        ),
-        Shortcut::NextTab => select(
-            terminals
-                .arrangement
-                .with(|tabs| tabs.tab_after(1).cloned()),
-        ),
-        Shortcut::NextPane => select(terminals.arrangement.with(|tabs| tabs.pane_after(1))),
-        Shortcut::SplitBeside => terminals.split(Direction::Beside),
-        Shortcut::SplitBelow => terminals.split(Direction::Below),
-        Shortcut::Search => shows_search.set(true),
-        Shortcut::Help => shows_help.set(true),
-        Shortcut::LeaveTerminal => {
-            if let Some(pane) = terminals.active().filter(|pane| !pane.has_focus()) {
-                return pane.emulator().terminal.focus();
-            }
-            let first = root
-                .get()
-                .and_then(|root| root.query_selector(".title-bar button").ok()?);
-            let _ = first.map(|button| button.unchecked_into::<HtmlElement>().focus());
+    let toggle_focus = move || {
+        if let Some(pane) = terminals.active().filter(|pane| !pane.has_focus()) {
+            return pane.emulator().terminal.focus();
         }
-        Shortcut::Copy | Shortcut::Paste => {}
+        let first = root
+            .get()
+            .and_then(|root| root.query_selector(".title-bar button").ok()?);
+        let _ = first.map(|button| button.unchecked_into::<HtmlElement>().focus());
     };
     let keys = window_event_listener(ev::keydown, move |event| {
-        // A pane copies and pastes for itself.
-        let shortcut = shortcut_of(&event)
-            .filter(|shortcut| !matches!(shortcut, Shortcut::Copy | Shortcut::Paste));
-        let has_dialog = || matches!(document().query_selector("dialog[open]"), Ok(Some(_)));
-        if let Some(shortcut) = shortcut.filter(|_| is_front.get() && !has_dialog()) {
-            event.prevent_default();
-            if !event.repeat() || shortcut.repeats() {
-                run(shortcut);
+        let shortcut = shortcut_of(&event).filter(|_| !has_open_dialog());
+        match shortcut {
+            // A pane copies and pastes for itself, and the palette is the desktop's.
+            Some(Shortcut::Copy | Shortcut::Paste | Shortcut::Palette) => {}
+            Some(Shortcut::LeaveTerminal) if is_front.get() => {
+                event.prevent_default();
+                if !event.repeat() {
+                    toggle_focus();
+                }
             }
-        } else if is_front.get() && is_typed_at_nothing(&event) {
-            toasts.warn(NO_FOCUS);
+            Some(shortcut) if is_front.get() || shortcut == Shortcut::LeaveTerminal => {
+                event.prevent_default();
+                if !event.repeat() || shortcut.repeats() {
+                    terminals.perform(shortcut);
+                }
+            }
+            _ if is_front.get() && is_typed_at_nothing(&event) => toasts.warn(NO_FOCUS),
+            _ => {}
         }
     });
     on_cleanup(move || keys.remove());
 
-    let tool = move |icon, label: &'static str, shortcut: Shortcut| {
-        view! { <IconButton icon label hint=shortcut.keys() labelled=shortcut == Shortcut::NewTab on:mousedown=keep_focus on:click=move |_| run(shortcut) /> }
-    };
-    let wide_toolbar = move || {
-        view! {
-            <Tabs />
-            {tool(LuPlus, "New", Shortcut::NewTab)}
-            <MachineMenu />
-            <IconButton icon=LuUsers label="Team" labelled=true attr:aria-haspopup="dialog" on:click=move |_| shows_team.set(true) />
-            <span class="spacer"></span>
-            <ConnectionState />
-            <PauseButton />
-            {tool(LuColumns2, "Split beside", Shortcut::SplitBeside)}
-            {tool(LuRows2, "Split below", Shortcut::SplitBelow)}
-            {tool(LuSearch, "Search", Shortcut::Search)}
-            {tool(LuKeyboard, "Keyboard shortcuts", Shortcut::Help)}
-        }
-    };
     let return_to_shell = move |event: web_sys::KeyboardEvent| {
         let owner = event_target::<web_sys::Element>(&event).closest("dialog, .search, .compose");
         if let Some(pane) = terminals
@@ -139,27 +101,18 @@ pub fn TerminalApp() -> impl IntoView {
     let is_empty = move || terminals.active_id.read().is_none();
     view! {
         <div class="terminal-app" class:is-narrow=is_narrow node_ref=root on:keydown=return_to_shell on:focusin=move |_| toasts.withdraw(NO_FOCUS)>
-            <TitleBar app=App::Terminal>
-                <Show when=move || is_narrow.get() fallback=wide_toolbar>
-                    <IconButton icon=LuMenu label="Sessions menu" attr:aria-haspopup="dialog" on:click=move |_| shows_drawer.set(true) />
-                    <PaneTabs />
-                    <span class="spacer"></span>
-                    <ConnectionState />
-                    <PauseButton />
-                    {tool(LuSearch, "Search", Shortcut::Search)}
-                </Show>
-            </TitleBar>
+            <TitleBar app=App::Terminal><Toolbar is_narrow /></TitleBar>
             <div class="terminal-body">
                 <Show when=move || is_ready.get() && !is_empty() fallback=move || view! { <NoPanes is_ready /> }>
                     <Splits is_narrow is_window_shown />
                 </Show>
-                <Show when=move || shows_search.get() && !is_empty()><SearchBox open=shows_search is_narrow /></Show>
+                <Show when=move || shows.search.get() && !is_empty()><SearchBox open=shows.search is_narrow /></Show>
             </div>
             <Show when=move || device.is_touch.get() && !is_empty()><TouchInput /></Show>
-            <StatusBar />
-            <Sheet title="Keyboard shortcuts" open=shows_help><ShortcutList /></Sheet>
-            <Sheet title="Team Terminals" open=shows_team><TeamList open=shows_team /></Sheet>
-            <Sheet title="Sessions" open=shows_drawer class="sheet drawer"><Drawer open=shows_drawer /></Sheet>
+            <Sheet title="Keyboard shortcuts" open=shows.shortcuts><ShortcutList /></Sheet>
+            <Sheet title="Team Terminals" open=shows.team><TeamList open=shows.team /></Sheet>
+            <Sheet title="Sessions" open=shows.drawer class="sheet drawer"><Drawer open=shows.drawer /></Sheet>
+            <Sheet title="Arrange keys" open=shows.key_order><KeyOrderEditor /></Sheet>
         </div>
     }
 }

@@ -84,7 +84,7 @@ impl Terminals {
 
     fn lose_team_terminal(self, id: TerminalId, news: &str) {
         if self.active_id.get().as_ref() == Some(&id) {
-            self.is_composing.set(false);
+            self.touch.is_composing.set(false);
         }
         self.layout.edit(Edit::Remove(id));
         self.page.toasts.warn(news);

@@ -9,8 +9,8 @@ use web_sys::KeyboardEvent;
 
 use super::Terminals;
 use super::xterm::{MOST_MATCHES, Matches, Seek};
-use crate::ui::IconButton;
 use crate::ui::task::{sleep, spawn_owned};
+use crate::ui::{IconButton, is_for_ime};
 use api::terminals;
 
 /// A search of the whole scrollback takes a while, so output brings one this often at most.
@@ -110,7 +110,7 @@ pub fn SearchBox(open: RwSignal<bool>, is_narrow: Signal<bool>) -> impl IntoView
         terminals.focus_active();
     };
     let on_key = move |event: KeyboardEvent| match event.key().as_str() {
-        _ if event.is_composing() => {}
+        _ if is_for_ime(&event) => {}
         "Enter" if event.target() == input.get().map(Into::into) => seek(if event.shift_key() {
             Seek::Previous
         } else {
@@ -129,10 +129,8 @@ pub fn SearchBox(open: RwSignal<bool>, is_narrow: Signal<bool>) -> impl IntoView
     };
     let over_active_pane = move || {
         let arrangement = terminals.arrangement.read();
-        let tab = arrangement.active_tab().filter(|_| !is_narrow.get());
-        let rect = tab.and_then(|tab| {
-            tab.root
-                .place()
+        let rect = arrangement.active_tab().and_then(|tab| {
+            tab.place(is_narrow.get())
                 .panes
                 .into_iter()
                 .find(|(id, _)| *id == tab.active_pane)

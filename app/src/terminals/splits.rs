@@ -25,26 +25,25 @@ pub fn Splits(is_narrow: Signal<bool>, is_window_shown: Signal<bool>) -> impl In
             .arrangement
             .read()
             .active_tab()
-            .map(|tab| tab.root.place())
+            .map(|tab| tab.place(is_narrow.get()))
             .unwrap_or_default()
     });
+    let has_headers = Memo::new(move |_| terminals.is_split() && !is_narrow.get());
     // A pane connects when its tab is first shown, and then stays.
     let mounted = Memo::new(move |before: Option<&Vec<TerminalId>>| {
-        let open = terminals.arrangement.read().panes();
+        let arrangement = terminals.arrangement.read();
+        let open = arrangement.panes();
         let mut mounted: Vec<_> = before
             .into_iter()
             .flatten()
             .filter(|id| open.contains(id))
             .cloned()
             .collect();
-        let placement = placement.read();
-        let in_background = terminals.in_background.read();
-        for id in placement
-            .panes
-            .iter()
-            .map(|(id, _)| id)
-            .chain(&*in_background)
-        {
+        let in_tab = arrangement
+            .active_tab()
+            .map(|tab| tab.root.panes())
+            .unwrap_or_default();
+        for id in in_tab.iter().chain(&*terminals.in_background.read()) {
             if open.contains(id) && !mounted.contains(id) {
                 mounted.push(id.clone());
             }
@@ -53,30 +52,24 @@ pub fn Splits(is_narrow: Signal<bool>, is_window_shown: Signal<bool>) -> impl In
     });
     let slot = move |id: TerminalId| {
         let own = id.clone();
-        let rect = Memo::new(move |_| match is_narrow.get() {
-            true => (terminals.active_id.read().as_ref() == Some(&own)).then_some(Rect::WHOLE),
-            false => placement
-                .read()
+        let rect = Memo::new(move |_| {
+            let placement = placement.read();
+            placement
                 .panes
                 .iter()
                 .find(|(id, _)| *id == own)
-                .map(|(_, rect)| *rect),
+                .map(|(_, rect)| *rect)
         });
+        let is_shown = Memo::new(move |_| rect.read().is_some() && is_window_shown.get());
         view! {
             <div class="pane-slot" hidden=move || rect.read().is_none() style=move || rect.get().map(|rect| rect.css()).unwrap_or_default()>
-                <PaneView id is_shown=Memo::new(move |_| rect.read().is_some() && is_window_shown.get()) />
+                <PaneView id is_shown has_header=Signal::derive(move || has_headers.get() && rect.read().is_some()) />
             </div>
         }
     };
-    let dividers = move || {
-        if is_narrow.get() {
-            Vec::new()
-        } else {
-            placement.get().dividers
-        }
-    };
+    let dividers = move || placement.get().dividers;
     view! {
-        <div class="splits" class:is-split=move || !dividers().is_empty() node_ref=area>
+        <div class="splits" class:has-headers=has_headers node_ref=area>
             <For each=move || mounted.get() key=Clone::clone children=slot />
             <For each=dividers key=|divider| (divider.before.clone(), divider.direction) let:initial>
                 <DividerView initial placement area />

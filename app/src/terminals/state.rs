@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use leptos::prelude::*;
 use model::arrangement::Arrangement;
 use model::layout::Edit;
-use protocol::keys::Modifiers;
 use protocol::{Scope, TerminalId, TerminalInfo};
 
 use super::alerts::Alerts;
@@ -13,9 +12,20 @@ use super::alshival::Pausing;
 use super::keyboard::Keyboard;
 use super::layout::Layout;
 use super::pane::Pane;
+use super::phone::Touch;
 use super::uploads::Uploads;
 use crate::context::{App, PageContext};
 use api::terminals;
+
+/// Which of the app's boxes and sheets are open.
+#[derive(Clone, Copy, Default)]
+pub struct Overlays {
+    pub search: RwSignal<bool>,
+    pub shortcuts: RwSignal<bool>,
+    pub team: RwSignal<bool>,
+    pub drawer: RwSignal<bool>,
+    pub key_order: RwSignal<bool>,
+}
 
 /// Provided as context. It outlives the app's window, so closing that only detaches.
 #[derive(Clone, Copy)]
@@ -33,8 +43,8 @@ pub struct Terminals {
     /// Fresh shells that stand in for ones lost in a restart.
     pub(super) replacements: RwSignal<HashSet<TerminalId>>,
     pub(super) alerts: Alerts,
-    pub(super) modifiers: RwSignal<Modifiers>,
-    pub(super) is_composing: RwSignal<bool>,
+    pub(super) shows: Overlays,
+    pub(super) touch: Touch,
     /// An on-screen keyboard raised by a picker's search must not resize a shell.
     pub(super) is_picking: RwSignal<bool>,
     /// Launches that connect without being shown, because the keyboard was in use.
@@ -61,8 +71,8 @@ impl Terminals {
             creating: RwSignal::new(0),
             replacements: RwSignal::default(),
             alerts: Alerts::watch(page, layout),
-            modifiers: RwSignal::default(),
-            is_composing: RwSignal::new(false),
+            shows: Overlays::default(),
+            touch: Touch::new(page),
             is_picking: RwSignal::new(false),
             in_background: RwSignal::default(),
             pauses: RwSignal::default(),
@@ -89,6 +99,10 @@ impl Terminals {
     pub fn title(self, id: &TerminalId) -> String {
         self.info(id)
             .map_or_else(|| "Terminal".into(), |info| info.title)
+    }
+
+    pub(super) fn active_info(self) -> Memo<Option<TerminalInfo>> {
+        Memo::new(move |_| self.info(&self.active_id.get()?))
     }
 
     /// `None` on the server's own machine.

@@ -5,61 +5,84 @@ use leptos::prelude::*;
 use model::preferences::TextSize;
 
 use super::Terminals;
-use super::alshival::HelperLine;
+use super::alshival::{HelperLine, PauseButton};
+use super::label::MachineName;
 use super::team_list::audience;
-use crate::context::PageContext;
+use crate::context::{App, PageContext};
 use crate::net::State;
 use crate::ui::{IconButton, keep_focus};
 
-#[component]
-pub fn ConnectionState() -> impl IntoView {
-    let page = expect_context::<PageContext>();
-    let terminals = expect_context::<Terminals>();
-    let state = Memo::new(move |_| {
-        // While a new terminal is awaited, keys do not go to the one on screen.
-        let state = terminals
+impl Terminals {
+    /// The active pane's, or with none, the page's.
+    fn connection_state(self) -> State {
+        let state = self
             .active()
-            .map_or(page.feed.connection.state, |pane| pane.connection.state);
+            .map_or(self.page.feed.connection.state, |pane| {
+                pane.connection.state
+            });
         match state.get() {
-            State::Connected if terminals.keyboard.is_awaiting.get() => State::Connecting,
+            // While a new terminal is awaited, keys do not go to the one on screen.
+            State::Connected if self.keyboard.is_awaiting.get() => State::Connecting,
             state => state,
         }
-    });
-    let is_offline = Memo::new(move |_| {
-        terminals
-            .active()
+    }
+
+    fn is_offline(self) -> bool {
+        self.active()
             .is_some_and(|pane| pane.offline_machine().is_some())
-    });
-    let label = move || match state.get() {
-        State::Reconnecting if is_offline.get() => "Offline",
-        State::Connecting => "Connecting",
-        State::Connected => "Connected",
-        State::Reconnecting => "Reconnecting",
-        State::Stopped => "Disconnected",
-    };
-    view! {
-        <span class="connection" role="status" data-state=label title=label><span>{label}</span></span>
-        <Show when=move || state.get() == State::Reconnecting && !is_offline.get()>
-            <IconButton icon=LuRefreshCw label="Reconnect" labelled=true on:mousedown=keep_focus on:click=move |_| page.device.wake.notify() />
-        </Show>
     }
 }
 
 #[component]
-pub fn StatusBar() -> impl IntoView {
-    let feed = expect_context::<PageContext>().feed;
+pub fn ConnectionState() -> impl IntoView {
     let terminals = expect_context::<Terminals>();
+    let label = Memo::new(move |_| match terminals.connection_state() {
+        State::Reconnecting if terminals.is_offline() => "Offline",
+        State::Connecting => "Connecting",
+        State::Connected => "Connected",
+        State::Reconnecting => "Reconnecting",
+        State::Stopped => "Disconnected",
+    });
+    view! { <span class="connection" role="status" data-state=label title=label><span>{label}</span></span> }
+}
+
+#[component]
+pub fn ReconnectButton() -> impl IntoView {
+    let terminals = expect_context::<Terminals>();
+    view! {
+        <Show when=move || terminals.connection_state() == State::Reconnecting && !terminals.is_offline()>
+            <IconButton icon=LuRefreshCw label="Reconnect" labelled=true on:mousedown=keep_focus on:click=move |_| terminals.page.device.wake.notify() />
+        </Show>
+    }
+}
+
+/// It shares a row with the dock, and describes the active pane.
+#[component]
+pub fn StatusBar() -> impl IntoView {
+    let terminals = expect_context::<Terminals>();
+    let info = terminals.active_info();
+    let folder = move || info.get()?.activity.cwd;
     let grid = move || {
-        terminals
-            .active()
-            .map(|pane| pane.grid.get())
-            .map(|grid| format!("{} × {}", grid.cols(), grid.rows()))
+        let grid = terminals.active()?.grid.get();
+        Some(format!("{} × {}", grid.cols(), grid.rows()))
+    };
+    let is_overwriting = Memo::new(move |_| terminals.active()?.is_overwriting());
+    let mode = move || {
+        is_overwriting
+            .get()
+            .map(|is_overwriting| if is_overwriting { "OVR" } else { "INS" })
     };
     view! {
-        <div class="status-bar">
-            <span class="status-audience">{move || terminals.active_id.get().and_then(|id| terminals.info(&id)).map(|info| audience(feed, &info))}</span>
-            <span class="status-grid" title="Columns and rows">{grid}</span>
-            <HelperLine />
+        <div class="status-bar" role="group" aria-label="Status">
+            <Show when=move || terminals.page.windows.is_shown(App::Terminal) && info.read().is_some()>
+                <span class="status-folder"><bdi>{folder}</bdi></span>
+                <MachineName id=terminals.active_id />
+                <span class="edit-mode" title="The Insert key switches between inserting and overwriting">{mode}</span>
+                <span class="status-grid" title="Columns and rows">{grid}</span>
+                <span class="status-audience">{move || info.get().map(|info| audience(terminals.page.feed, &info))}</span>
+                <HelperLine />
+                <PauseButton />
+            </Show>
             <TextSizeControls />
         </div>
     }

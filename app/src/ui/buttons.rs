@@ -21,7 +21,7 @@ pub fn IconButton(
     #[prop(optional, into)]
     hint: Option<String>,
 ) -> impl IntoView {
-    let tooltip = move || match &hint {
+    let tooltip = move || match hint.as_ref().filter(|hint| !hint.is_empty()) {
         Some(hint) => format!("{} ({hint})", label.get()),
         None => label.get(),
     };

@@ -3,8 +3,9 @@
 use icondata_lu::LuX;
 use leptos::html;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
-use super::IconButton;
+use super::{IconButton, is_for_ime};
 
 /// Open for as long as it is mounted. Escape and a press outside call `on_close`.
 #[component]
@@ -36,7 +37,7 @@ pub fn Dialog(
             }
             // In a search box, Escape would only clear the text.
             on:keydown=move |event| {
-                if event.key() == "Escape" && !event.is_composing() {
+                if event.key() == "Escape" && !is_for_ime(&event) {
                     event.prevent_default();
                     event.stop_propagation();
                     on_close.run(());
@@ -73,6 +74,20 @@ pub fn Sheet(
                 <div class="sheet-body">{children.read_value()()}</div>
             </Dialog>
         </Show>
+    }
+}
+
+pub fn has_open_dialog() -> bool {
+    matches!(document().query_selector("dialog[open]"), Ok(Some(_)))
+}
+
+/// Closes the dialog that an event came from, at once, so that the focus is back where it was
+/// before a choice in the dialog acts.
+pub fn close_around(event: &web_sys::Event) {
+    if let Ok(Some(dialog)) = event_target::<web_sys::Element>(event).closest("dialog") {
+        dialog
+            .unchecked_into::<web_sys::HtmlDialogElement>()
+            .close();
     }
 }
 

@@ -1,14 +1,20 @@
-//! A button that opens a list of actions: under it on a desktop, from the bottom on a phone.
+//! Lists of actions: by a button or the pointer on a desktop, from the bottom on a phone.
 
 use icondata_core::Icon as IconData;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent};
 
-use super::{Dialog, Icon, IconButton, arrow};
+use super::{Action, Dialog, Icon, IconButton, arrow, close_around, keep_focus};
 
+/// A button that opens a menu.
 #[component]
-pub fn Menu(icon: IconData, label: &'static str, children: ChildrenFn) -> impl IntoView {
+pub fn Menu(
+    icon: IconData,
+    label: &'static str,
+    #[prop(optional, into)] footer: ViewFn,
+    children: ChildrenFn,
+) -> impl IntoView {
     let position = RwSignal::new(None::<String>);
     let open = move |event: MouseEvent| {
         let button = event
@@ -16,26 +22,36 @@ pub fn Menu(icon: IconData, label: &'static str, children: ChildrenFn) -> impl I
             .and_then(|target| target.dyn_into::<Element>().ok());
         position.set(button.map(|button| position_by(&button)));
     };
-    // Before the item acts, so that the focus is back on the button before an item opens another dialog.
-    let close = move |event: MouseEvent| {
-        let dialog = event_target::<Element>(&event)
-            .closest("dialog")
-            .ok()
-            .flatten();
-        dialog.into_iter().for_each(|dialog| {
-            dialog
-                .unchecked_into::<web_sys::HtmlDialogElement>()
-                .close()
-        });
-    };
-    let children = StoredValue::new(children);
     view! {
-        <IconButton icon label attr:aria-haspopup="menu" on:click=open />
+        <IconButton icon label attr:aria-haspopup="menu" on:mousedown=keep_focus on:click=open />
+        <Popup label position footer>{children()}</Popup>
+    }
+}
+
+/// A menu that is open while it has a position.
+#[component]
+pub fn Popup(
+    label: &'static str,
+    position: RwSignal<Option<String>>,
+    /// Controls under the items, which leave it open.
+    #[prop(optional, into)]
+    footer: ViewFn,
+    children: ChildrenFn,
+) -> impl IntoView {
+    let content = StoredValue::new((children, footer));
+    let close = move || position.set(None);
+    view! {
         <Show when=move || position.read().is_some()>
-            <Dialog label class="menu" on_close=move || position.set(None) attr:style=position.get_untracked()>
-                <div role="menu" aria-label=label on:click:capture=close on:click=move |_| position.set(None) on:keydown=move_focus>
-                    {children.read_value()()}
+            <Dialog label class="menu" on_close=close attr:style=position.get_untracked() on:contextmenu=move |event| {
+                event.prevent_default();
+                if event.target() == event.current_target() {
+                    close();
+                }
+            }>
+                <div role="menu" aria-label=label on:click:capture=|event| close_around(&event) on:click=move |_| close() on:keydown=move_focus>
+                    {content.read_value().0()}
                 </div>
+                {content.read_value().1.run()}
             </Dialog>
         </Show>
     }
@@ -47,22 +63,45 @@ pub fn MenuItem(icon: IconData, #[prop(into)] label: String) -> impl IntoView {
     view! { <button type="button" role="menuitem" class="list-item"><Icon icon />{label}</button> }
 }
 
-/// Opens towards the middle of the page, where there is room.
+/// A menu's items, with a line between groups.
+#[component]
+pub fn ActionItems(groups: Vec<Vec<Action>>) -> impl IntoView {
+    let item = |(index, action): (usize, Action)| {
+        let Action {
+            icon, label, keys, ..
+        } = action.clone();
+        view! { <MenuItem icon label class:starts-group=index == 0 attr:data-keys=keys on:click=move |_| action.run() /> }
+    };
+    let numbered = groups
+        .into_iter()
+        .flat_map(|group| group.into_iter().enumerate());
+    numbered.map(item).collect_view()
+}
+
 pub fn position_by(button: &Element) -> String {
     let button = button.get_bounding_client_rect();
-    let [width, height] = [window().inner_width(), window().inner_height()].map(|length| {
-        length
-            .ok()
-            .and_then(|length| length.as_f64())
-            .unwrap_or_default()
-    });
-    let across = match button.left() < width / 2.0 {
-        true => format!("--left:{}px", button.left()),
-        false => format!("--right:{}px", width - button.right()),
+    position_around(
+        [button.left(), button.right()],
+        [button.top() - 4.0, button.bottom() + 4.0],
+    )
+}
+
+/// For a right click, whose own menu it takes the place of.
+pub fn position_at(event: &MouseEvent) -> String {
+    event.prevent_default();
+    position_around([event.client_x().into(); 2], [event.client_y().into(); 2])
+}
+
+/// Opens towards the middle of the page, where there is room.
+fn position_around([left, right]: [f64; 2], [top, bottom]: [f64; 2]) -> String {
+    let (width, height) = super::page_size();
+    let across = match left < width / 2.0 {
+        true => format!("--left:{left}px"),
+        false => format!("--right:{}px", width - right),
     };
-    match button.top() < height / 2.0 {
-        true => format!("{across};--top:{}px", button.bottom() + 4.0),
-        false => format!("{across};--bottom:{}px", height - button.top() + 4.0),
+    match top < height / 2.0 {
+        true => format!("{across};--top:{bottom}px"),
+        false => format!("{across};--bottom:{}px", height - top),
     }
 }
 

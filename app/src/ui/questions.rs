@@ -88,7 +88,7 @@ fn QuestionDialog(question: Question, questions: Questions) -> impl IntoView {
         view! {
             <label class="field">
                 {label}
-                <input node_ref=input value=value required maxlength=TITLE_CHARS autocomplete="off" on:focus=select />
+                <input node_ref=input value=value maxlength=TITLE_CHARS autocomplete="off" on:focus=select />
             </label>
         }
     });

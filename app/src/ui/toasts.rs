@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
+use leptos_use_resize_observer::use_resize_observer;
 
 use api::CallError;
 
@@ -84,6 +85,13 @@ impl Toasts {
             let _ = layer
                 .get()
                 .map(|layer| layer.hide_popover().and_then(|()| layer.show_popover()));
+        });
+        // Banners make way by this much.
+        use_resize_observer(layer, move |entries, _| {
+            if let Some((entry, body)) = entries.last().zip(document().body()) {
+                let height = format!("{}px", entry.content_rect().height());
+                let _ = body.style().set_property("--toasts-height", &height);
+            }
         });
         view! {
             <div class="toasts" popover="manual" aria-live="polite" node_ref=layer>

@@ -36,7 +36,7 @@ test('the drawer, pane tabs, menu and settings need no pointer', async ({ phone 
   await keyboard.press('Escape');
   await expect.soft(phone.pane.button('More actions')).toBeFocused();
 
-  await reach(phone.pane.button('Close pane'));
+  await reach(phone.key('Keyboard'));
   // Tab passes the shell by, because it could not leave again. Escape leads to it.
   await keyboard.press('Escape');
   await phone.run('echo $((6*7))');

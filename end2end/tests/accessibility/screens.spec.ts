@@ -35,7 +35,7 @@ async function everydayScreens(desktop: Desktop): Promise<void> {
   await pane.shows(/^42$/m);
   await audit(page, 'split');
 
-  await desktop.button('Search').click();
+  await pane.choose('Search');
   await page.keyboard.type('nothing');
   await expect(page.getByText('No matches')).toBeVisible();
   await audit(page, 'search');
@@ -49,6 +49,8 @@ async function everydayScreens(desktop: Desktop): Promise<void> {
   await auditDialog(desktop, 'Keyboard shortcuts', 'shortcuts');
   await desktop.button('Settings').click();
   await auditDialog(desktop, 'Settings', 'settings');
+  await page.keyboard.press('Control+Shift+G');
+  await auditDialog(desktop, 'Command palette', 'palette');
 
   await pane.choose('Rename');
   await desktop.dialog('Rename terminal').getByLabel('Name').fill(LONG_NAME);
@@ -57,13 +59,15 @@ async function everydayScreens(desktop: Desktop): Promise<void> {
   await expect(desktop.paneNamed(LONG_NAME).root).toBeVisible();
   await run(desktop, 'echo $((7*7)); sleep 600');
   await pane.shows(/^49$/m);
-  await pane.button('Close pane').click();
+  await pane.choose('Close pane');
   await auditDialog(desktop, /^Close Nightly/, 'closing a busy pane');
 }
 
 async function phoneScreens(phone: Phone): Promise<void> {
   await phone.openDrawer();
   await auditDialog(phone, 'Sessions', 'drawer');
+  await phone.key('Arrange keys').tap();
+  await auditDialog(phone, 'Arrange keys', 'key order');
   await phone.pane.button('Paste').tap();
   await phone.composeBox.fill('first\nsecond');
   await phone.coverWithKeyboard();

@@ -15,7 +15,7 @@ test('a tab out of sight gets a badge for a finished command, a failed one and a
     await desktop.tab('Terminal 1').click();
     await gate.open();
     await expect(tab.getByRole('img', { name: badge })).toBeVisible();
-    await expect(tab).toHaveText('Terminal 2');
+    await expect(tab).toHaveAccessibleName(`${badge} Terminal 2 workspace`);
     await tab.click();
     await expect(tab.getByRole('img')).toHaveCount(0);
   }

@@ -45,7 +45,7 @@ test('Tab reaches every control, in a second pane and past it too', async ({ des
   await expect(desktop.paneNamed('Spare').input).toBeFocused();
   await tabTo(desktop, desktop.tab('Spare'));
   await page.keyboard.press('Delete');
-  await expect(page.getByRole('tab')).toHaveText(['Terminal 2']);
+  await expect(desktop.tabTitles).toHaveText(['Terminal 2']);
 
   await desktop.button('Split beside').press('Enter');
   const second = page.locator('.pane').nth(1);
@@ -65,7 +65,7 @@ test('Shift+Enter is harmless at the prompt, and Insert switches to overwriting 
   await desktop.pane.prompt();
   expect(await desktop.pane.text()).not.toMatch(/2u|not found/);
 
-  const mode = ({ pane }: Desktop) => pane.root.locator('.edit-mode');
+  const mode = ({ statusBar }: Desktop) => statusBar.locator('.edit-mode');
   await expect(mode(desktop)).toHaveText('INS');
   await expect(desktop.pane.host.locator('.xterm-cursor-bar')).toHaveCount(1);
   await page.keyboard.type('echo abc');

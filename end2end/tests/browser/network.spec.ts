@@ -111,7 +111,7 @@ test('after a server restart, every pane of every page gets one fresh shell and 
   await server.restart();
   for (const page of [desktop.page, other]) {
     await expect(page.getByText('The server restarted')).toHaveCount(2);
-    await expect(page.getByRole('tab')).toHaveText(['Terminal 1']);
+    await expect(desktop.tabTitles).toHaveText(['Terminal 1']);
   }
   await desktop.paneNamed('Terminal 2').prompt();
   await desktop.run('echo after-$((1 + 1))');

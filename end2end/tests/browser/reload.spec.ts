@@ -80,5 +80,5 @@ test('damaged storage does not stop the page', async ({ desktop, page, server })
   await expect.poll(() => page.evaluate(() => localStorage.length)).toBeGreaterThan(2);
   await page.evaluate(() => Object.keys(localStorage).forEach((key) => localStorage.setItem(key, '{"tabs":[7')));
   await desktop.open(server.origin);
-  await expect(page.getByRole('tab')).toHaveText(['Terminal 1']);
+  await expect(desktop.tabTitles).toHaveText(['Terminal 1']);
 });

@@ -9,7 +9,7 @@ test('tabs are added, renamed and closed, and a busy one asks first', async ({ d
   await desktop.tab('Terminal 2').dblclick();
   await expect(page.getByRole('textbox', { name: 'Name' })).toBeFocused();
   await page.keyboard.type('<b>build</b>\n');
-  await expect(page.getByRole('tab')).toHaveText(['Terminal 1', '<b>build</b>']);
+  await expect(desktop.tabTitles).toHaveText(['Terminal 1', '<b>build</b>']);
 
   await desktop.run('sleep 600');
   await expect(desktop.tab('build')).toContainText('sleep 600');
@@ -36,7 +36,7 @@ test("splits start in the active pane's folder, and their dividers resize the sh
   const folder = join(server.workspace, 'año 100%');
   mkdirSync(folder);
   await desktop.run(`cd '${folder}'`);
-  await expect(desktop.pane.root.locator('.pane-folder')).toContainText('año 100%');
+  await expect(desktop.statusBar).toContainText('año 100%');
   const left = desktop.paneNamed('Terminal 1');
   const top = await desktop.add('Split beside', 'Terminal 2');
   const bottom = await desktop.add('Split below', 'Terminal 3');
@@ -72,7 +72,7 @@ test('a shell that exits keeps its output, and offers a new one', async ({ deskt
   await desktop.pane.button('New shell').click();
   await expect(desktop.pane.banners).toBeEmpty();
   await desktop.pane.prompt();
-  await expect(page.getByRole('tab')).toHaveText(['Terminal 1']);
+  await expect(desktop.tabTitles).toHaveText(['Terminal 1']);
   await expect.poll(async () => (await alice.terminals()).map(({ status }) => status)).toEqual(['running']);
 });
 
@@ -81,7 +81,7 @@ test.describe('with room for two terminals', () => {
 
   test('tabs follow what happens elsewhere, and a third is refused with the reason', async ({ desktop, page, alice }) => {
     const { id } = await alice.createTerminal({ title: 'Elsewhere' });
-    await expect(page.getByRole('tab')).toHaveText(['Terminal 1', 'Elsewhere']);
+    await expect(desktop.tabTitles).toHaveText(['Terminal 1', 'Elsewhere']);
     await expect(desktop.paneNamed('Terminal 1').input).toBeFocused();
 
     await desktop.button('New').click();
@@ -89,7 +89,7 @@ test.describe('with room for two terminals', () => {
     await desktop.tab('Elsewhere').click();
     await expect(desktop.paneNamed('Elsewhere').input).toBeFocused();
     await alice.endTerminal(id);
-    await expect(page.getByRole('tab')).toHaveText(['Terminal 1']);
+    await expect(desktop.tabTitles).toHaveText(['Terminal 1']);
     await expect(desktop.paneNamed('Terminal 1').input).toBeFocused();
   });
 });

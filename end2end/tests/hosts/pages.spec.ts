@@ -35,7 +35,7 @@ test('a terminal whose host died has a fresh shell under a banner, in the same p
   await desktop.open(server.origin);
   await desktop.add('Split beside', 'Terminal 2');
   await desktop.run('cd /usr; echo old-$((6*7))');
-  await expect(desktop.pane.root.locator('.pane-folder')).toHaveText('/usr');
+  await expect(desktop.statusBar.locator('.status-folder')).toHaveText('/usr');
 
   process.kill(server.hostPids[0], 'SIGKILL');
 
@@ -108,7 +108,7 @@ test("a phone's drawer offers the machine", async ({ server, admin, browserOf, b
   await desktop.open(server.origin);
   const phone = await Phone.of(desktop.page);
   await phone.chooseInDrawer('New terminal on box');
-  await expect(phone.pane.root.locator('.pane-machine')).toBeInViewport();
+  await expect(phone.window.locator('.machine-name')).toBeInViewport();
   await phone.pane.prompt();
   expect(await admin.terminals()).toMatchObject([{}, { machine: { id: box.id } }]);
   await audit(desktop.page, 'machine-phone');

@@ -41,7 +41,7 @@ onEveryPhone(() => {
     expect(rows).toBeLessThan(whole.rows);
     expect(rows).toBeGreaterThanOrEqual(4);
     await expect(phone.pane.input).toBeFocused();
-    for (const name of ['Search', 'Copy', 'Paste']) await phone.button(name).tap({ trial: true });
+    for (const name of ['More actions', 'Copy', 'Paste']) await phone.button(name).tap({ trial: true });
     await expectFitted(phone, alice, await phone.coverWithKeyboard(0));
     expect(await phone.pane.grid()).toEqual(whole);
     await page.evaluate(() => Reflect.deleteProperty(visualViewport ?? {}, 'height'));
@@ -66,8 +66,8 @@ onEveryPhone(() => {
     await expectFitted(phone, alice, width);
   });
 
-  test("a phone draws a laptop's grid until it asks for its own", async ({ alice, server, browserOf, viewport }) => {
-    const { id } = await alice.call<{ id: string }>('terminals/create', { scope: 'personal', ...LAPTOP_GRID });
+  test("in a Team Terminal, a phone draws a laptop's grid until it asks for its own", async ({ alice, server, browserOf, viewport }) => {
+    const { id } = await alice.call<{ id: string }>('terminals/create', { scope: 'team', ...LAPTOP_GRID });
     const laptop = await Viewer.connect(alice, id, LAPTOP_GRID);
     const phone = await Phone.of((await browserOf(alice, { viewport, hasTouch: true, isMobile: true })).page);
     await phone.open(`${server.origin}/t/${id}`);
@@ -77,7 +77,10 @@ onEveryPhone(() => {
     const scaledFont = await fontSize(phone);
     await audit(phone.page, 'following');
 
-    await phone.swipe(phone.viewport, { x: -150 });
+    await phone.button('Zoom in').tap();
+    await expect.poll(() => fontSize(phone)).toBeGreaterThan(14);
+
+await phone.swipe(phone.viewport, { x: -150 });
     await expect.poll(() => phone.viewport.evaluate((room) => room.scrollLeft)).toBeGreaterThan(50);
     expect(await phone.wantsKeyboard()).toBe(false);
     await phone.coverWithKeyboard();
@@ -89,7 +92,9 @@ onEveryPhone(() => {
     await expect.configure({ soft: true }).poll(hiddenBelow, 'pixels below the view').toBeLessThan(12);
     const bottom = await phone.coverWithKeyboard(0);
 
-    await phone.button('Fit to my screen').tap();
+    await phone.button('Zoom out').tap();
+    await expect.poll(() => fontSize(phone)).toBe(scaledFont);
+await phone.button('Fit to my screen').tap();
     await expect(phone.button('Fit to my screen')).toBeHidden();
     await expectFitted(phone, alice, bottom);
     expect((await ptyGrid(alice)).cols).toBeLessThan(LAPTOP_GRID.cols);

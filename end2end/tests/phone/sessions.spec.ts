@@ -38,7 +38,7 @@ onEveryPhone(() => {
     await second.prompt();
     let newSockets = 0;
     page.on('websocket', () => newSockets++);
-    await expect(page.getByRole('tab')).toHaveText([/Terminal 1/, /Terminal 2/]);
+    await expect(phone.tabTitles).toHaveText([/Terminal 1/, /Terminal 2/]);
     await expect(first.root).toBeHidden();
     await phone.enter('touch go');
     await first.shows(/^42$/m);
@@ -67,7 +67,7 @@ test.describe('390x844', () => {
     await phone.paneNamed('Terminal 2').prompt();
     await page.setViewportSize(PHONES['390x844'].viewport);
     await page.reload();
-    await expect(page.getByRole('tab')).toHaveText(['Terminal 1', 'Terminal 2']);
+    await expect(phone.tabTitles).toHaveText(['Terminal 1', 'Terminal 2']);
     await page.setViewportSize({ width: 1024, height: 768 });
     await expect(page.getByRole('separator')).toHaveAttribute('aria-orientation', 'horizontal');
   });

@@ -73,10 +73,10 @@ test('a team invites, chats, shares vim, hands over the layout, reacts and remov
     await expect(fit(cy)).toBeHidden();
     await expect(fit(ada)).toBeVisible();
     await expectGrid(everyone, await cy.pane.grid());
-    await cy.pane.button('Leave').tap();
+    await cy.pane.choose('Leave');
     await expectGrid([ada, bo], ofAda);
 
-    await ada.pane.button('Leave').click();
+    await ada.pane.choose('Leave');
     await expect(fit(bo)).toBeHidden();
     await ada.button('Team').click();
     await ada.dialog('Team Terminals').getByRole('button', { name: 'Team Terminal 1' }).click();

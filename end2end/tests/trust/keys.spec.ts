@@ -59,7 +59,7 @@ test.describe("an agent's launch", () => {
     await page.keyboard.type('bui');
     await launch(agent);
     await page.keyboard.type('ld\n');
-    await expect(page.getByRole('tab')).toHaveText(['build', 'Launched']);
+    await expect(desktop.tabTitles).toHaveText(['build', 'Launched']);
     await expect(desktop.paneNamed('build').input).toBeFocused();
   });
 });
@@ -178,7 +178,7 @@ test.describe('in a Team Terminal', () => {
     await desktop.open(`${server.origin}/t/${id}`);
     await expect(desktop.paneNamed('Pairing').input).toBeFocused();
     await bo.call('channels/remove_member', { channel_id: channel.id, user_id: admin.id });
-    await expect(page.getByRole('tab')).toHaveText(['Terminal 1']);
+    await expect(desktop.tabTitles).toHaveText(['Terminal 1']);
     await desktop.pane.prompt();
     await page.keyboard.type('touch stray\n');
     await expect(desktop.toasts).toContainText('What you typed went nowhere');

@@ -127,7 +127,7 @@ test('a question that is slow to come does not eat what is being typed by then',
   await desktop.run('sleep 600');
   await expect(desktop.tab('Terminal 2')).toContainText('sleep');
   const release = await holdCalls(page, 'terminals/inspect');
-  await desktop.pane.button('Close pane').click();
+  await desktop.pane.choose('Close pane');
   await desktop.tab('Terminal 1').click();
   await expect(desktop.paneNamed('Terminal 1').input).toBeFocused();
   await page.keyboard.type('echo hel');

@@ -75,7 +75,7 @@ test.describe("a tab's pause and name", () => {
   });
 
   async function expectKept(desktop: Desktop, person: Person, agent: Agent): Promise<void> {
-    await expect(desktop.page.getByRole('tab')).toHaveText(['Terminal 1', 'Secrets']);
+    await expect(desktop.tabTitles).toHaveText(['Terminal 1', 'Secrets']);
     await desktop.paneNamed('Secrets').prompt();
     await expect(desktop.button('Resume Alshival')).toBeVisible();
     await desktop.run('echo xyzzy-$((6 * 7))');

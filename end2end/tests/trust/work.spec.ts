@@ -48,7 +48,7 @@ test.describe('closing', () => {
     await page.keyboard.press('Escape');
     await page.keyboard.press('Control+z');
     await desktop.pane.prompt();
-    await desktop.pane.button('Close pane').click();
+    await desktop.pane.choose('Close pane');
     const question = desktop.dialog('Close Terminal 1?');
     await expect(question).toContainText('vim (suspended)');
     await question.getByRole('button', { name: 'Cancel' }).click();
@@ -58,7 +58,7 @@ test.describe('closing', () => {
     // With nothing left to lose, it does not ask.
     await page.keyboard.type(':q!\n');
     await desktop.pane.prompt();
-    await desktop.pane.button('Close pane').click();
+    await desktop.pane.choose('Close pane');
     await expect.poll(() => admin.terminals()).toEqual([]);
   });
 
@@ -118,7 +118,7 @@ test('a second browser tab does not overwrite the splits that the first one save
 
   for (const each of [desktop, other]) {
     await each.page.reload();
-    await expect(each.page.getByRole('tab')).toHaveText(['Terminal 1', 'Terminal 4']);
+    await expect(each.tabTitles).toHaveText(['Terminal 1', 'Terminal 4']);
   }
   await expect(desktop.paneNamed('Terminal 3').input).toBeFocused();
   await expect(other.paneNamed('Terminal 5').input).toBeFocused();

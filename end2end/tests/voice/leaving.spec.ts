@@ -32,7 +32,7 @@ test('minimising and other tabs keep the call; leaving voice, the pane or the wi
   await bothHear();
   for (const person of [alice, bob]) await expect(person.pane.banners).toBeEmpty();
 
-  await alice.pane.button('Leave').click();
+  await alice.pane.choose('Leave');
   await expectHungUp(alice);
   await expect(bob.roster).toHaveText(['bob']);
   await bob.button('Close window').click();

@@ -1,12 +1,15 @@
 //! What the shell is doing, as told by its marks.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use protocol::{Activity, FinishedCommand};
 use screen::Event;
 
 /// Longer command lines and messages are cut: they only label tabs and notifications.
 const COMMAND_CHARS: usize = 200;
+
+/// A command this brief that sets a title was run to set it. A longer one's title ends with it.
+const TITLING_COMMAND: Duration = Duration::from_secs(1);
 
 /// No path on Linux is longer, so a summary never holds one that is.
 pub const FOLDER_BYTES: usize = 4096;
@@ -17,6 +20,7 @@ pub struct Tracker {
     started: Option<Instant>,
     prompts: u64,
     is_at_prompt: bool,
+    has_command_set_title: bool,
 }
 
 impl Tracker {
@@ -40,6 +44,12 @@ impl Tracker {
             Event::Bell => self.activity.bells = self.activity.bells.wrapping_add(1),
             Event::Folder(path) if path.len() > FOLDER_BYTES => return false,
             Event::Folder(path) => self.activity.cwd = Some(path),
+            Event::Title(title) => {
+                let title = Some(label(&title)).filter(|title| !title.is_empty());
+                self.has_command_set_title = self.started.is_some();
+                return std::mem::replace(&mut self.activity.program_title, title)
+                    != self.activity.program_title;
+            }
             Event::CommandStarted(line) => {
                 self.started = Some(now);
                 self.is_at_prompt = false;
@@ -70,6 +80,9 @@ impl Tracker {
         let Some(started) = self.started.take() else {
             return;
         };
+        if std::mem::take(&mut self.has_command_set_title) && now - started >= TITLING_COMMAND {
+            self.activity.program_title = None;
+        }
         let previous = self
             .activity
             .last_command
@@ -94,9 +107,28 @@ pub fn label(line: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
+
+    #[test]
+    fn a_title_ends_with_its_program_unless_the_command_only_set_it() {
+        let mut tracker = Tracker::default();
+        let start = Instant::now();
+        let mut run = |title: Option<&str>, seconds| {
+            tracker.observe(Event::CommandStarted(None), start);
+            if let Some(title) = title {
+                tracker.observe(Event::Title(title.into()), start);
+            }
+            tracker.observe(
+                Event::CommandFinished(None),
+                start + Duration::from_secs(seconds),
+            );
+            tracker.activity().program_title.clone()
+        };
+        assert_eq!(run(Some("ada@far: ~"), 60), None);
+        assert_eq!(run(Some(" Logs\x1b "), 0).as_deref(), Some("Logs "));
+        assert_eq!(run(None, 60).as_deref(), Some("Logs "));
+        assert_eq!(run(Some(""), 0), None);
+    }
 
     #[test]
     fn a_command_is_busy_until_its_end_mark() {

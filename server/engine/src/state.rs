@@ -43,6 +43,9 @@ pub struct Summary {
     pub pauses: u64,
     #[serde(default, skip_serializing_if = "Calls::is_empty")]
     pub calls: Calls,
+    /// It comes sooner than the call, so that a page can mask what is typed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub asks_secret: bool,
 }
 
 /// What wakes a terminal's own tasks.
@@ -79,6 +82,7 @@ pub struct State {
     pub summary: watch::Sender<Summary>,
     /// Signalled at output and at each new summary, for agents that wait.
     pub progress: watch::Sender<()>,
+    shows_password_prompt: bool,
     is_gone: bool,
     has_faulted: bool,
 }
@@ -114,6 +118,7 @@ impl State {
                 ..Summary::default()
             }),
             progress: watch::Sender::new(()),
+            shows_password_prompt: false,
             is_gone: false,
             has_faulted: false,
         }
@@ -155,6 +160,8 @@ impl State {
             is_paused: self.agent.is_paused(),
             pauses: self.agent.pauses,
             calls: self.crier.calls().clone(),
+            asks_secret: self.pty.is_some()
+                && (self.shows_password_prompt || self.crier.asks_password()),
         };
         if summary != last {
             summary.revision += 1;
@@ -217,6 +224,7 @@ impl State {
         if !self.activity.has_marks() {
             self.crier.note_foreground(has_job, Instant::now());
         }
+        self.shows_password_prompt = self.plainly_asks_for_password();
         self.publish();
     }
 

@@ -51,6 +51,8 @@ pub enum Event {
     CommandStarted(Option<String>),
     /// OSC 133 D, with the exit code if the shell gave it.
     CommandFinished(Option<i32>),
+    /// OSC 0 or 2.
+    Title(String),
     /// OSC 7.
     Folder(String),
     /// Repeat counts so large that they would freeze a browser: send a snapshot instead.

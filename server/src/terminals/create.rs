@@ -1,7 +1,5 @@
 //! Making a terminal, and starting its shell.
 
-use std::collections::HashSet;
-
 use std::sync::Arc;
 
 use api::Caller;
@@ -165,7 +163,10 @@ impl Terminals {
                 return Ok(made.clone());
             }
             check_limits(self.limits, listed, &new.ownership)?;
-            new.set_title(title.unwrap_or_else(|| unused_title(new.ownership.scope, visible())));
+            let taken = visible().map(|entry| entry.title());
+            new.set_title(
+                title.unwrap_or_else(|| protocol::titles::unused(new.ownership.scope, taken)),
+            );
             tracing::info!(
                 terminal = new.id.as_str(),
                 user = caller.user_id.as_str(),
@@ -257,17 +258,4 @@ fn check_limits(limits: TerminalLimits, listed: &Entries, new: &Ownership) -> Re
         _ => return Ok(()),
     };
     Err(ErrorCode::OverLimit.with(refusal))
-}
-
-fn unused_title<'a>(scope: Scope, visible: impl Iterator<Item = &'a Arc<Entry>>) -> String {
-    let name = if scope == Scope::Team {
-        "Team Terminal"
-    } else {
-        "Terminal"
-    };
-    let taken: HashSet<_> = visible.map(|entry| entry.title()).collect();
-    let mut titles = (1..=taken.len() + 1).map(|number| format!("{name} {number}"));
-    titles
-        .find(|title| !taken.contains(title))
-        .unwrap_or_default()
 }

@@ -211,6 +211,7 @@ impl Entry {
     pub fn shared_info(&self, right: Right) -> TerminalInfo {
         let mut summary = self.summary();
         summary.activity = std::mem::take(&mut summary.shared_activity);
+        summary.asks_secret = false;
         self.describe(summary, right)
     }
 
@@ -241,6 +242,7 @@ impl Entry {
             participant_ids: labels.participant_ids.clone(),
             machine,
             revived: labels.is_revived,
+            asks_secret: summary.asks_secret,
             attention: None,
             activity: summary.activity,
         }

@@ -29,7 +29,7 @@ pub fn view(id: TerminalId, title: String) -> impl IntoView {
                 </Show>
             </div>
             <Show when=move || is_shown.get() && is_there.get()>
-                <div class="embedded-terminal"><PaneView id=id.get_value() is_shown=true is_embedded=true /></div>
+                <div class="embedded-terminal"><PaneView id=id.get_value() is_shown=true has_header=true is_embedded=true /></div>
             </Show>
         </div>
     }

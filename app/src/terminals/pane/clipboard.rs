@@ -80,7 +80,7 @@ impl Pane {
             match read.and_then(|text| text.as_string()) {
                 Some(text) => _ = self.paste(&text).await,
                 None if self.page.device.is_touch.get_untracked() => {
-                    self.terminals.is_composing.set(true);
+                    self.terminals.touch.is_composing.set(true);
                     self.warnings.raise(
                         Topic::Clipboard,
                         "This browser does not let the page read the clipboard. Touch and hold the \
@@ -115,6 +115,7 @@ impl Pane {
         }
         if !text.is_empty() {
             self.warnings.dismiss(Topic::Clipboard);
+            self.emulator().commit_composition();
             self.emulator().terminal.paste(text);
         }
         true

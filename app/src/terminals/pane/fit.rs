@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use icondata_lu::{LuScan, LuZoomIn, LuZoomOut};
 use leptos::prelude::*;
 use leptos_use_resize_observer::use_resize_observer;
 use model::fit::{font_for, grid_for};
@@ -12,6 +13,7 @@ use super::Pane;
 use crate::net::State;
 use crate::terminals::xterm::SCROLLBAR;
 use crate::ui::task::{sleep, spawn_owned};
+use crate::ui::{Action, Icon, keep_focus};
 
 /// A drag resizes many times a second, and each resize makes programs repaint.
 const SETTLE: Duration = Duration::from_millis(40);
@@ -33,9 +35,17 @@ impl Pane {
             self.fit();
             is_fitting.set_value(false);
         });
+        // Larger text would otherwise be scaled down again.
+        let font = Memo::new(move |_| self.page.preferences.read().text_size.font());
+        let magnify = move |font: &f64, before: Option<&f64>, _: Option<()>| {
+            if before.is_some_and(|before| font > before) && untrack(|| self.is_following()) {
+                self.is_magnified.set(true);
+            }
+        };
+        Effect::watch(move || font.get(), magnify, false);
         Effect::new(move || {
-            let size = self.own_grid.get();
-            if self.connection.state.get() == State::Connected {
+            let is_connected = self.connection.state.get() == State::Connected;
+            if let Some(size) = self.size_to_ask().filter(|_| is_connected) {
                 spawn_owned(async move {
                     sleep(SETTLE).await;
                     self.connection.send(&ClientMessage::Resize(size));
@@ -44,13 +54,18 @@ impl Pane {
         });
     }
 
-    pub(super) fn fit(self) {
+    pub(super) fn measure_now(self) {
+        untrack(|| self.fit());
+    }
+
+    fn fit(self) {
         let emulator = self.emulator();
         let font = self.page.preferences.read().text_size.font();
         if self.terminals.is_picking.get() {
             return;
         }
-        let is_leader = self.is_leader.get();
+        let is_leader = self.lead.is_own();
+        let is_magnified = self.is_magnified.get();
         let grid = self.grid.get();
         emulator.set_font_size(font);
         let Some(viewport) = self.viewport.get() else {
@@ -68,20 +83,39 @@ impl Pane {
         if is_leader {
             viewport.scroll_to_with_x_and_y(0.0, 0.0);
         } else {
-            emulator.set_font_size(font_for(grid, own, font));
+            if !is_magnified {
+                emulator.set_font_size(font_for(grid, own, font));
+            }
             self.track_cursor();
         }
     }
 
     /// Whether someone else's window sets a grid that is not this pane's own.
     pub(super) fn is_following(self) -> bool {
-        !self.is_leader.get() && self.grid.get() != self.own_grid.get()
+        !self.lead.is_own()
+            && self.connection.state.get() != State::Connecting
+            && self.grid.get() != self.own_grid.get()
     }
 
-    pub(super) fn take_layout(self) {
-        self.connection
-            .send(&ClientMessage::Resize(self.own_grid.get_untracked()));
-        self.connection.send(&ClientMessage::Lead);
+    /// What a follower can do about a grid that is not its own.
+    pub fn fit_actions(self) -> Vec<Action> {
+        if !self.is_following() {
+            return Vec::new();
+        }
+        let (grid, own) = (self.grid.get(), self.own_grid.get());
+        let (icon, label) = match self.is_magnified.get() {
+            true => (LuZoomOut, "Zoom out"),
+            false => (LuZoomIn, "Zoom in"),
+        };
+        let toggle = move || {
+            self.follows_cursor.set_value(true);
+            *self.is_magnified.write() ^= true;
+        };
+        let zoom = (grid.cols() > own.cols() || grid.rows() > own.rows())
+            .then(|| Action::new(icon, label, toggle));
+        let fit = (!self.is_watching())
+            .then(|| Action::new(LuScan, "Fit to my screen", move || self.take_layout()));
+        zoom.into_iter().chain(fit).collect()
     }
 
     /// Pans a grid that does not fit so that the cursor is in view, and keeps banners off it.
@@ -93,7 +127,7 @@ impl Pane {
         self.is_cursor_high
             .maybe_update(|was| std::mem::replace(was, is_high) != is_high);
 
-        let is_panning = !self.is_leader.get_untracked() && self.follows_cursor.get_value();
+        let is_panning = !untrack(|| self.lead.is_own()) && self.follows_cursor.get_value();
         let Some(viewport) = self.viewport.get_untracked().filter(|_| is_panning) else {
             return;
         };
@@ -112,5 +146,23 @@ impl Pane {
             ),
             nearest(viewport.scroll_top(), viewport.client_height(), row, cell.1),
         );
+    }
+}
+
+#[component]
+pub fn FitButtons(pane: Pane) -> impl IntoView {
+    let button = |action: Action| {
+        let Action { icon, label, .. } = action.clone();
+        view! {
+            <button type="button" class="button" title=label.clone() on:mousedown=keep_focus on:click=move |_| action.run()>
+                <Icon icon />
+                <span>{label.clone()}</span>
+            </button>
+        }
+    };
+    view! {
+        <Show when=move || pane.is_following()>
+            <div class="fit-buttons"><For each=move || pane.fit_actions() key=|action| action.label.clone() children=button /></div>
+        </Show>
     }
 }

@@ -12,6 +12,7 @@ use crate::net::State;
 use crate::terminals::alshival::Pausing;
 use crate::terminals::keyboard::HOLD;
 use crate::terminals::shortcuts::shortcut_of;
+use crate::ui::is_for_ime;
 use crate::ui::task::now;
 
 const WATCHING: &str = "You are only watching. Turn off Watch only to type.";
@@ -28,6 +29,14 @@ impl Pane {
             move |bytes| _ = self.send(&bytes),
         );
         emulator.on_key(move |event| self.takes_key(event));
+        // A keyboard that composes words would hold a modified letter back until the word's end.
+        emulator.on_composing(move || {
+            if self.is_mounted()
+                && self.terminals.touch.modifiers.get_untracked() != Modifiers::default()
+            {
+                self.emulator().commit_composition();
+            }
+        });
         // Keys are kept while a pane makes its first connection, but never across a dropped one.
         Effect::new(move || match self.connection.state.get() {
             State::Connecting => {}
@@ -74,7 +83,7 @@ impl Pane {
             None if event.key() == "Enter"
                 && event.shift_key()
                 && !has_other_modifier
-                && !event.is_composing() =>
+                && !is_for_ime(event) =>
             {
                 event.prevent_default();
                 if is_press {
@@ -92,25 +101,26 @@ impl Pane {
         {
             return;
         }
-        let held = self.terminals.modifiers.get_untracked();
+        let held = self.terminals.touch.modifiers.get_untracked();
         match held.apply(text).filter(|_| held != Modifiers::default()) {
             Some(modified) => {
-                self.terminals.modifiers.set(Modifiers::default());
+                self.terminals.touch.modifiers.set(Modifiers::default());
                 self.send(modified.as_bytes())
             }
             None => self.send(text.as_bytes()),
         };
     }
 
-    /// An on-screen key, with the one-shot modifiers.
-    pub fn press(self, key: Key) {
+    /// An on-screen key, with the one-shot modifiers. Returns whether it is on its way.
+    pub fn press(self, key: Key) -> bool {
         let emulator = self.emulator();
-        let held = std::mem::take(&mut *self.terminals.modifiers.write());
-        emulator.terminal.scroll_to_bottom();
+        emulator.commit_composition();
+        let held = std::mem::take(&mut *self.terminals.touch.modifiers.write());
+        emulator.scroll_to_end();
         self.send(
             key.encode(held, emulator.modes().application_cursor())
                 .as_bytes(),
-        );
+        )
     }
 
     /// Returns whether the bytes are on their way.
@@ -118,12 +128,13 @@ impl Pane {
         let diverted = if is_report(bytes) {
             None
         } else {
+            self.finish_line();
             self.terminals.keyboard.divert(bytes)
         };
         diverted.unwrap_or_else(|| self.send_here(bytes))
     }
 
-    fn send_here(self, bytes: &[u8]) -> bool {
+    pub(super) fn send_here(self, bytes: &[u8]) -> bool {
         if untrack(|| self.is_watching()) {
             // The server refuses it too, but a key pressed as the switch is thrown may pass that.
             if !bytes.starts_with(b"\x1b[") {
@@ -141,6 +152,7 @@ impl Pane {
             }
             (Some(link), _) if !is_pausing => {
                 let outcome = self.type_ahead.write_value().check_tail(bytes, now());
+                self.note_use();
                 outcome.map(|()| link.send_input(bytes))
             }
             (Some(_), _) | (None, State::Connecting) => {

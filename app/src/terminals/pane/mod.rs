@@ -1,10 +1,13 @@
 //! One terminal on screen: its emulator, its socket and the controls around them.
 
+mod actions;
 mod banners;
 mod clipboard;
 mod fit;
 mod header;
 mod input;
+mod lead;
+mod line;
 mod stream;
 mod touch;
 mod upload;
@@ -25,6 +28,8 @@ use crate::rooms::Room;
 use crate::ui::Warnings;
 use crate::ui::task::Tasks;
 use api::terminals;
+use lead::Lead;
+use line::SentLine;
 pub use view::PaneView;
 
 /// A handle to a mounted pane.
@@ -33,6 +38,8 @@ pub struct Pane {
     id: StoredValue<TerminalId>,
     /// Shown in a chat, apart from the Terminal app's tabs.
     is_embedded: bool,
+    /// Shown, in a page that is not hidden.
+    is_in_view: Memo<bool>,
     page: PageContext,
     terminals: Terminals,
     tasks: Tasks,
@@ -44,8 +51,10 @@ pub struct Pane {
     /// The PTY's grid, and the one that would fill this pane.
     pub grid: RwSignal<GridSize>,
     own_grid: RwSignal<GridSize>,
-    is_leader: RwSignal<bool>,
-    is_overwriting: RwSignal<bool>,
+    lead: Lead,
+    /// Someone else's grid is drawn at the chosen text size, and panned.
+    is_magnified: RwSignal<bool>,
+    has_block_cursor: RwSignal<bool>,
     /// Until a swipe pans elsewhere.
     follows_cursor: StoredValue<bool>,
     /// Banners keep to the other half of the pane.
@@ -53,6 +62,7 @@ pub struct Pane {
     pub matches: RwSignal<Matches>,
     /// Keys typed before the first connection is ready, or while a pause is on its way.
     type_ahead: StoredValue<HeldKeys>,
+    sent_line: SentLine,
     /// How many times Enter has been sent.
     lines_entered: StoredValue<u32>,
     /// The server holds scrollback that has not arrived yet.
@@ -67,7 +77,7 @@ pub struct Pane {
 }
 
 impl Pane {
-    fn new(id: TerminalId, is_embedded: bool) -> Self {
+    fn new(id: TerminalId, is_shown: Signal<bool>, is_embedded: bool) -> Self {
         let page = expect_context::<PageContext>();
         let terminals = expect_context::<Terminals>();
         let id = StoredValue::new(id);
@@ -83,6 +93,7 @@ impl Pane {
             room: is_team.then(|| Room::new(id.get_value(), connection, warnings, info)),
             id,
             is_embedded,
+            is_in_view: Memo::new(move |_| is_shown.get() && !page.device.is_hidden.get()),
             page,
             terminals,
             tasks: Tasks::new(),
@@ -92,8 +103,10 @@ impl Pane {
             connection,
             grid: RwSignal::new(size),
             own_grid: RwSignal::new(size),
-            is_leader: RwSignal::new(true),
-            is_overwriting: RwSignal::new(false),
+            lead: Lead::resume(&id.read_value(), is_embedded),
+            is_magnified: RwSignal::new(false),
+            has_block_cursor: RwSignal::new(false),
+            sent_line: SentLine::default(),
             follows_cursor: StoredValue::new(true),
             is_cursor_high: RwSignal::new(true),
             matches: RwSignal::default(),
@@ -132,6 +145,21 @@ impl Pane {
         let machine = self.info.read().as_ref()?.machine.clone()?;
         let is_current = self.page.feed.connection.state.get() == State::Connected;
         (is_current && !machine.online).then_some(machine.name)
+    }
+
+    /// The shell reports its mode by the cursor's shape, which means something else to other programs.
+    fn is_at_prompt(self) -> bool {
+        let is_idle = |info: &TerminalInfo| {
+            info.exit_code.is_none()
+                && info.activity.cwd.is_some()
+                && info.activity.command.is_none()
+        };
+        self.info.read().as_ref().is_some_and(is_idle)
+    }
+
+    /// `None` unless the shell is at its prompt.
+    pub fn is_overwriting(self) -> Option<bool> {
+        self.is_at_prompt().then(|| self.has_block_cursor.get())
     }
 
     fn activate(self) {

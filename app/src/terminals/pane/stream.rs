@@ -15,20 +15,12 @@ use super::Pane;
 use crate::net::{Link, Outcome, Received};
 use api::{CallError, terminals};
 
-/// What lasts from one connection of an emulator to the next.
-struct Resume {
-    client_id: String,
-    /// `None` for an empty emulator, or one that was cut off inside a snapshot.
-    after: Cell<Option<u64>>,
-}
+/// The last sequence that the emulator has. `None` for an empty one, or one that was cut off inside a snapshot.
+type After = Cell<Option<u64>>;
 
 impl Pane {
     pub(super) fn connect(self) {
-        let client_id = format!("{:x}", js_sys::Math::random().to_bits());
-        let resume = Resume {
-            client_id,
-            after: Cell::new(None),
-        };
+        let after = After::default();
         // Its machine is back, or it has a fresh shell, so the backoff is of no use.
         let awaits_host = Memo::new(move |_| self.offline_machine().is_some());
         let is_revived =
@@ -44,11 +36,11 @@ impl Pane {
         });
         self.connection
             .maintain(self.page.device.wake, async move || {
-                self.attempt(&resume).await
+                self.attempt(&after).await
             });
     }
 
-    async fn attempt(self, resume: &Resume) -> Outcome {
+    async fn attempt(self, after: &After) -> Outcome {
         let ticket = match terminals::ticket(self.id()).await {
             Ok(reply) => format!("{TICKET_SUBPROTOCOL_PREFIX}{}", reply.ticket),
             Err(CallError(error)) if error.code == ErrorCode::NotFound => {
@@ -62,10 +54,11 @@ impl Pane {
             return Outcome::Retry;
         };
         let link = Rc::new(link);
-        let code = self.converse(&link, resume).await;
+        let code = self.converse(&link, after).await;
         if link.has_unconfirmed_input() {
             let doubt = "The connection dropped, and the last keys you typed may not have arrived.";
             self.warnings.raise(Topic::KeysInDoubt, doubt);
+            self.give_back_line();
         }
         match code {
             close_code::ACCESS_REVOKED => self.stop("You no longer have access to this terminal."),
@@ -81,27 +74,24 @@ impl Pane {
     }
 
     /// Returns the code that the socket closed with.
-    async fn converse(self, link: &Rc<Link>, resume: &Resume) -> u16 {
+    async fn converse(self, link: &Rc<Link>, after: &After) -> u16 {
         let mut frames = 0;
         let mut backfill = Backfill::default();
         loop {
             match link.receive().await {
                 Received::Opened => link.send(&ClientMessage::Hello {
-                    size: self.own_grid.get_untracked(),
-                    after: resume
-                        .after
-                        .get()
-                        .filter(|_| !self.lacks_lines.get_untracked()),
+                    size: untrack(|| self.size_for_hello()),
+                    after: after.get().filter(|_| !self.lacks_lines.get_untracked()),
                     backfill: true,
                     drop_late_input: true,
-                    client_id: Some(resume.client_id.clone()),
+                    client_id: Some(self.lead.client_id.get_value()),
                     theme: self.page.theme.get_untracked(),
                     watch_only: untrack(|| self.is_watching()),
                 }),
                 Received::Message(message) => self.handle(message, &mut backfill),
                 Received::Binary(bytes) => {
                     if let Some(frame) = Frame::decode(&bytes) {
-                        self.play(frame, &mut backfill, resume);
+                        self.play(frame, &mut backfill, after);
                     }
                     frames += 1;
                     link.send(&ClientMessage::Ack { frames });
@@ -115,7 +105,7 @@ impl Pane {
         }
     }
 
-    fn play(self, frame: Frame<'_>, backfill: &mut Backfill, resume: &Resume) {
+    fn play(self, frame: Frame<'_>, backfill: &mut Backfill, after: &After) {
         let emulator = self.emulator();
         if let Some(whole) = backfill.follow(frame) {
             emulator.rewrite(&whole);
@@ -124,11 +114,11 @@ impl Pane {
             FrameKind::BackfillPart | FrameKind::BackfillEnd => {}
             FrameKind::SnapshotPart => {
                 emulator.write(frame.bytes);
-                resume.after.set(None);
+                after.set(None);
             }
             FrameKind::Output | FrameKind::SnapshotEnd => {
                 emulator.write(frame.bytes);
-                resume.after.set(Some(frame.sequence));
+                after.set(Some(frame.sequence));
                 self.track_cursor();
             }
         }
@@ -137,7 +127,7 @@ impl Pane {
     fn handle(self, message: ServerMessage, backfill: &mut Backfill) {
         match message {
             ServerMessage::Ready { size, leader } => {
-                self.is_leader.set(leader);
+                self.lead.note_ready(leader);
                 self.apply_layout(size);
             }
             ServerMessage::Layout(size) => {
@@ -148,12 +138,17 @@ impl Pane {
                 self.emulator().refresh_search();
                 self.lacks_lines.set(!complete);
             }
-            ServerMessage::Leader { leader } => self.is_leader.set(leader),
+            ServerMessage::Leader { leader } => self.lead.note_change(leader),
             ServerMessage::Error(error) => match error.code {
                 // A voice signal that crossed with someone's leaving.
                 ErrorCode::NotInVoice => {}
                 ErrorCode::Cooldown => self.page.toasts.tell(error.message),
-                _ => self.warnings.raise(Topic::Refusal, error.message),
+                code => {
+                    self.warnings.raise(Topic::Refusal, error.message);
+                    if code == ErrorCode::TooLate {
+                        self.give_back_line();
+                    }
+                }
             },
             // The list says that it has exited, in tabs that are not connected too.
             ServerMessage::Exit { .. } => {}

@@ -111,7 +111,7 @@ impl Pane {
         }
     }
 
-    fn wants_wheel(self) -> bool {
+    pub(super) fn wants_mouse(self) -> bool {
         !matches!(
             self.emulator().modes().mouse_tracking().as_str(),
             "none" | "x10"
@@ -119,7 +119,7 @@ impl Pane {
     }
 
     fn program_scrolls(self) -> bool {
-        self.wants_wheel() || self.emulator().is_alternate()
+        self.wants_mouse() || self.emulator().is_alternate()
     }
 
     fn swipe_by(self, by: (f64, f64), swipe: &mut Swipe) {
@@ -128,7 +128,9 @@ impl Pane {
         };
         let left = viewport.scroll_left();
         let top = viewport.scroll_top();
-        viewport.scroll_by_with_x_and_y(by.0, by.1);
+        if self.is_following() {
+            viewport.scroll_by_with_x_and_y(by.0, by.1);
+        }
         if (left, top) != (viewport.scroll_left(), viewport.scroll_top()) {
             self.follows_cursor.set_value(false);
         }
@@ -139,7 +141,7 @@ impl Pane {
         let lines = ((swipe.leftover + by.1) / height) as i32;
         swipe.leftover += by.1 - f64::from(lines) * height;
 
-        if self.wants_wheel() {
+        if self.wants_mouse() {
             // xterm.js encodes the report as the program asked.
             let wheel = WheelEventInit::new();
             wheel.set_delta_mode(WheelEvent::DOM_DELTA_LINE);
@@ -150,7 +152,7 @@ impl Pane {
                 .flat_map(|_| WheelEvent::new_with_event_init_dict("wheel", &wheel));
             events.for_each(|event| _ = emulator.terminal.get_element().dispatch_event(&event));
         } else if !emulator.is_alternate() {
-            emulator.scroll_lines(lines);
+            emulator.scroll_lines(lines.into());
         } else if lines != 0 {
             let key = if lines < 0 { Key::UP } else { Key::DOWN };
             let key = key.encode(Modifiers::default(), emulator.modes().application_cursor());

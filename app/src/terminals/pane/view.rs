@@ -4,24 +4,26 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use leptos_use_event_listener::{UseEventListenerOptions, use_event_listener_with_options};
 use protocol::{ClientMessage, TerminalId};
-use web_sys::DragEvent;
+use web_sys::{DragEvent, Element, MouseEvent};
 
 use super::Pane;
 use super::banners::Banners;
-use super::header::{FitButton, Header};
+use super::fit::FitButtons;
+use super::header::Header;
 use crate::net::State;
 use crate::rooms::{Rail, Reactions, Typing, VoiceBar};
 use crate::terminals::alshival::AtWork;
 use crate::terminals::phone::TextView;
-use crate::ui::{Sheet, carries_files};
+use crate::ui::{ActionItems, Popup, Sheet, carries_files, position_at};
 
 #[component]
 pub fn PaneView(
     id: TerminalId,
     #[prop(into)] is_shown: Signal<bool>,
+    #[prop(into)] has_header: Signal<bool>,
     #[prop(optional)] is_embedded: bool,
 ) -> impl IntoView {
-    let pane = Pane::new(id, is_embedded);
+    let pane = Pane::new(id, is_shown, is_embedded);
     let terminals = pane.terminals;
     if !is_embedded {
         terminals.register(pane);
@@ -50,41 +52,61 @@ pub fn PaneView(
             .and_then(|data| data.files())
             .inspect(|files| pane.upload_files(files));
     };
+    // A program that asked for the mouse gets the click. Shift gives the other menu, ours or the browser's.
+    let menu = RwSignal::new(None);
+    let right_click = move |event: MouseEvent| match (pane.wants_mouse(), event.shift_key()) {
+        (true, false) => event.prevent_default(),
+        (false, true) => {}
+        _ => menu.set(Some(position_at(&event))),
+    };
     view! {
-        <div
-            class="pane"
-            class:is-active=move || terminals.active_id.read().as_ref() == Some(&pane.id.read_value())
-            class:is-drop-target=is_drop_target
-            role="group"
-            aria-label=move || pane.title()
-            on:pointerdown=move |_| {
-                terminals.keyboard.note_choice(&pane.id());
-                pane.activate();
-            }
-            on:focusin=move |_| pane.activate()
-            on:dragover=drag_over
-            on:dragleave=move |_| is_drop_target.set(false)
-            on:drop=drop
-        >
-            <Header pane />
-            <div class="pane-main">
-                <div class="pane-body">
-                    <div class="pane-viewport" class:is-panning=move || pane.is_following() on:wheel=move |_| pane.follows_cursor.set_value(false) node_ref=pane.viewport>
-                        <div class="terminal-host" node_ref=host></div>
+            <div
+                class="pane"
+                class:is-active=move || terminals.active_id.read().as_ref() == Some(&pane.id.read_value())
+                class:is-drop-target=is_drop_target
+                role="group"
+                aria-label=move || pane.title()
+                on:pointerdown=move |_| {
+                    terminals.keyboard.note_choice(&pane.id());
+                    pane.activate();
+                }
+                on:focusin=move |event| {
+                    // Tabbing through a pane's buttons is not choosing it.
+                    if event_target::<Element>(&event).matches(".xterm textarea") == Ok(true) {
+                        pane.activate();
+                    }
+                }
+                on:dragover=drag_over
+                on:dragleave=move |_| is_drop_target.set(false)
+                on:drop=drop
+            >
+                <Show when=move || has_header.get()><Header pane /></Show>
+                <div class="pane-main">
+                    <div class="pane-body">
+                        <div
+                            class="pane-viewport"
+                            class:is-panning=move || pane.is_following()
+                            node_ref=pane.viewport
+                            on:wheel=move |_| pane.follows_cursor.set_value(false)
+                            on:pointerdown=move |_| pane.note_use()
+                            on:contextmenu=right_click
+                        >
+                            <div class="terminal-host" node_ref=host></div>
+                        </div>
+                        <Show when=move || pane.connection.state.get() == State::Connecting>
+                            <p class="pane-loading">"Connecting…"</p>
+                        </Show>
+                        <Banners pane />
+                        {pane.room.map(|room| view! { <Reactions room /> })}
+                        <div class="pane-corner"><AtWork info=pane.info />{pane.room.map(|room| view! { <Typing room /> })}<FitButtons pane /></div>
                     </div>
-                    <Show when=move || pane.connection.state.get() == State::Connecting>
-                        <p class="pane-loading">"Connecting…"</p>
-                    </Show>
-                    <Banners pane />
-                    {pane.room.map(|room| view! { <Reactions room /> })}
-                    <div class="pane-corner"><AtWork info=pane.info />{pane.room.map(|room| view! { <Typing room /> })}<FitButton pane /></div>
+                    {pane.room.map(|room| view! { <Rail room terminal_id=pane.id() connection=pane.connection is_picking=terminals.is_picking on_picked=move || pane.refocus() /> })}
                 </div>
-                {pane.room.map(|room| view! { <Rail room terminal_id=pane.id() connection=pane.connection is_picking=terminals.is_picking on_picked=move || pane.refocus() /> })}
+                {pane.room.map(|room| view! { <VoiceBar voice=room.voice /> })}
+                <Popup label="Terminal" position=menu><ActionItems groups=untrack(|| pane.actions()) /></Popup>
+    <Sheet title="Select text" open=pane.shows_text class="sheet is-large"><TextView pane /></Sheet>
             </div>
-            {pane.room.map(|room| view! { <VoiceBar voice=room.voice /> })}
-            <Sheet title="Select text" open=pane.shows_text class="sheet is-large"><TextView pane /></Sheet>
-        </div>
-    }
+        }
 }
 
 impl Pane {
@@ -94,7 +116,7 @@ impl Pane {
         emulator.set_theme(page.theme.get());
         emulator.open(host);
         emulator.on_cursor_shape(move |is_block| {
-            self.is_overwriting
+            self.has_block_cursor
                 .maybe_update(|was| std::mem::replace(was, is_block) != is_block);
         });
         emulator.on_matches(move |matches| _ = self.matches.try_set(matches));
@@ -119,9 +141,8 @@ impl Pane {
             self.emulator()
                 .set_screen_reader(page.preferences.read().screen_reader)
         });
-        let is_in_view = Memo::new(move |_| is_shown.get() && !page.device.is_hidden.get());
-        Effect::new(move || self.emulator().use_webgl(is_in_view.get()));
-        self.stay_at_end_while_hidden(is_in_view);
+        Effect::new(move || self.emulator().use_webgl(self.is_in_view.get()));
+        self.stay_at_end_while_hidden();
         Effect::new(move || {
             if !is_shown.get() || self.is_embedded {
                 return;
@@ -139,30 +160,16 @@ impl Pane {
             }
         });
 
-        // Asking to see one's own terminal in a chat is asking for it to fit there.
-        if self.is_embedded && self.room.is_none() {
-            Effect::new(move |has_asked: Option<bool>| {
-                let has_asked = has_asked == Some(true);
-                let is_due = !has_asked && self.connection.state.get() == State::Connected;
-                if is_due {
-                    self.take_layout();
-                }
-                has_asked || is_due
-            });
-        }
-
-        self.fit();
+        self.measure_now();
         self.keep_fitted();
+        self.follow_person();
         self.connect();
     }
 
     /// xterm.js does not measure a hidden terminal, so a resize there can leave it scrolled back.
-    fn stay_at_end_while_hidden(self, is_in_view: Memo<bool>) {
-        let return_to_end = move || {
-            _ = self
-                .is_mounted()
-                .then(|| self.emulator().set_lines_from_end(0.0))
-        };
+    fn stay_at_end_while_hidden(self) {
+        let is_in_view = self.is_in_view;
+        let return_to_end = move || _ = self.is_mounted().then(|| self.emulator().scroll_to_end());
         Effect::new(move |was_hidden_at_end: Option<bool>| {
             if is_in_view.get() && was_hidden_at_end == Some(true) {
                 // It measures in the first frame.

@@ -2,19 +2,19 @@
 
 use icondata_lu::{LuColumns2, LuPlus, LuSquareTerminal, LuUsers};
 use leptos::prelude::*;
+use model::naming::{detail, name};
 use model::split::Direction;
 use protocol::{Scope, TerminalId, TerminalInfo};
 
-use crate::terminals::machine_choice::MachineItems;
 use crate::terminals::{TeamTerminalItem, Terminals};
-use crate::ui::{Icon, MarkView};
+use crate::ui::{Action, Icon, MarkView};
 
 #[component]
 pub fn Drawer(open: RwSignal<bool>) -> impl IntoView {
     let terminals = expect_context::<Terminals>();
     let query = RwSignal::new(String::new());
     let is_match = move |info: &TerminalInfo| {
-        format!("{} {}", info.title, detail(info))
+        format!("{} {}", name(info), detail(info))
             .to_lowercase()
             .contains(&query.read().trim().to_lowercase())
     };
@@ -37,6 +37,10 @@ pub fn Drawer(open: RwSignal<bool>) -> impl IntoView {
             .feed
             .terminal_ids(|info| is_offered(info) && is_match(info))
     });
+    let on_machine = |action: Action| {
+        let Action { icon, label, .. } = action.clone();
+        view! { <button type="button" class="list-item" on:click=move |_| action.run()><Icon icon />{label}</button> }
+    };
     view! {
         <input type="search" aria-label="Search sessions" placeholder="Search sessions" autocapitalize="off" bind:value=query />
         <div class="drawer-list" on:click=move |event| {
@@ -45,7 +49,7 @@ pub fn Drawer(open: RwSignal<bool>) -> impl IntoView {
             }
         }>
             <button type="button" class="list-item" on:click=move |_| terminals.new_tab()><Icon icon=LuPlus />"New terminal"</button>
-            <MachineItems />
+            <For each=move || terminals.machine_actions() key=|action| action.label.clone() children=on_machine />
             <button type="button" class="list-item" on:click=move |_| terminals.split(Direction::Beside)>
                 <Icon icon=LuColumns2 />"Add split pane"
             </button>
@@ -74,34 +78,10 @@ fn TerminalItem(id: TerminalId) -> impl IntoView {
         >
             <Icon icon=LuSquareTerminal />
             <span class="list-text">
-                <span>{move || terminals.title(&id.read_value())}</span>
+                <span>{move || terminals.info(&id.read_value()).map(|info| name(&info))}</span>
                 <small>{move || terminals.info(&id.read_value()).map(|info| detail(&info))}</small>
             </span>
             <MarkView mark=Signal::derive(move || terminals.mark(&[id.get_value()])) />
         </button>
     }
-}
-
-/// What tells one terminal from another beside its name.
-fn detail(info: &TerminalInfo) -> String {
-    let ended = info.exit_code.map(|_| "Ended".into());
-    let offline = info
-        .machine
-        .as_ref()
-        .filter(|machine| !machine.online)
-        .map(|_| "Offline".into());
-    let state = ended
-        .or(offline)
-        .or(info
-            .attention
-            .as_ref()
-            .map(|attention| attention.reason().into()))
-        .or(info.activity.command.clone())
-        .or(info.activity.cwd.clone());
-    let machine = info.machine.as_ref().map(|machine| machine.name.clone());
-    machine
-        .into_iter()
-        .chain(state)
-        .collect::<Vec<_>>()
-        .join(" · ")
 }

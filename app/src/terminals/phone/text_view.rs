@@ -8,6 +8,21 @@ use crate::terminals::pane::Pane;
 use crate::ui::task::spawn_owned;
 use crate::ui::{clipboard, keep_focus};
 
+/// How far down the page a character is, given how many UTF-16 units from the end it starts.
+fn top_of(page: &web_sys::Element, from_end: usize) -> Option<i32> {
+    let text = page.first_child()?;
+    let start = text
+        .text_content()?
+        .encode_utf16()
+        .count()
+        .checked_sub(from_end)? as u32;
+    let character = document().create_range().ok()?;
+    character.set_start(&text, start).ok()?;
+    character.set_end(&text, start + 1).ok()?;
+    let below = character.get_bounding_client_rect().top() - page.get_bounding_client_rect().top();
+    Some(page.scroll_top() + below as i32 - page.client_top())
+}
+
 #[component]
 pub fn TextView(pane: Pane) -> impl IntoView {
     let toasts = expect_context::<PageContext>().toasts;
@@ -22,13 +37,15 @@ pub fn TextView(pane: Pane) -> impl IntoView {
     }
     let page = NodeRef::<html::Pre>::new();
     let has_no_selection = RwSignal::new(false);
+    let place = pane.emulator().text_from_view_on();
     Effect::new(move || {
         text.track();
         // The dialog has no size until the frame after it opens.
         request_animation_frame(move || {
-            page.try_get_untracked()
-                .flatten()
-                .inspect(|page| page.set_scroll_top(page.scroll_height()));
+            if let Some(page) = page.try_get_untracked().flatten() {
+                let top = place.and_then(|from_end| top_of(&page, from_end));
+                page.set_scroll_top(top.unwrap_or(page.scroll_height()));
+            }
         });
     });
     let hint = move || match (is_loading.get(), has_no_selection.get()) {

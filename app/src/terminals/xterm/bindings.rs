@@ -21,14 +21,21 @@ extern "C" {
     pub fn parser(this: &Current) -> Parser;
     #[wasm_bindgen(method, js_name = onDimensionsChange)]
     pub fn on_dimensions_change(this: &Current, listener: &Function);
-    #[wasm_bindgen(method, js_name = scrollLines)]
-    pub fn scroll_lines(this: &Current, lines: i32);
+    #[wasm_bindgen(method, js_name = registerMarker)]
+    pub fn mark_line(this: &Current, rows_below_cursor: f64) -> Option<Marker>;
     #[wasm_bindgen(method, js_name = getSelectionPosition)]
     pub fn selection_position(this: &Current) -> JsValue;
     #[wasm_bindgen(method, js_name = select)]
     pub fn select_cells(this: &Current, column: f64, row: f64, count: f64);
     #[wasm_bindgen(method, js_name = loadAddon, catch)]
     pub fn try_load_addon(this: &Current, addon: &JsValue) -> Result<(), JsValue>;
+
+    /// Follows its line through rewrapping. The line is -1 once it has left the scrollback.
+    pub type Marker;
+    #[wasm_bindgen(method, getter)]
+    pub fn line(this: &Marker) -> f64;
+    #[wasm_bindgen(method)]
+    pub fn dispose(this: &Marker);
 
     pub type Modes;
     #[wasm_bindgen(method, getter, js_name = applicationCursorKeysMode)]
@@ -51,6 +58,16 @@ extern "C" {
     pub type BufferService;
     #[wasm_bindgen(method, js_name = scrollLines)]
     pub fn scroll_by(this: &BufferService, lines: f64);
+
+    /// Private too: the scrollbar.
+    pub type Viewport;
+    #[wasm_bindgen(method, js_name = queueSync)]
+    pub fn queue_sync(this: &Viewport);
+
+    /// Private too.
+    pub type CompositionHelper;
+    #[wasm_bindgen(method, js_name = _finalizeComposition)]
+    pub fn finish(this: &CompositionHelper, after_events: bool);
 
     pub type Search;
     #[wasm_bindgen(method, js_name = findNext)]

@@ -1,8 +1,10 @@
 //! xterm.js, as a pane needs it.
 
 mod bindings;
+mod composition;
 mod options;
 mod renderer;
+mod scrolling;
 mod search;
 
 use std::cell::Cell;
@@ -21,7 +23,7 @@ use xterm_js_rs::addons::webgl::WebglAddon;
 use xterm_js_rs::{Buffer, Terminal};
 
 use crate::ui::js::{function, get, listener, object, set};
-use bindings::{BufferService, Current, Modes, Search, WriteBuffer};
+use bindings::{Current, Modes, Search, WriteBuffer};
 pub use options::{FONT, SCROLLBAR};
 pub use search::{MOST_MATCHES, Matches, Seek};
 
@@ -111,7 +113,7 @@ impl Emulator {
         let place = self.lines_from_end();
         let selection = self.current().selection_position();
         self.write(bytes);
-        self.set_lines_from_end(place);
+        self.scroll_lines(self.lines_from_end() - place);
         let corner = |name| number(&selection, &[name, "x"]).zip(number(&selection, &[name, "y"]));
         if let Some((start, end)) = corner("start").zip(corner("end")) {
             let cols = number(&self.terminal, &["cols"]).unwrap_or(0.0);
@@ -183,35 +185,12 @@ impl Emulator {
     pub fn set_font_size(&self, pixels: f64) {
         self.current()
             .set_options(&object(json!({ "fontSize": pixels })));
+        self.renew_scrollbar();
     }
 
     pub fn set_screen_reader(&self, is_on: bool) {
         self.current()
             .set_options(&object(json!({ "screenReaderMode": is_on })));
-    }
-
-    pub fn resize(&self, size: GridSize) {
-        self.terminal.resize(size.cols().into(), size.rows().into());
-    }
-
-    pub fn scroll_lines(&self, lines: i32) {
-        self.current().scroll_lines(lines);
-    }
-
-    /// How far the view is scrolled back, in lines.
-    pub fn lines_from_end(&self) -> f64 {
-        let line = |name| {
-            get(&self.terminal, &["buffer", "active", name])
-                .as_f64()
-                .unwrap_or(0.0)
-        };
-        line("baseY") - line("viewportY")
-    }
-
-    pub fn set_lines_from_end(&self, lines: f64) {
-        let service: BufferService =
-            get(&self.terminal, &["_core", "_bufferService"]).unchecked_into();
-        service.scroll_by(self.lines_from_end() - lines);
     }
 
     pub fn modes(&self) -> Modes {
@@ -240,18 +219,29 @@ impl Emulator {
 
     /// The scrollback and the main screen, even under a full-screen program.
     pub fn main_text(&self) -> String {
-        text_of(&self.terminal.get_buffer().get_normal())
+        text_of(&self.terminal.get_buffer().get_normal(), 0)
     }
 
     pub fn shown_text(&self) -> String {
-        text_of(&self.terminal.get_buffer().get_active())
+        text_of(&self.terminal.get_buffer().get_active(), 0)
+    }
+
+    /// How many UTF-16 units of the shown text there are from the first row in view. `None` unless it is scrolled back.
+    pub fn text_from_view_on(&self) -> Option<usize> {
+        let text = || {
+            text_of(
+                &self.terminal.get_buffer().get_active(),
+                self.top_row() as u32,
+            )
+        };
+        (self.lines_from_end() > 0.0).then(|| text().encode_utf16().count())
     }
 }
 
 /// With wrapped rows joined into their lines.
-fn text_of(buffer: &Buffer) -> String {
+fn text_of(buffer: &Buffer, first_row: u32) -> String {
     let mut text = String::new();
-    for row in (0..buffer.get_length()).map(|index| buffer.get_line(index)) {
+    for row in (first_row..buffer.get_length()).map(|index| buffer.get_line(index)) {
         if !row.is_wrapped() {
             text.truncate(text.trim_end_matches(' ').len());
             text.push('\n');

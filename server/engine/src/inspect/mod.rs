@@ -3,11 +3,13 @@
 mod prompts;
 mod typing;
 
+use std::sync::Arc;
+
 use protocol::Inspection;
 use screen::Transcript;
 
 use crate::off_thread::off_thread;
-use crate::process::jobs;
+use crate::process::{Pty, jobs};
 use crate::shared::Shared;
 use crate::state::State;
 pub use typing::{Scene, Typing};
@@ -59,40 +61,54 @@ pub async fn text(shared: &Shared) -> String {
 }
 
 impl State {
-    /// It may read all of /proc, so it belongs on a blocking thread.
-    pub fn asks_secret(&self) -> bool {
-        let (Some(pty), screen) = (&self.pty, &self.output.screen) else {
-            return false;
+    /// What the PTY's mode and the screen say. `None` if they leave it open.
+    fn shows_secret_prompt(&self) -> Option<bool> {
+        let Some(pty) = &self.pty else {
+            return Some(false);
         };
-        let mode = pty.line_mode();
-        if mode.is_secret() || self.activity.prompt().is_some() && !pty.has_foreground_job() {
-            return mode.is_secret();
+        let is_secret = pty.line_mode().is_secret();
+        if is_secret || self.activity.prompt().is_some() && !pty.has_foreground_job() {
+            return Some(is_secret);
         }
         // tmux and ssh hide the inner PTY's mode, which leaves the words on the screen.
-        let line = screen.cursor_line().before_cursor;
-        if prompts::asks_for_secret(&line) {
-            return !prompts::names_secret(self.typing.by_agent());
-        }
-        mode.hides_keys
-            && !screen.is_alternate()
-            && !screen.has_bracketed_paste()
-            && !prompts::asks_for_one_key(&line)
-            && pty.is_shell_reading()
+        prompts::asks_for_secret(&self.output.screen.cursor_line().before_cursor)
+            .then(|| !prompts::names_secret(self.typing.by_agent()))
+    }
+
+    /// It may read all of /proc, so it belongs on a blocking thread.
+    pub fn asks_secret(&self) -> bool {
+        let screen = &self.output.screen;
+        let reads_hidden_keys = |pty: &Arc<Pty>| {
+            pty.line_mode().hides_keys
+                && !screen.is_alternate()
+                && !screen.has_bracketed_paste()
+                && !prompts::asks_for_one_key(&screen.cursor_line().before_cursor)
+                && pty.is_shell_reading()
+        };
+        self.shows_secret_prompt()
+            .unwrap_or_else(|| self.pty.as_ref().is_some_and(reads_hidden_keys))
     }
 
     /// Some programs turn echo off only to keep their output tidy, and those show no prompt.
+    fn has_text_before_cursor(&self) -> bool {
+        !self
+            .output
+            .screen
+            .cursor_line()
+            .before_cursor
+            .trim()
+            .is_empty()
+    }
+
+    /// The cases of [`Self::waits_for_password`] that are quick to tell.
+    pub fn plainly_asks_for_password(&self) -> bool {
+        self.shows_secret_prompt() == Some(true) && self.has_text_before_cursor()
+    }
+
     pub fn waits_for_password(&self) -> bool {
-        let has_prompt = || {
-            !self
-                .output
-                .screen
-                .cursor_line()
-                .before_cursor
-                .trim()
-                .is_empty()
-        };
         self.asks_secret()
-            && (has_prompt() || self.pty.as_ref().is_some_and(|pty| pty.is_shell_reading()))
+            && (self.has_text_before_cursor()
+                || self.pty.as_ref().is_some_and(|pty| pty.is_shell_reading()))
     }
 
     pub fn has_unfinished_line(&self) -> bool {

@@ -162,6 +162,7 @@ pub(super) fn check(summary: &Summary) -> Result<(), Broken> {
         let last = activity.last_command.as_ref();
         fits(&activity.command)
             && fits(&activity.cwd)
+            && fits(&activity.program_title)
             && last.is_none_or(|last| fits(&last.command))
     };
     let is_bounded = fits(&summary.folder)

@@ -24,7 +24,11 @@ impl Emulator {
             return;
         };
         match command {
-            0 | 2 => self.title = Some(String::from_utf8_lossy(&fields.join(&b';')).into_owned()),
+            0 | 2 => {
+                let title = String::from_utf8_lossy(&fields.join(&b';')).into_owned();
+                self.events.push(Event::Title(title.clone()));
+                self.title = Some(title);
+            }
             4 => {
                 for pair in fields.chunks_exact(2) {
                     if let Some(index) = number(pair[0]) {

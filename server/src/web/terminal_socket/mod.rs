@@ -37,6 +37,8 @@ use lateness::Lateness;
 
 /// How long a removed terminal's viewer has to take its last frames.
 const FAREWELL: Duration = Duration::from_secs(1);
+/// Enough for a page to reload, and short enough that a closed one soon passes the lead on.
+const SEAT_KEPT: Duration = Duration::from_secs(3);
 const CLIENT_ID_BYTES: usize = 128;
 const REMOVED: Close = Close::new(close_code::TERMINAL_REMOVED, "The terminal was closed.");
 
@@ -77,6 +79,7 @@ pub async fn upgrade(
                 handshake_done: CancellationToken::new(),
                 exit_sent: Notify::new(),
                 watch_only: AtomicBool::new(false),
+                keeps_seat: AtomicBool::new(false),
                 frames_sent: AtomicU64::new(0),
                 lateness: Mutex::default(),
             };
@@ -101,6 +104,7 @@ struct TerminalSocket {
     handshake_done: CancellationToken,
     exit_sent: Notify,
     watch_only: AtomicBool,
+    keeps_seat: AtomicBool,
     frames_sent: AtomicU64,
     lateness: Mutex<Lateness>,
 }
@@ -151,11 +155,18 @@ impl TerminalSocket {
                 None => std::future::pending().await,
             }
         };
-        tokio::select! {
+        let closed = tokio::select! {
             never = stay_current => Ok(never),
             closed = receive => closed,
             closed = self.deliver(&viewer) => closed,
+        };
+        if self.keeps_seat.load(Relaxed) {
+            tokio::spawn(async move {
+                sleep(SEAT_KEPT).await;
+                drop(viewer);
+            });
         }
+        closed
     }
 
     async fn hello(&self) -> Result<Hello, Close> {
@@ -290,17 +301,21 @@ impl TerminalSocket {
         Ok(())
     }
 
-    /// Takes the length of the input, if that is what has come.
-    fn may_act(&self, bytes: usize) -> Result<(), ApiError> {
+    fn check_not_watching(&self) -> Result<(), ApiError> {
         match self.watch_only.load(Relaxed) {
             true => {
                 Err(ErrorCode::NotAllowed.with("You are only watching. Turn off Watch only first."))
             }
-            false => self
-                .lateness
-                .lock()
-                .check(self.connection.greatest_age(), bytes),
+            false => Ok(()),
         }
+    }
+
+    /// Takes the length of the input, if that is what has come.
+    fn may_act(&self, bytes: usize) -> Result<(), ApiError> {
+        self.check_not_watching()?;
+        self.lateness
+            .lock()
+            .check(self.connection.greatest_age(), bytes)
     }
 
     async fn handle(&self, viewer: &Viewer, message: ClientMessage) -> Result<(), ApiError> {
@@ -323,9 +338,10 @@ impl TerminalSocket {
             ClientMessage::Resize(size) => viewer.wish(Wish::Resize(size)).await,
             ClientMessage::Theme { theme } => viewer.wish(Wish::Theme(theme)).await,
             ClientMessage::Lead => {
-                self.may_act(0)?;
+                self.check_not_watching()?;
                 viewer.wish(Wish::Lead).await;
             }
+            ClientMessage::KeepSeat => self.keeps_seat.store(true, Relaxed),
             ClientMessage::Clear => {
                 self.may_act(0)?;
                 viewer.wish(Wish::Clear).await;

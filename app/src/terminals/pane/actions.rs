@@ -1,0 +1,122 @@
+//! What a pane's menus offer.
+
+use icondata_lu::{
+    LuClipboardPaste, LuCopy, LuDownload, LuEraser, LuLink, LuLogOut, LuPencil, LuPower,
+    LuTextSelect, LuUpload, LuX,
+};
+use leptos::prelude::*;
+use model::shortcuts::Shortcut;
+use protocol::ClientMessage;
+
+use super::Pane;
+use crate::ui::{Action, Question};
+
+impl Pane {
+    /// In groups, for a right click and the palette.
+    pub fn actions(self) -> Vec<Vec<Action>> {
+        let clipboard = vec![
+            Action::new(LuCopy, "Copy", move || self.copy_selection())
+                .with_keys(Shortcut::Copy.keys()),
+            Action::new(LuClipboardPaste, "Paste", move || {
+                self.paste_from_clipboard()
+            })
+            .with_keys(Shortcut::Paste.keys()),
+        ];
+        [vec![clipboard], self.other_actions(Vec::new())].concat()
+    }
+
+    /// For the menu beside the buttons that copy and paste.
+    pub fn more_actions(self) -> Vec<Vec<Action>> {
+        self.other_actions(Vec::from_iter(
+            (!self.is_embedded).then(|| self.terminals.palette_action()),
+        ))
+    }
+
+    fn other_actions(self, mut of_app: Vec<Action>) -> Vec<Vec<Action>> {
+        let terminals = self.terminals;
+        let mut output = vec![
+            Action::new(LuTextSelect, "Select text", move || {
+                self.shows_text.set(true)
+            }),
+            Action::new(LuDownload, "Save output", move || self.save_output()),
+            Action::new(LuEraser, "Clear", move || self.clear()),
+        ];
+        let mut terminal = vec![
+            Action::new(LuUpload, "Upload files", move || self.pick_files()),
+            Action::new(LuLink, "Copy link", move || self.copy_link()),
+        ];
+        let mut ending = Vec::new();
+        if self.can_manage() {
+            terminal.push(Action::new(LuPencil, "Rename", move || {
+                terminals.rename(self.id())
+            }));
+            let is_running = self.info.get().is_some_and(|info| info.exit_code.is_none());
+            if self.room.is_some() && is_running {
+                ending.push(Action::new(LuPower, "End for everyone", move || {
+                    terminals.end_for_everyone(self.id())
+                }));
+            }
+        }
+        if !self.is_embedded {
+            output.insert(0, terminals.search_action());
+            ending.push(self.close_action());
+            // A phone shows one pane at a time, and its drawer adds them.
+            if !self.page.device.is_phone.get() {
+                of_app.splice(
+                    ..0,
+                    terminals
+                        .split_actions()
+                        .into_iter()
+                        .chain(terminals.zoom_action()),
+                );
+            }
+        }
+        let own = |group: Vec<Action>| {
+            group
+                .into_iter()
+                .map(|action| action.after(move || self.activate()))
+                .collect()
+        };
+        vec![own(output), terminal, own(of_app), ending]
+    }
+
+    pub(super) fn close_action(self) -> Action {
+        let (icon, label) = match self.room {
+            Some(_) => (LuLogOut, "Leave"),
+            None => (LuX, "Close pane"),
+        };
+        let (terminals, id) = (self.terminals, self.id());
+        Action::new(icon, label, move || terminals.close(vec![id.clone()]))
+            .with_keys(Shortcut::ClosePane.keys())
+    }
+
+    pub fn clear(self) {
+        self.tasks.spawn(self.ask_and_clear());
+    }
+
+    /// Nothing brings the lines back, so it asks if they are other people's too, or a finger may have strayed.
+    async fn ask_and_clear(self) {
+        let whose = if self.room.is_some() {
+            "for everyone in it"
+        } else {
+            "on all of your devices"
+        };
+        let question = Question {
+            title: format!("Clear {}?", self.title()),
+            detail: format!("Its screen and scrollback are erased {whose}."),
+            action: "Clear",
+            is_destructive: true,
+            ..Question::default()
+        };
+        let asks = self.room.is_some() || self.page.device.is_touch.get_untracked();
+        if !asks || self.page.questions.confirm(question).await {
+            match self.connection.link() {
+                Some(link) => link.send(&ClientMessage::Clear),
+                None => self
+                    .page
+                    .toasts
+                    .warn("The terminal cannot be cleared while it is disconnected."),
+            }
+        }
+    }
+}
