@@ -38,6 +38,12 @@ impl Lines {
         };
     }
 
+    /// A fresh shell has taken a terminal's place. A secret was for the old one alone.
+    pub fn pass_on(&mut self, old: &TerminalId, new: &TerminalId) {
+        let line = self.0.remove(old).filter(|line| !line.is_secret);
+        self.0.extend(line.map(|line| (new.clone(), line)));
+    }
+
     /// Keeps the lines for which `keeps`, given the terminal and whether the line is secret, is true.
     pub fn retain(&mut self, keeps: impl Fn(&TerminalId, bool) -> bool) {
         self.0.retain(|id, line| keeps(id, line.is_secret));

@@ -101,12 +101,23 @@ pub fn ChannelsApp() -> impl IntoView {
             <rail::TerminalRail id />
         }
     };
+    let unread_elsewhere = Signal::derive(move || {
+        let team = feed.team.read();
+        let others = team
+            .channels
+            .iter()
+            .filter(|other| shown_id.read().as_ref() != Some(&other.id));
+        others.map(Channel::unread).sum()
+    });
     let heading = move |channel: Channel| view! { <ChannelIcon audience=channel.audience /><span>{channel.name}</span> };
     view! {
         <div class="chat-app" class:is-narrow=is_narrow node_ref=root>
             <TitleBar app=App::TeamChat>
                 <Show when=move || is_narrow.get()>
-                    <IconButton icon=LuMenu label="Channels menu" on:click=move |_| shows_drawer.set(true) />
+                    <div class="channels-menu">
+                        <IconButton icon=LuMenu label="Channels menu" on:click=move |_| shows_drawer.set(true) />
+                        <Unread count=unread_elsewhere />
+                    </div>
                 </Show>
                 <h2 class="channel-heading">{move || channel.get().map(heading)}</h2>
                 <span class="spacer"></span>

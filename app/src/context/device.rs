@@ -78,24 +78,27 @@ impl Device {
             )
         };
         // No browser says so. The page is just shorter than it has been at this width.
-        let tallest = StoredValue::new((0.0, 0.0));
+        let tallest = StoredValue::new([(0.0, 0.0); 2]);
         let has_keyboard = Memo::new(move |_| {
             let (width, height) = (page_size().0, area.get().map_or(0.0, |(_, height)| height));
-            tallest.update_value(|known| {
-                *known = (
-                    width,
-                    if known.0 == width {
-                        height.max(known.1)
-                    } else {
-                        height
-                    },
-                )
-            });
+            // One for each way that a phone can be held.
+            let mut known = tallest.write_value();
+            if known[0].0 != width {
+                known.swap(0, 1);
+            }
+            known[0] = (
+                width,
+                if known[0].0 == width {
+                    height.max(known[0].1)
+                } else {
+                    height
+                },
+            );
             let is_typing = matches!(
                 document().query_selector(":is(input, textarea):focus"),
                 Ok(Some(_))
             );
-            is_coarse.get() && is_typing && tallest.get_value().1 - height > LEAST_KEYBOARD
+            is_coarse.get() && is_typing && known[0].1 - height > LEAST_KEYBOARD
         });
         Self {
             has_keyboard: has_keyboard.into(),

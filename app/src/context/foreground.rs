@@ -19,9 +19,10 @@ pub struct Foreground {
 }
 
 impl Foreground {
-    pub(super) fn watch() -> Self {
+    /// `is_unasked` if the page loaded itself.
+    pub(super) fn watch(is_unasked: bool) -> Self {
         let came = Trigger::new();
-        let last_used = StoredValue::new(now());
+        let last_used = StoredValue::new(if is_unasked { f64::MIN } else { now() });
         let come = move || {
             if !document().hidden() {
                 last_used.set_value(now());

@@ -56,7 +56,7 @@ impl PageContext {
         let device = Device::watch();
         let windows = Windows::new(device);
         Self {
-            foreground: Foreground::watch(),
+            foreground: Foreground::watch(upgrade::caused_this_load()),
             windows,
             sight: Sight::new(device, windows),
             feed: Feed::connect(device.wake, signed_in.clone()),

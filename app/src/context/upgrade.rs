@@ -64,6 +64,11 @@ impl Upgrade {
     }
 }
 
+/// Until the server has named its build.
+pub(super) fn caused_this_load() -> bool {
+    last_tried().read().is_some_and(|build| !build.is_empty())
+}
+
 fn last_tried() -> Slot<String> {
     Slot::for_this_tab("reloaded-for")
 }

@@ -77,6 +77,12 @@ impl Windows {
 
     /// Shows an app, and gives it the keyboard.
     pub fn summon(self, app: App) {
+        // Even if the app has no box that wants them, keys must not go on to the last one's.
+        if let Ok(Some(field)) = document().query_selector(".window textarea:focus")
+            && untrack(|| self.front()) != Some(app)
+        {
+            let _ = field.unchecked_into::<web_sys::HtmlElement>().blur();
+        }
         self.show(app);
         self.summoned.notify();
     }

@@ -209,6 +209,7 @@ impl Terminals {
             if self.closing.write().insert(old.clone()) {
                 spawn_local(self.end(old.clone()));
             }
+            self.touch.pass_on(&old, &new);
             Edit::Replace { old, new }
         });
     }

@@ -142,6 +142,7 @@ impl Terminals {
                 };
                 let place = |new: &TerminalId| {
                     self.replacements.write().insert(new.clone());
+                    self.touch.pass_on(&old, new);
                     self.layout.edit(Edit::Replace {
                         old,
                         new: new.clone(),

@@ -11,7 +11,7 @@ use super::alerts::Alerts;
 use super::alshival::Pausing;
 use super::keyboard::Keyboard;
 use super::layout::Layout;
-use super::pane::Pane;
+use super::pane::{Pane, was_led_here};
 use super::phone::Touch;
 use super::uploads::Uploads;
 use crate::context::{App, PageContext};
@@ -47,7 +47,8 @@ pub struct Terminals {
     pub(super) touch: Touch,
     /// An on-screen keyboard raised by a picker's search must not resize a shell.
     pub(super) is_picking: RwSignal<bool>,
-    /// Launches that connect without being shown, because the keyboard was in use.
+    /// Those that connect without being shown: launches that came while the keyboard was in use,
+    /// and Team Terminals whose lead is kept through a reload.
     pub(super) in_background: RwSignal<HashSet<TerminalId>>,
     /// Pauses that are on their way, and the outcomes of the latest.
     pub(super) pauses: RwSignal<HashMap<TerminalId, Pausing>>,
@@ -74,7 +75,14 @@ impl Terminals {
             shows: Overlays::default(),
             touch: Touch::new(page),
             is_picking: RwSignal::new(false),
-            in_background: RwSignal::default(),
+            in_background: RwSignal::new(
+                arrangement
+                    .get_untracked()
+                    .team_ids
+                    .into_iter()
+                    .filter(was_led_here)
+                    .collect(),
+            ),
             pauses: RwSignal::default(),
             keyboard: Keyboard::new(page.toasts),
             uploads: Uploads::new(page.toasts, arrangement),

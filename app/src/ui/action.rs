@@ -45,10 +45,18 @@ impl Action {
 
     /// The same action, with a step before it.
     pub fn after(self, first: impl Fn() + Send + Sync + 'static) -> Self {
+        self.only_if(move || {
+            first();
+            true
+        })
+    }
+
+    pub fn only_if(self, may_run: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         let then = self.run;
         let run = Arc::new(move || {
-            first();
-            then();
+            if may_run() {
+                then();
+            }
         });
         Self { run, ..self }
     }

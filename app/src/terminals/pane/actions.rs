@@ -22,7 +22,11 @@ impl Pane {
             })
             .with_keys(Shortcut::Paste.keys()),
         ];
-        [vec![clipboard], self.other_actions(Vec::new())].concat()
+        [
+            vec![self.while_mounted(clipboard)],
+            self.other_actions(Vec::new()),
+        ]
+        .concat()
     }
 
     /// For the menu beside the buttons that copy and paste.
@@ -77,7 +81,24 @@ impl Pane {
                 .map(|action| action.after(move || self.activate()))
                 .collect()
         };
-        vec![own(output), terminal, own(of_app), ending]
+        [own(output), terminal, own(of_app), ending]
+            .map(|group| self.while_mounted(group))
+            .into()
+    }
+
+    /// A menu can outlast its pane, which another device may close.
+    pub(super) fn while_mounted(self, actions: Vec<Action>) -> Vec<Action> {
+        let toasts = self.page.toasts;
+        let is_there = move || {
+            if !self.is_mounted() {
+                toasts.warn("That terminal has gone.");
+            }
+            self.is_mounted()
+        };
+        actions
+            .into_iter()
+            .map(|action| action.only_if(is_there))
+            .collect()
     }
 
     pub(super) fn close_action(self) -> Action {
@@ -110,6 +131,7 @@ impl Pane {
         };
         let asks = self.room.is_some() || self.page.device.is_touch.get_untracked();
         if !asks || self.page.questions.confirm(question).await {
+            self.finish_line();
             match self.connection.link() {
                 Some(link) => link.send(&ClientMessage::Clear),
                 None => self

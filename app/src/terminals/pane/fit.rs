@@ -115,7 +115,7 @@ impl Pane {
             .then(|| Action::new(icon, label, toggle));
         let fit = (!self.is_watching())
             .then(|| Action::new(LuScan, "Fit to my screen", move || self.take_layout()));
-        zoom.into_iter().chain(fit).collect()
+        self.while_mounted(zoom.into_iter().chain(fit).collect())
     }
 
     /// Pans a grid that does not fit so that the cursor is in view, and keeps banners off it.

@@ -125,16 +125,20 @@ impl Pane {
 
     /// Returns whether the bytes are on their way.
     pub fn send(self, bytes: &[u8]) -> bool {
-        let diverted = if is_report(bytes) {
-            None
-        } else {
-            self.finish_line();
-            self.terminals.keyboard.divert(bytes)
-        };
+        if is_report(bytes) {
+            self.forget_confirmed_line();
+            return self.send_here(bytes);
+        }
+        self.finish_line();
+        self.send_keys(bytes)
+    }
+
+    pub(super) fn send_keys(self, bytes: &[u8]) -> bool {
+        let diverted = self.terminals.keyboard.divert(bytes);
         diverted.unwrap_or_else(|| self.send_here(bytes))
     }
 
-    pub(super) fn send_here(self, bytes: &[u8]) -> bool {
+    fn send_here(self, bytes: &[u8]) -> bool {
         if untrack(|| self.is_watching()) {
             // The server refuses it too, but a key pressed as the switch is thrown may pass that.
             if !bytes.starts_with(b"\x1b[") {

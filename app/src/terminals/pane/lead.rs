@@ -25,6 +25,11 @@ fn kept_seat(id: &TerminalId) -> Slot<Seat> {
     Slot::for_this_tab(&format!("seat.{id}"))
 }
 
+/// Whether the page before this one, in the same browser tab, had the lead.
+pub fn was_led_here(id: &TerminalId) -> bool {
+    kept_seat(id).read().is_some()
+}
+
 #[derive(Clone, Copy)]
 pub struct Lead {
     pub client_id: StoredValue<String>,
@@ -64,12 +69,11 @@ impl Pane {
     pub(super) fn follow_person(self) {
         let foreground = self.page.foreground;
         let lead = self.lead;
-        Effect::new(move || {
-            // The Terminal app may be showing the same terminal.
-            if !self.is_embedded {
-                foreground.came.track();
-            }
-            if self.room.is_none() && self.is_in_view.get() && foreground.is_attended() {
+        Effect::new(move |ran_before: Option<()>| {
+            foreground.came.track();
+            // The Terminal app may be showing the same terminal, so a chat's pane asks only as it opens.
+            let may_ask = self.room.is_none() && !(self.is_embedded && ran_before.is_some());
+            if may_ask && self.is_in_view.get() && foreground.is_attended() {
                 lead.is_wanted.set(!lead.is_held.get_untracked());
                 spawn_owned(async move {
                     next_frame().await;

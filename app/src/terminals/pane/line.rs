@@ -22,33 +22,36 @@ pub struct SentLine {
 impl Pane {
     /// Types the text, and `then` a key. Returns false if the text has not gone.
     pub async fn send_line(self, text: &str, is_secret: bool, then: Option<Key>) -> bool {
-        if self.connection.link().is_none() {
+        // Without the event socket, nothing says that a password is still being asked for.
+        if self.connection.link().is_none()
+            || is_secret && !self.page.feed.is_current.get_untracked()
+        {
             self.page
                 .toasts
                 .warn("The terminal is disconnected. Your text is still in the box.");
             return false;
         }
-        let mut rest = text.trim_end_matches(['\r', '\n']);
+        let line = text.trim_end_matches(['\r', '\n']);
         let is_modified = self.terminals.touch.modifiers.get_untracked() != Modifiers::default();
-        if let Some(first) = rest.chars().next().filter(|_| is_modified) {
-            rest = &rest[first.len_utf8()..];
-            let is_sent = self.press(Key::Character(first));
-            // Ctrl+X is a whole command.
-            if !is_sent || rest.is_empty() {
-                return is_sent;
-            }
+        // Ctrl+X is a whole command. After a longer line, the modifier is for the key that follows.
+        if let Some(character) = line.parse().ok().filter(|_| is_modified) {
+            return self.press(Key::Character(character));
         }
         self.emulator().scroll_to_end();
-        let is_sent = match is_typed(rest) {
-            true => rest.is_empty() || self.send(rest.as_bytes()),
-            false => !untrack(|| self.is_watching()) && self.paste(rest).await,
+        let is_sent = match is_typed(line) {
+            true => line.is_empty() || self.send(line.as_bytes()),
+            false => {
+                !untrack(|| self.is_watching())
+                    && self.paste(line).await
+                    && self.connection.link().is_some()
+            }
         };
         if !is_sent {
             return false;
         }
         let may_take_for_paste =
             self.emulator().modes().bracketed_paste() && !untrack(|| self.is_at_prompt());
-        if then == Some(ENTER) && !rest.is_empty() && may_take_for_paste {
+        if then == Some(ENTER) && !line.is_empty() && may_take_for_paste && !is_modified {
             self.sent_line.owes_enter.set_value(true);
             set_timeout(move || self.send_owed_enter(), BEFORE_ENTER);
         } else if let Some(key) = then {
@@ -68,7 +71,18 @@ impl Pane {
 
     fn send_owed_enter(self) {
         if self.sent_line.owes_enter.try_update_value(std::mem::take) == Some(true) {
-            self.send_here(b"\r");
+            self.send_keys(b"\r");
+        }
+    }
+
+    /// Before anything else is sent, whose loss would say nothing of the line.
+    pub(super) fn forget_confirmed_line(self) {
+        if self
+            .connection
+            .link()
+            .is_some_and(|link| !link.has_unconfirmed_input())
+        {
+            self.sent_line.text.set_value(None);
         }
     }
 

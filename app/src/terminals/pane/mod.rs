@@ -29,6 +29,7 @@ use crate::ui::Warnings;
 use crate::ui::task::Tasks;
 use api::terminals;
 use lead::Lead;
+pub use lead::was_led_here;
 use line::SentLine;
 pub use view::PaneView;
 

@@ -72,11 +72,18 @@ pub fn TouchInput() -> impl IntoView {
 /// A tap acts on release, so that scrolling the row presses nothing.
 #[component]
 fn KeyView(key: TouchKey, compose: ComposeBox) -> impl IntoView {
-    let modifiers = expect_context::<Terminals>().touch.modifiers;
-    let press = move || match key.does {
-        Does::Press(key) => untrack(|| compose.press(key)),
-        Does::HoldCtrl => modifiers.write().ctrl ^= true,
-        Does::HoldAlt => modifiers.write().alt ^= true,
+    let terminals = expect_context::<Terminals>();
+    let modifiers = terminals.touch.modifiers;
+    let press = move || {
+        // A modifier is for the next key, and not for a word that was begun before it.
+        terminals
+            .active()
+            .inspect(|pane| pane.emulator().commit_composition());
+        match key.does {
+            Does::Press(key) => untrack(|| compose.press(key)),
+            Does::HoldCtrl => modifiers.write().ctrl ^= true,
+            Does::HoldAlt => modifiers.write().alt ^= true,
+        }
     };
     let is_on = move || match key.does {
         Does::Press(_) => None,

@@ -57,8 +57,16 @@ impl Touch {
         lines.retain(|id, is_secret| !is_secret || asks_secret(id));
         if lines != *self.lines.read_untracked() {
             page.toasts.tell(SECRET_DROPPED);
-            self.lines.set(lines);
         }
+        // The word of a prompt can come after its password has been pasted.
+        for info in list.terminals.iter().filter(|info| info.asks_secret) {
+            lines.write(&info.id, lines.text(&info.id).to_owned(), true);
+        }
+        self.lines.set(lines);
+    }
+
+    pub fn pass_on(self, old: &TerminalId, new: &TerminalId) {
+        self.lines.write().pass_on(old, new);
     }
 
     /// Unless something else has been written since.
