@@ -85,6 +85,15 @@ export async function openChat(desktop: Desktop): Promise<Locator> {
   return chat;
 }
 
+/** Team Chat with room for its list of channels, which the panel keeps in a drawer. */
+export async function openWideChat(desktop: Desktop): Promise<Locator> {
+  const chat = await openChat(desktop);
+  await chat.getByRole('button', { name: /^Window:/ }).click();
+  await desktop.page.getByRole('menuitem', { name: 'Float' }).click();
+  await expect(chat.getByRole('navigation', { name: 'Channels' })).toBeVisible();
+  return chat;
+}
+
 interface Fixtures {
   /** Options for `test.use`. */
   auth: 'accounts' | 'proxy';

@@ -16,8 +16,6 @@ import type { SignInLink, Team } from '../support/wire.ts';
 
 const IMAGES = fileURLToPath(new URL('../../docs/images', import.meta.url));
 const LAPTOP = { viewport: { width: 1280, height: 720 } };
-/** Room for two whole toolbars side by side. */
-const WIDE = { viewport: { width: 1500, height: 680 } };
 const PROJECT = 'forecast';
 
 const SOURCE = `// Turns hourly readings into a daily summary.
@@ -86,15 +84,10 @@ async function run(desktop: Desktop, line: string, output: string): Promise<void
   await desktop.pane.prompt();
 }
 
-async function snap({ page }: Desktop, window: string, side: string): Promise<void> {
-  await page.getByRole('region', { name: window, exact: true }).getByRole('button', { name: /^Window:/ }).click();
-  await page.getByRole('menuitem', { name: side }).click();
-}
-
 async function save({ page }: Desktop, name: string): Promise<void> {
   await page.mouse.move(0, 0);
-  // A pane's header spells out the temporary folder.
-  await page.screenshot({ path: join(IMAGES, `${name}.png`), style: '.pane-folder { visibility: hidden }' });
+  // The status bar spells out the temporary folder.
+  await page.screenshot({ path: join(IMAGES, `${name}.png`), style: '.status-folder { visibility: hidden }' });
 }
 
 async function shootDesktop(browser: Browser, admin: Teammate): Promise<void> {
@@ -122,11 +115,10 @@ async function shootTeam(browser: Browser, admin: Teammate, teammate: Teammate):
   await teammate.say(channel, 'Looks right. Committing it now.');
   const { id } = await admin.teamTerminal(channel, 'Pairing');
 
-  const desktop = await open(browser, admin, `/t/${id}`, WIDE);
-  await snap(desktop, 'Terminal', 'Snap left');
-  const chat = await openChat(desktop);
-  await chat.getByRole('button', { name: channel.name }).click();
-  await snap(desktop, 'Team Chat', 'Snap right');
+  const desktop = await open(browser, admin, `/t/${id}`, LAPTOP);
+  await openChat(desktop);
+  await desktop.button('Channels menu').click();
+  await desktop.dialog('Team Chat').getByRole('button', { name: channel.name }).click();
   await desktop.pane.host.click();
   await run(desktop, 'git diff --unified=1', '|| 1');
 
@@ -143,14 +135,11 @@ async function shootTeam(browser: Browser, admin: Teammate, teammate: Teammate):
 /** The answers are scripted, which the README's caption must say. */
 async function shootAlshival(browser: Browser, admin: Teammate, agent: ScriptedAgent): Promise<void> {
   const { id } = await admin.createTerminal({ title: 'Git' });
-  const desktop = await open(browser, admin, `/t/${id}`, WIDE);
-  await snap(desktop, 'Terminal', 'Snap left');
-  await desktop.pane.host.click();
+  const desktop = await open(browser, admin, `/t/${id}`, LAPTOP);
   await run(desktop, 'git log --oneline', COMMITS[0][0]);
   await run(desktop, 'git rebase v0.1', 'unstaged changes');
 
   const chat = await ChatWindow.open(desktop);
-  await snap(desktop, 'Alshival', 'Snap right');
   await chat.send('Why did that fail?');
   const turn = await agent.nextTurn();
   await turn.useTool('read_terminal', { terminal_id: id });

@@ -73,6 +73,11 @@ impl Arrangement {
         {
             self.adopt(old);
         }
+        // A position counts the tabs that were adopted too lately to have been stored.
+        if let Edit::MoveTab { .. } = edit {
+            let own = view.panes().into_iter().filter(|id| !view.team_ids.contains(id));
+            own.for_each(|id| self.adopt(&id));
+        }
         self.apply(edit);
         view.team_ids
             .iter()
@@ -151,6 +156,18 @@ mod tests {
             [["a", "b"]]
         );
         assert_eq!(stored_after(&[(1, adopt), (0, split())]), [["a", "b"]]);
+    }
+
+    #[test]
+    fn a_move_among_tabs_that_are_not_stored_yet_is_kept() {
+        let mut stored = Arrangement::default();
+        stored.select(&"a".into());
+        let mut view = stored.clone();
+        view.adopt(&"b".into());
+        let edit = Edit::MoveTab { id: "a".into(), position: 1 };
+        view.apply(&edit);
+        stored.apply_from(&view, &edit);
+        assert_eq!(stored.panes(), ["b".into(), "a".into()]);
     }
 
     #[test]

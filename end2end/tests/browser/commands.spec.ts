@@ -65,3 +65,15 @@ test('a right click gives a menu for that pane, unless its program wants the mou
   await second.host.click({ button: 'right', modifiers: ['Shift'] });
   await expect(page.getByRole('menu')).toBeVisible();
 });
+
+test('an action on a terminal that has gone meanwhile says so', async ({ desktop, page, admin }) => {
+  const { id } = await admin.createTerminal({ title: 'Doomed' });
+  await desktop.tab('Doomed').click();
+  await desktop.paneNamed('Doomed').prompt();
+  await page.keyboard.press('Control+Shift+G');
+  await page.keyboard.type('clear');
+  await admin.endTerminal(id);
+  await expect(desktop.tab('Doomed')).toBeHidden();
+  await page.keyboard.press('Enter');
+  await expect(desktop.toasts).toContainText('That terminal has gone.');
+});

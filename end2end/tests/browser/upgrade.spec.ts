@@ -5,7 +5,7 @@ import { NETWORK_ERRORS } from '../../support/browser-fixtures.ts';
 import type { Desktop } from '../../support/desktop.ts';
 import { Phone, PHONES } from '../../support/phone.ts';
 import type { Server } from '../../support/server.ts';
-import { expect, openChat, test, type Teammate } from '../../support/team.ts';
+import { expect, openWideChat, test, type Teammate } from '../../support/team.ts';
 
 const BUILD_IN_HTML = /(&quot;build&quot;:&quot;)\w+/;
 
@@ -58,7 +58,7 @@ test('it reloads after an upgrade, keeping drafts, and not after a mere restart'
   const desktop = await browserOf(admin);
   const upgrade = await Upgrade.awaitedBy(desktop.page, server);
   await desktop.pane.prompt();
-  const chat = await openChat(desktop);
+  const chat = await openWideChat(desktop);
   const channelBox = chat.getByPlaceholder('Message Everyone');
   await channelBox.fill('Half a thought');
   const window = await ChatWindow.open(desktop);

@@ -64,6 +64,11 @@ test('a line is typed, not pasted, and keys keep their order around it', async (
   await phone.key('Ctrl').tap();
   await phone.beginWord('x');
   expect(await program.take(), 'in the terminal itself').toBe('doc/s\x18');
+
+  await phone.beginWord('ls');
+  await phone.key('Ctrl').tap();
+  await phone.beginWord('c');
+  expect(await program.take(), 'a modifier is not for a word begun before it').toBe('ls\x03');
 });
 
 test('each terminal has its own line, and a password is masked and never outlives its prompt', async ({ phone, page, alice }) => {

@@ -2,7 +2,7 @@
 import { Person } from '../../support/api.ts';
 import { NETWORK_ERRORS } from '../../support/browser-fixtures.ts';
 import { PHONES } from '../../support/phone.ts';
-import { expect, openChat, test } from '../../support/team.ts';
+import { expect, openChat, openWideChat, test } from '../../support/team.ts';
 
 test.use({ plainShell: false, expectedErrors: NETWORK_ERRORS });
 
@@ -23,7 +23,10 @@ test('messages are live, counted until read, paged, and caught up after a restar
   await expect(unread).toBeHidden();
 
   await bo.say(await bo.restrictedChannel('Inner', [admin]), 'Elsewhere');
+  await expect(chat.locator('.channels-menu').getByLabel('1 unread')).toBeVisible();
+  await desktop.button('Channels menu').click();
   await expect(desktop.button(/^Inner/).getByLabel('1 unread')).toBeVisible();
+  await desktop.page.keyboard.press('Escape');
   await server.restart();
   await bo.say(everyone, 'While you were away');
   await expect(messages.last()).toContainText('While you were away');
@@ -58,7 +61,7 @@ test('HTML in a name, a title or a message stays text, and Markdown makes only s
   ];
   for (const text of texts) await author.say(channel, text);
 
-  const chat = await openChat(desktop);
+  const chat = await openWideChat(desktop);
   await chat.getByRole('button', { name: markup }).click();
   await desktop.button('Terminals').click();
   await expect(chat.getByRole('article')).toHaveCount(texts.length);
@@ -128,6 +131,7 @@ test('a person adds a phone, sees it listed, and signs it out', async ({ server,
 test('Send works after a change of channel, and a reload leaves that channel in front', async ({ desktop, admin }) => {
   const channel = await admin.restrictedChannel('Inner', []);
   const chat = await openChat(desktop);
+  await desktop.button('Channels menu').click();
   await desktop.button('Inner').click();
   await chat.getByPlaceholder('Message Inner').fill('Hello');
   await desktop.button('Send message').click();

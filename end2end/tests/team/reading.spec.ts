@@ -1,6 +1,6 @@
 // A reader of Team Chat keeps their place.
 import type { Locator } from '@playwright/test';
-import { expect, openChat, test, type Teammate } from '../../support/team.ts';
+import { expect, openChat, openWideChat, test, type Teammate } from '../../support/team.ts';
 import { until } from '../../support/wait.ts';
 import type { Channel } from '../../support/wire.ts';
 
@@ -112,7 +112,7 @@ test('someone at the end follows live messages, however tall, without fetching t
 test('a minimised window keeps the place of its reader', async ({ admin, enrol, visit }) => {
   const channel = await fill(admin, enrol, 50, 50);
   const desktop = await visit(admin, await admin.createTerminal());
-  const chat = await openChat(desktop);
+  const chat = await openWideChat(desktop);
   await message(chat, 15).evaluate((element) => element.scrollIntoView({ block: 'center' }));
   await expect(desktop.button('Jump to latest')).toBeVisible();
   const before = await onScreen(chat);

@@ -1,6 +1,6 @@
 // What a page does when its person loses access, or only watches.
 import { NETWORK_ERRORS } from '../../support/browser-fixtures.ts';
-import { expect, expectFlash, openChat, test } from '../../support/team.ts';
+import { expect, expectFlash, openWideChat, test } from '../../support/team.ts';
 import { run } from '../server/shell.ts';
 
 test.use({ expectedErrors: NETWORK_ERRORS });
@@ -23,7 +23,7 @@ test('what a removed member goes on typing reaches neither another shell nor ano
   await own.waitForText('6*7');
   expect.soft(own.text()).not.toContain('stray');
 
-  const chat = await openChat(desktop);
+  const chat = await openWideChat(desktop);
   await desktop.button('Second').click();
   await expect(chat.getByPlaceholder('Message Second')).toBeFocused();
   await admin.call('channels/remove_member', { channel_id: second.id, user_id: bo.id });

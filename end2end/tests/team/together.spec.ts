@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Person } from '../../support/api.ts';
 import type { Desktop } from '../../support/desktop.ts';
 import { Phone, PHONES } from '../../support/phone.ts';
-import { expect, expectFlash, openChat, test } from '../../support/team.ts';
+import { expect, expectFlash, openChat, openWideChat, test } from '../../support/team.ts';
 
 test.use({ plainShell: false });
 
@@ -18,7 +18,7 @@ test('a team invites, chats, shares vim, hands over the layout, reacts and remov
   const bo = await browserOf(stranger, { viewport: { width: 1100, height: 700 } });
   const cy = await Phone.of((await browserOf(stranger, PHONES['390x844'])).page);
   const everyone = [ada, bo, cy];
-  const chat = await openChat(ada);
+  const chat = await openWideChat(ada);
 
   await test.step('invite', async () => {
     await chat.getByRole('button', { name: 'Invite people' }).click();
@@ -45,6 +45,7 @@ test('a team invites, chats, shares vim, hands over the layout, reacts and remov
     await ada.paneNamed('Team Terminal 1').prompt();
 
     await openChat(bo);
+    await bo.button('Channels menu').click();
     await bo.button(/^Release/).click();
     await expect(bo.page.locator('.markdown strong')).toHaveText('vim');
     await bo.button('Join Team Terminal 1').click();

@@ -4,7 +4,7 @@ import { ChatWindow } from '../../support/alshival/chat-window.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
 import { NETWORK_ERRORS } from '../../support/browser-fixtures.ts';
 import { Desktop } from '../../support/desktop.ts';
-import { openChat } from '../../support/team.ts';
+import { openChat, openWideChat } from '../../support/team.ts';
 import { callsTo } from './calls.ts';
 
 const channelBox = (page: Page, name = 'Everyone') => page.getByPlaceholder(`Message ${name}`);
@@ -14,7 +14,7 @@ test.use({ expectedErrors: NETWORK_ERRORS });
 
 test('drafts in both chats last through closing their windows, a reload, and closing the page', async ({ server, desktop, page, context, admin }) => {
   await admin.restrictedChannel('Inner', []);
-  await openChat(desktop);
+  await openWideChat(desktop);
   await channelBox(page).fill('For everyone\n  in two lines 🎉');
   await desktop.button('Inner').click();
   await channelBox(page, 'Inner').fill('For a few');
@@ -49,7 +49,7 @@ test('a second tab wipes no draft, and one that was sent does not come back', as
   await openChat(desktop);
   await channelBox(page).fill('From the first tab');
   await (await ChatWindow.open(other)).box.fill('From the second tab');
-  await openChat(other);
+  await openWideChat(other);
   await expect(channelBox(other.page)).toHaveValue('From the first tab');
   await expect(channelBox(page)).toHaveValue('From the first tab');
 
@@ -58,8 +58,9 @@ test('a second tab wipes no draft, and one that was sent does not come back', as
   await expect(channelBox(other.page)).toHaveValue('');
   await expect(page.getByText('Sending…')).toHaveCount(0);
   await other.page.reload();
-  await expect(alshivalBox(other.page)).toHaveValue('From the second tab');
   await expect(channelBox(other.page)).toHaveValue('');
+  await ChatWindow.open(other);
+  await expect(alshivalBox(other.page)).toHaveValue('From the second tab');
 });
 
 test('a message that was still on its way at a reload comes back to the box', async ({ desktop, page, admin }) => {

@@ -2,7 +2,7 @@
 import { ChatWindow } from '../../support/alshival/chat-window.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
 import { Phone, PHONES } from '../../support/phone.ts';
-import { openChat } from '../../support/team.ts';
+import { openWideChat } from '../../support/team.ts';
 import { callsTo, holdCalls } from './calls.ts';
 import { doubleClick, doubleTap } from './double-press.ts';
 
@@ -71,7 +71,7 @@ test('on a slow link, each form makes one thing, however often its button is pre
     expect(calls, name).toMatchObject([{ request_id: expect.stringMatching(/\w/) }]);
   };
 
-  await openChat(desktop);
+  await openWideChat(desktop);
   await desktop.button('New channel').click();
   await desktop.dialog('New channel').getByLabel('Name', { exact: true }).fill('Release');
   await pressAgainAndAgain('Create channel', 'channels/create');

@@ -3,7 +3,7 @@ import { RequestError } from '@agentclientprotocol/sdk';
 import { ChatWindow } from '../../support/alshival/chat-window.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
 import { NETWORK_ERRORS } from '../../support/browser-fixtures.ts';
-import { command, expectFlash, openChat } from '../../support/team.ts';
+import { command, expectFlash, openChat, openWideChat } from '../../support/team.ts';
 import { gate } from '../alshival/gate.ts';
 
 test.use({ expectedErrors: NETWORK_ERRORS, permissions: ['clipboard-read', 'clipboard-write'] });
@@ -79,7 +79,7 @@ test('Retry takes the failed half-answer away, and a tool that Stop killed gets 
 test('a member’s switch moves back when the change fails, either way', async ({ desktop, page, admin, enrol }) => {
   await admin.restrictedChannel('Inner', [await enrol('Bo')]);
   await enrol('Cy');
-  await openChat(desktop);
+  await openWideChat(desktop);
   await desktop.button('Inner').click();
   await desktop.button('Members').click();
   const [bo, cy] = ['Bo', 'Cy'].map((name) => desktop.dialog('Members').getByRole('switch', { name }));
