@@ -7,7 +7,7 @@ type Maker = (random: Random) => (string | Step)[];
 
 const CSI = '\x1b[';
 const NARROW = [...'abcqx#_~ é─', 'a\xad', '\ufeff', '\x7f'];
-const WIDE = [...'漢字😀👩🏽\u3000'];
+const WIDE = [...'漢字😀👩🏽🫠\u3000'];
 const MARKS = [...'\u0301\u0308\u200d\ufe0f\u{e0067}'];
 const INVALID_UTF8 = ['80', 'ff', 'c3', 'c0af', 'e6bc', 'eda080', 'f09f98', 'f4908080', 'e08080'];
 const PRIVATE_MODES = [1, 2, 9, 12, 25, 45, 66, 1000, 1002, 1003, 1004, 1005, 1006, 1016, 2004, 2026, 2031];
@@ -57,6 +57,9 @@ const otherMode: Maker = (random) => [
     random.pick(['\x1b=', '\x1b>', `${CSI}${count(random)} q`]),
   ]),
 ];
+const keyboard: Maker = (random) => [
+  `${CSI}${random.pick([`>${count(random)}`, `<${count(random)}`, `=${count(random)};${random.pick(['', 1, 2, 3, 4])}`, '?'])}u`,
+];
 const screen: Maker = (random) => [switched(random, random.pick(['?47', '?1047', '?1049', '?1049']))];
 const save = oneOf('\x1b7', '\x1b8', `${CSI}s`, `${CSI}u`, `${CSI}?1048h`, `${CSI}?1048l`);
 const tabs = oneOf('\x1bH', '\x1bH', '\x88', `${CSI}g`, `${CSI}3g`, '\t');
@@ -87,7 +90,7 @@ const bytes: Maker = (random) => random.several(8, () => Buffer.of(random.betwee
 
 const PRINTING = [ascii, text, text, newline, control, position, move, pen];
 const EDITING = [...PRINTING, erase, erase, edit, edit, protection, repeat, link, layoutMode];
-const SETTINGS = [region, layoutMode, otherMode, screen, save, tabs, charset, reset, command];
+const SETTINGS = [region, layoutMode, otherMode, keyboard, screen, save, tabs, charset, reset, command];
 
 /** Each theme draws on a few makers, so that their combinations come up often. */
 export const THEMES = {
@@ -96,6 +99,7 @@ export const THEMES = {
   editing: EDITING,
   'regions and modes': [...PRINTING, region, region, layoutMode, layoutMode, edit, screen, save],
   settings: [ascii, newline, position, pen, ...SETTINGS],
+  'keyboard flags': [keyboard, keyboard, keyboard, screen, reset, save, ascii, position],
   'damaged output': [ascii, text, pen, invalid, invalid, broken, broken, query, command, bytes],
   reflow: [ascii, ascii, text, newline, newline, pen, link, resize],
   resizes: [...PRINTING, ascii, newline, erase, screen, save, tabs, region, resize, resize],

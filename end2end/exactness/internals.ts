@@ -59,6 +59,7 @@ export interface Core {
   buffers: { normal: Grid; alt: Grid; active: Grid };
   coreService: {
     isCursorHidden: boolean;
+    kittyKeyboard: object;
     modes: { insertMode: boolean };
     decPrivateModes: { origin: boolean; wraparound: boolean };
   };

@@ -61,6 +61,7 @@ export function stateOf(viewer: Viewer): State {
     pen: [style(viewer, pen), hex(pen.extended._ext & UNDERLINE_COLOR)],
     modes: [coreService.modes, { newline: viewer.emulator.terminal.options.convertEol }],
     'private modes and cursor shape': coreService.decPrivateModes,
+    'keyboard flags': coreService.kittyKeyboard,
     mouse: [mouseStateService.activeProtocol, mouseStateService.activeEncoding],
     charsets: [_charsetService.glevel, [0, 1, 2, 3].map((g) => charset(_charsetService.charsets[g]))],
     title: _inputHandler._windowTitle,

@@ -1,6 +1,6 @@
 // xterm.js without a browser, set up as the page sets it up.
-import unicode11 from '@xterm/addon-unicode11';
 import headless, { type Terminal } from '@xterm/headless';
+import { matchHost } from '../../public/emulator.mjs';
 
 export const SCROLLBACK_LINES = 10_000;
 
@@ -14,9 +14,9 @@ export class Emulator {
       scrollback: SCROLLBACK_LINES,
       allowProposedApi: true,
       logLevel: 'off',
+      vtExtensions: { kittyKeyboard: true },
     });
-    this.terminal.loadAddon(new unicode11.Unicode11Addon());
-    this.terminal.unicode.activeVersion = '11';
+    matchHost(this.terminal);
   }
 
   /** Resolves once the bytes are parsed. */

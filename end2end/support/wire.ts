@@ -8,6 +8,12 @@ export type AnswerStatus = "queued" | "waiting" | "answering" | "failed" | "done
 
 export type ApiError = { code: ErrorCode, message: string, };
 
+export type Appearance = { 
+/**
+ * A family's name. Empty for the usual one.
+ */
+font: string, scheme: Scheme, cursor: Cursor, };
+
 export type Attachment = { terminal_id: TerminalId, output: string, sequence: number, id: TerminalId, title: string, scope: Scope, status: Status, exit_code: number | null, cols: number, rows: number, agent_mode: AgentMode, 
 /**
  * A tool is at work in it, or just was.
@@ -140,7 +146,11 @@ backfill: boolean,
 /**
  * The client answers WebSocket pings at once, and wants late input dropped.
  */
-drop_late_input: boolean, cols: number, rows: number, } | { "type": "ack", frames: number, } | { "type": "resize" } & GridSize | { "type": "theme", theme: Theme, } | { "type": "lead" } | { "type": "keep_seat" } | { "type": "clear" } | { "type": "watch_only", on: boolean, } | { "type": "reaction", emoji: string | null, gif_token: string | null, } | { "type": "voice_join" } | { "type": "voice_leave" } | { "type": "voice_mute", muted: boolean, } | { "type": "voice_signal", to: number, signal: VoiceSignal, } | { "type": "ping" } | { "type": "unknown" };
+drop_late_input: boolean, look: Look, 
+/**
+ * The client takes `copy_offer` messages.
+ */
+copy_offers: boolean, cols: number, rows: number, } | { "type": "ack", frames: number, } | { "type": "resize" } & GridSize | { "type": "theme", theme: Theme, look: Look, } | { "type": "lead" } | { "type": "keep_seat" } | { "type": "clear" } | { "type": "reset" } | { "type": "watch_only", on: boolean, } | { "type": "reaction", emoji: string | null, gif_token: string | null, } | { "type": "voice_join" } | { "type": "voice_leave" } | { "type": "voice_mute", muted: boolean, } | { "type": "voice_signal", to: number, signal: VoiceSignal, } | { "type": "ping" } | { "type": "unknown" };
 
 export type Context = { 
 /**
@@ -148,7 +158,17 @@ export type Context = {
  */
 snapshots: Array<Attachment>, };
 
-export type Cursor = { row: number, col: number, };
+export type CopyOffer = { number: number, 
+/**
+ * Of the whole text. `None` if that is over [`crate::limits::COPY_BYTES`], and was dropped.
+ */
+bytes: number | null, 
+/**
+ * Its start, which is all of a short one.
+ */
+preview: string, };
+
+export type Cursor = "bar" | "block" | "underline";
 
 export type DeviceId = string;
 
@@ -215,6 +235,8 @@ export type LaunchId = string;
 export type LaunchState = "pending" | "claimed" | "started" | "failed" | "expired";
 
 export type LinkId = string;
+
+export type Look = { scheme: Scheme, cursor: Cursor, };
 
 export type MachineId = string;
 
@@ -290,7 +312,7 @@ credential: boolean | null,
  */
 machine_id: string | null, };
 
-export type PageEvent = { "type": "build", build: string, } | { "type": "terminals" } & TerminalList | { "type": "team" } & Team | { "type": "chats", chats: Array<ChatInfo>, } | { "type": "terminal", terminal: TerminalInfo, } | { "type": "terminal_removed", terminal_id: TerminalId, } | { "type": "last_used", terminal_id: TerminalId | null, } | { "type": "user", user: User, } | { "type": "channel", channel: Channel, } | { "type": "channel_changed", channel_id: ChannelId, name: string, can_manage: boolean, last_number: number, read_number: number, } | { "type": "member", channel_id: ChannelId, user_id: UserId, is_member: boolean, } | { "type": "channel_removed", channel_id: ChannelId, } | { "type": "devices", devices: Array<SignedInDevice>, } | { "type": "link", link_id: LinkId, is_live: boolean, } | { "type": "chat_listed", chat: ChatInfo, } | { "type": "chat_removed", chat_id: ChatId, } | { "type": "terminal_counts", counts: { [key in UserId]: number }, } | { "type": "machines", machines: Array<MachineInfo>, } | { "type": "notices", notices: Array<Notice>, } | { "type": "reach" } & Reach | { "type": "message" } & ChannelMessage | { "type": "launches", launch_ids: Array<LaunchId>, } | { "type": "chat" } & Update | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
+export type PageEvent = { "type": "build", build: string, } | { "type": "terminals" } & TerminalList | { "type": "team" } & Team | { "type": "chats", chats: Array<ChatInfo>, } | { "type": "terminal", terminal: TerminalInfo, } | { "type": "terminal_removed", terminal_id: TerminalId, } | { "type": "last_used", terminal_id: TerminalId | null, } | { "type": "user", user: User, } | { "type": "channel", channel: Channel, } | { "type": "channel_changed", channel_id: ChannelId, name: string, can_manage: boolean, last_number: number, read_number: number, } | { "type": "member", channel_id: ChannelId, user_id: UserId, is_member: boolean, } | { "type": "channel_removed", channel_id: ChannelId, } | { "type": "devices", devices: Array<SignedInDevice>, } | { "type": "link", link_id: LinkId, is_live: boolean, } | { "type": "chat_listed", chat: ChatInfo, } | { "type": "chat_removed", chat_id: ChatId, } | { "type": "terminal_counts", counts: { [key in UserId]: number }, } | { "type": "machines", machines: Array<MachineInfo>, } | { "type": "notices", notices: Array<Notice>, } | { "type": "reach" } & Reach | { "type": "appearance" } & Appearance | { "type": "message" } & ChannelMessage | { "type": "launches", launch_ids: Array<LaunchId>, } | { "type": "chat" } & Update | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
 
 export type PageRequest = { "type": "follow_chats", chat_ids: Array<ChatId>, } | { "type": "looking", subjects: Array<Subject>, 
 /**
@@ -424,6 +446,8 @@ failed_row_id: RowId | null, } | { "kind": "notice", text: string, } | { "kind":
 
 export type RowId = string;
 
+export type Scheme = "standard" | "catppuccin" | "gruvbox" | "solarized";
+
 export type Scope = "personal" | "team";
 
 export type ScreenRead = { lines: Array<string>, cursor: Cursor, alternate: boolean, sequence: number, status: Status, exit_code: number | null, agent_mode: AgentMode, };
@@ -440,7 +464,7 @@ text: string | null,
  */
 keys: Array<string> | null, };
 
-export type ServerMessage = { "type": "ready", leader: boolean, cols: number, rows: number, } | { "type": "layout" } & GridSize | { "type": "leader", leader: boolean, } | { "type": "scrollback", complete: boolean, } | { "type": "exit", exit_code: number | null, } | { "type": "presence", participants: Array<Participant>, } | { "type": "typing", name: string, } | { "type": "reaction", name: string, } & ({ "emoji": string } | { "gif": Gif }) | { "type": "voice_joined", id: number, relay: Relay | null, } | { "type": "voice_refused" } | { "type": "voice_room", devices: Array<VoiceDevice>, } | { "type": "voice_signal", from: number, signal: VoiceSignal, } | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
+export type ServerMessage = { "type": "ready", leader: boolean, cols: number, rows: number, } | { "type": "layout" } & GridSize | { "type": "leader", leader: boolean, } | { "type": "scrollback", complete: boolean, } | { "type": "exit", exit_code: number | null, } | { "type": "copy_offer" } & CopyOffer | { "type": "presence", participants: Array<Participant>, } | { "type": "typing", name: string, } | { "type": "reaction", name: string, } & ({ "emoji": string } | { "gif": Gif }) | { "type": "voice_joined", id: number, relay: Relay | null, } | { "type": "voice_refused" } | { "type": "voice_room", devices: Array<VoiceDevice>, } | { "type": "voice_signal", from: number, signal: VoiceSignal, } | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
 
 export type ShellRun = { command: string, stdout: string, stderr: string, 
 /**
@@ -468,7 +492,7 @@ export type SignedIn = { user: User,
 /**
  * False behind a proxy, which does the signing in and out.
  */
-has_account: boolean, 
+has_account: boolean, appearance: Appearance, 
 /**
  * Whether the server has a key for GIF search.
  */

@@ -66,7 +66,7 @@ need_test_tools() {
   PATH=$PATH:/usr/sbin need_stopped_service nginx nginx
   need_packages "${CHROMIUM:-chromium}" chromium git git vim vim htop htop less less tmux tmux \
     ps procps curl curl openssl openssl sqlite3 sqlite3 pebble pebble ip iproute2 shellcheck shellcheck \
-    nano nano firefox firefox-esr WebKitWebDriver webkit2gtk-driver xvfb-run xvfb xauth xauth \
+    nano nano fish fish firefox firefox-esr WebKitWebDriver webkit2gtk-driver xvfb-run xvfb xauth xauth \
 /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf fonts-noto-color-emoji
   need_geckodriver
   { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy

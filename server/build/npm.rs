@@ -1,4 +1,4 @@
-//! Takes xterm.js and the font from the npm registry, by lock file.
+//! Takes xterm.js and the fonts from the npm registry, by lock file.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,14 +8,25 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{Files, read, watch};
 
-const MODULES: [&str; 5] = [
-    "xterm",
-    "addon-search",
-    "addon-unicode11",
-    "addon-web-links",
-    "addon-webgl",
+const MODULES: [&str; 3] = ["xterm", "addon-search", "addon-webgl"];
+/// The fonts to choose from, each a package of `@fontsource-variable`, with its stylesheets.
+const FONTS: [(&str, &[&str]); 3] = [
+    ("jetbrains-mono", &["wght.css", "wght-italic.css"]),
+    ("fira-code", &["wght.css"]),
+    ("source-code-pro", &["wght.css", "wght-italic.css"]),
 ];
-const FONT: &str = "@fontsource-variable/jetbrains-mono";
+/// Single files, by the name that they are served under. `style/fonts.css` describes the fonts.
+const FILES: [(&str, &str); 3] = [
+    ("xterm-licence.txt", "@xterm/xterm/LICENSE"),
+    (
+        "files/cells.woff2",
+        "jetbrains-mono/fonts/webfonts/JetBrainsMonoNL-Regular.woff2",
+    ),
+    (
+        "files/symbols.woff2",
+        "@azurity/pure-nerd-font/PureNerdFont.woff2",
+    ),
+];
 
 /// A `node_modules` folder.
 pub struct Packages(PathBuf);
@@ -51,31 +62,36 @@ impl Packages {
             let path = self.0.join(format!("@xterm/{module}/lib/{module}.mjs"));
             files.insert(format!("{module}.js"), read(&path)?);
         }
-        for entry in fs::read_dir(self.0.join(FONT).join("files"))? {
-            let entry = entry?;
-            files.insert(
-                format!("files/{}", entry.file_name().display()),
-                read(&entry.path())?,
-            );
+        for (name, path) in FILES {
+            files.insert(name.into(), read(&self.0.join(path))?);
         }
-        for (name, package) in [("xterm", "@xterm/xterm"), ("jetbrains-mono", FONT)] {
+        for (font, _) in FONTS {
             files.insert(
-                format!("{name}-licence.txt"),
-                read(&self.0.join(package).join("LICENSE"))?,
+                format!("{font}-licence.txt"),
+                read(&self.font(font).join("LICENSE"))?,
             );
+            for entry in fs::read_dir(self.font(font).join("files"))? {
+                let entry = entry?;
+                files.insert(
+                    format!("files/{}", entry.file_name().display()),
+                    read(&entry.path())?,
+                );
+            }
         }
         Ok(files)
     }
 
+    fn font(&self, name: &str) -> PathBuf {
+        self.0.join("@fontsource-variable").join(name)
+    }
+
     pub fn stylesheet(&self) -> Result<Vec<u8>> {
-        let sheets = [
-            self.0.join(FONT).join("wght.css"),
-            self.0.join(FONT).join("wght-italic.css"),
-            self.0.join("@xterm/xterm/css/xterm.css"),
-        ];
-        Ok(sheets
-            .iter()
-            .map(|path| read(path))
+        let fonts = FONTS
+            .into_iter()
+            .flat_map(|(font, sheets)| sheets.iter().map(move |sheet| self.font(font).join(sheet)));
+        Ok(fonts
+            .chain([self.0.join("@xterm/xterm/css/xterm.css")])
+            .map(|path| read(&path))
             .collect::<Result<Vec<_>>>()?
             .concat())
     }

@@ -63,6 +63,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
             let shell = host::ShellSettings {
                 program: program.clone(),
                 arguments: words.clone(),
+                is_plain: arguments.shell_profile == config::ShellProfile::Plain,
                 pass_env: arguments.pass_env.clone(),
                 job_env: arguments.agent_env.clone(),
             };

@@ -24,6 +24,7 @@ pub enum Topic {
     Channel(ChannelId),
     /// Its newest message, or how far the person has read.
     Position(ChannelId),
+    Appearance,
     Devices,
     Links,
     Launches,

@@ -2,13 +2,13 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use protocol::{DeviceId, Done, Role, SignInLink, UserId};
+use protocol::{Appearance, Cursor, DeviceId, Done, Role, Scheme, SignInLink, UserId};
 
 use crate::CallError;
 #[cfg(feature = "ssr")]
 use {
     crate::{Caller, context},
-    protocol::ApiError,
+    protocol::{ApiError, AppearanceChange},
 };
 
 /// What the server does for this module's functions.
@@ -36,6 +36,11 @@ pub trait PeopleService: Send + Sync {
         request_id: Option<String>,
     ) -> Result<SignInLink, ApiError>;
     async fn rename(&self, caller: &Caller, user_id: UserId, name: String) -> Result<(), ApiError>;
+    async fn set_appearance(
+        &self,
+        caller: &Caller,
+        change: AppearanceChange,
+    ) -> Result<Appearance, ApiError>;
     async fn set_role(&self, caller: &Caller, user_id: UserId, role: Role) -> Result<(), ApiError>;
     async fn set_disabled(
         &self,
@@ -133,4 +138,24 @@ pub async fn sign_out_device(device_id: DeviceId) -> Result<Done, CallError> {
     let (people, caller) = context::<dyn PeopleService>();
     people.sign_out_device(&caller, device_id).await?;
     Ok(Done {})
+}
+
+/// Changes the parts that are given of how the caller's terminals look, on all of their devices.
+#[server(prefix = "/api/v1", endpoint = "users/set_appearance", input = Json)]
+pub async fn set_appearance(
+    font: Option<String>,
+    scheme: Option<Scheme>,
+    cursor: Option<Cursor>,
+) -> Result<Appearance, CallError> {
+    let (people, caller) = context::<dyn PeopleService>();
+    Ok(people
+        .set_appearance(
+            &caller,
+            AppearanceChange {
+                font,
+                scheme,
+                cursor,
+            },
+        )
+        .await?)
 }

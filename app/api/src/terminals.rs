@@ -49,6 +49,12 @@ pub trait TerminalService: Send + Sync {
     fn focus(&self, caller: &Caller, id: &TerminalId, is_unattended: bool) -> Result<(), ApiError>;
     async fn inspect(&self, caller: &Caller, id: &TerminalId) -> Result<Inspection, ApiError>;
     async fn text(&self, caller: &Caller, id: &TerminalId) -> Result<TerminalText, ApiError>;
+    async fn copied(
+        &self,
+        caller: &Caller,
+        id: &TerminalId,
+        number: u64,
+    ) -> Result<TerminalText, ApiError>;
     async fn count_matches(
         &self,
         caller: &Caller,
@@ -116,6 +122,13 @@ pub async fn inspect(terminal_id: TerminalId) -> Result<Inspection, CallError> {
 pub async fn text(terminal_id: TerminalId) -> Result<TerminalText, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     Ok(terminals.text(&caller, &terminal_id).await?)
+}
+
+/// The whole text of a `copy_offer`, until the program makes another.
+#[server(prefix = "/api/v1", endpoint = "terminals/copied", input = Json)]
+pub async fn copied(terminal_id: TerminalId, number: u64) -> Result<TerminalText, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals.copied(&caller, &terminal_id, number).await?)
 }
 
 /// How often [`text()`] holds the query, ignoring case. An empty query is refused.

@@ -44,6 +44,15 @@ impl Lines {
         self.0.extend(line.map(|line| (new.clone(), line)));
     }
 
+    /// Puts text before what has been written since, on a line of its own. A password is left as it is.
+    pub fn give_back(&mut self, id: &TerminalId, text: &str) {
+        match self.text(id) {
+            _ if self.is_secret(id) || text.is_empty() => {}
+            "" => self.write(id, text.into(), false),
+            since => self.write(id, format!("{text}\n{since}"), false),
+        }
+    }
+
     /// Keeps the lines for which `keeps`, given the terminal and whether the line is secret, is true.
     pub fn retain(&mut self, keeps: impl Fn(&TerminalId, bool) -> bool) {
         self.0.retain(|id, line| keeps(id, line.is_secret));
@@ -131,6 +140,16 @@ mod tests {
         assert!(lines.is_secret(&sudo));
         lines.retain(|_, is_secret| !is_secret);
         assert_eq!([lines.text(&shell), lines.text(&sudo)], ["ls", ""]);
+    }
+
+    #[test]
+    fn a_line_that_comes_back_replaces_nothing() {
+        let mut lines = Lines::default();
+        let id = "shell".into();
+        ["two", "", "one"]
+            .iter()
+            .for_each(|text| lines.give_back(&id, text));
+        assert_eq!(lines.text(&id), "one\ntwo");
     }
 
     #[test]

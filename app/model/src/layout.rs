@@ -75,7 +75,10 @@ impl Arrangement {
         }
         // A position counts the tabs that were adopted too lately to have been stored.
         if let Edit::MoveTab { .. } = edit {
-            let own = view.panes().into_iter().filter(|id| !view.team_ids.contains(id));
+            let own = view
+                .panes()
+                .into_iter()
+                .filter(|id| !view.team_ids.contains(id));
             own.for_each(|id| self.adopt(&id));
         }
         self.apply(edit);
@@ -164,7 +167,10 @@ mod tests {
         stored.select(&"a".into());
         let mut view = stored.clone();
         view.adopt(&"b".into());
-        let edit = Edit::MoveTab { id: "a".into(), position: 1 };
+        let edit = Edit::MoveTab {
+            id: "a".into(),
+            position: 1,
+        };
         view.apply(&edit);
         stored.apply_from(&view, &edit);
         assert_eq!(stored.panes(), ["b".into(), "a".into()]);

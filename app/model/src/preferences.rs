@@ -11,6 +11,8 @@ pub struct Preferences {
     /// `None` follows the system.
     pub theme: Option<Theme>,
     pub screen_reader: bool,
+    /// On a Mac, Option makes chords and not accents.
+    pub option_is_meta: bool,
     pub notifications: bool,
     /// 0 for none, then from light to dark.
     pub skin_tone: usize,

@@ -21,9 +21,30 @@ pub fn duration(milliseconds: u64) -> String {
     }
 }
 
+/// The text with nothing hidden in it: a character that would not show is written as its code.
+pub fn revealed(text: &str) -> String {
+    let is_hidden = |character: char| {
+        character.is_control() && !"\n\t".contains(character)
+            || matches!(character, '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
+    };
+    let shown = |character: char| match is_hidden(character) {
+        true => character.escape_default().to_string(),
+        false => character.to_string(),
+    };
+    text.replace("\r\n", "\n").chars().map(shown).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_preview_hides_nothing() {
+        assert_eq!(
+            revealed("é\r\nls\x1b[8m\rrm\u{202e}"),
+            "é\nls\\u{1b}[8m\\rrm\\u{202e}"
+        );
+    }
 
     #[test]
     fn quoting_survives_quotes_and_substitutions() {

@@ -95,7 +95,8 @@ impl Window {
         let width = self
             .panel_width
             .unwrap_or(PANEL.min(PANEL_SHARE * desktop.0));
-        (width.max(NARROWEST_PANEL) / desktop.0).min(WIDEST_PANEL_SHARE)
+        let leaves_room = width.min(desktop.0 - SMALLEST.0);
+        (leaves_room.max(NARROWEST_PANEL) / desktop.0).min(WIDEST_PANEL_SHARE)
     }
 
     /// Its snap's area beside a panel of the share `panel`, or else where it floats. A window that
@@ -197,6 +198,15 @@ impl Window {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_widened_panel_gives_way_when_the_desktop_narrows() {
+        let panel = Window {
+            panel_width: Some(1000.0),
+            ..Window::new(Presence::Open, Some(Snap::Docked))
+        };
+        assert_eq!(panel.panel_share((760.0, 900.0)), 0.5);
+    }
 
     const DESKTOP: Size = (1520.0, 1040.0);
 

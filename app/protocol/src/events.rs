@@ -120,6 +120,8 @@ pub enum PageEvent {
     },
     /// With `?changes=1`: on connecting, and at each change.
     Reach(Reach),
+    /// Likewise: the caller's own.
+    Appearance(crate::Appearance),
     /// A page that misses one sees the gap in the numbers, and asks for it.
     Message(ChannelMessage),
     /// Terminals that an agent has asked for, for one desktop to claim.

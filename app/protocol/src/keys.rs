@@ -12,6 +12,25 @@ pub struct Modifiers {
     pub shift: bool,
 }
 
+/// What a program has asked of the keyboard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct KeyModes {
+    /// It changes unmodified arrows, Home and End.
+    pub application_cursor: bool,
+    /// Kitty's protocol, in which Esc and modified keys have sequences of their own.
+    pub is_kitty: bool,
+}
+
+impl KeyModes {
+    /// Takes kitty's flags. Either of two asks for those sequences.
+    pub fn new(application_cursor: bool, kitty_flags: u16) -> Self {
+        Self {
+            application_cursor,
+            is_kitty: kitty_flags & 0b1001 != 0,
+        }
+    }
+}
+
 /// A key, by the form of the bytes that it sends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
@@ -31,15 +50,37 @@ impl Key {
     /// The down arrow.
     pub const DOWN: Self = Self::Cursor('B');
 
-    /// What the program reads. `application_cursor` changes unmodified arrows, Home and End.
-    pub fn encode(self, modifiers: Modifiers, application_cursor: bool) -> String {
+    /// What the program reads.
+    pub fn encode(self, modifiers: Modifiers, modes: KeyModes) -> String {
         let code = 1
             + u8::from(modifiers.shift)
             + 2 * u8::from(modifiers.alt)
             + 4 * u8::from(modifiers.ctrl);
         match (self, code) {
+            (Self::Text("\x03"), _) if modes.is_kitty => Self::Character('c').encode(
+                Modifiers {
+                    ctrl: true,
+                    ..modifiers
+                },
+                modes,
+            ),
+            (Self::Text("\x1b[Z"), _) if modes.is_kitty => Self::Character('\t').encode(
+                Modifiers {
+                    shift: true,
+                    ..modifiers
+                },
+                modes,
+            ),
+            (Self::Text(text), _) if let Ok(character) = text.parse() => {
+                Self::Character(character).encode(modifiers, modes)
+            }
+            (Self::Character('\x1b'), 1) if modes.is_kitty => "\x1b[27u".into(),
+            (Self::Character(character), 2..)
+                if modes.is_kitty && (code > 2 || character.is_control()) =>
+            {
+                format!("\x1b[{};{code}u", u32::from(character.to_ascii_lowercase()))
+            }
             (Self::Character('\t'), 2) => "\x1b[Z".into(),
-            (Self::Character('\r'), 2) => "\x1b[13;2u".into(),
             (Self::Character(character), _) => {
                 let character = if modifiers.shift {
                     character.to_ascii_uppercase()
@@ -51,8 +92,8 @@ impl Key {
                     .unwrap_or_default()
             }
             (Self::Function(letter), 1) => format!("\x1bO{letter}"),
-            (Self::Text(text), _) => modifiers.apply(text).unwrap_or_else(|| text.into()),
-            (Self::Cursor(letter), 1) if application_cursor => format!("\x1bO{letter}"),
+            (Self::Text(text), _) => text.into(),
+            (Self::Cursor(letter), 1) if modes.application_cursor => format!("\x1bO{letter}"),
             (Self::Cursor(letter), 1) => format!("\x1b[{letter}"),
             (Self::Cursor(letter) | Self::Function(letter), _) => format!("\x1b[1;{code}{letter}"),
             (Self::Tilde(number), 1) => format!("\x1b[{number}~"),
@@ -142,9 +183,26 @@ pub fn is_focus_report(input: &[u8]) -> bool {
     matches!(input, b"\x1b[I" | b"\x1b[O")
 }
 
-/// A browser sends focus and mouse reports without anyone typing.
+/// A browser sends focus and mouse reports without anyone typing, and letting go of a key types nothing.
 pub fn is_report(input: &[u8]) -> bool {
-    is_focus_report(input) || matches!(input, [0x1b, b'[', b'<' | b'M', ..])
+    is_focus_report(input)
+        || matches!(
+            input,
+            [0x1b, b'[', b'<' | b'M', ..] | [0x1b, b'[', .., b':', b'3', b'A'..=b'Z' | b'u' | b'~']
+        )
+}
+
+/// Whether it is the end of a click or a drag, which in tmux copies.
+pub fn is_mouse_release(input: &[u8]) -> bool {
+    matches!(
+        input,
+        [0x1b, b'[', b'<', .., b'm'] | [0x1b, b'[', b'M', b'#', _, _]
+    )
+}
+
+/// Ctrl+C, with or without kitty's protocol.
+pub fn is_interrupt(input: &[u8]) -> bool {
+    matches!(input, b"\x03" | b"\x1b[99;5u")
 }
 
 #[cfg(test)]
@@ -159,7 +217,7 @@ mod tests {
 
     #[test]
     fn keys_are_named_in_any_case_with_any_modifiers() {
-        let bytes = |name| named(name).map(|(key, held)| key.encode(held, false));
+        let bytes = |name| named(name).map(|(key, held)| key.encode(held, KeyModes::default()));
         let names = [
             " ENTER ",
             "ctrl-c",
@@ -193,9 +251,44 @@ mod tests {
 
     #[test]
     fn arrows_follow_the_cursor_mode_and_the_modifiers() {
-        assert_eq!(Key::UP.encode(Modifiers::default(), false), "\x1b[A");
-        assert_eq!(Key::UP.encode(Modifiers::default(), true), "\x1bOA");
-        assert_eq!(Key::UP.encode(CTRL, true), "\x1b[1;5A");
+        let application = KeyModes::new(true, 0);
+        assert_eq!(
+            Key::UP.encode(Modifiers::default(), KeyModes::default()),
+            "\x1b[A"
+        );
+        assert_eq!(Key::UP.encode(Modifiers::default(), application), "\x1bOA");
+        assert_eq!(Key::UP.encode(CTRL, application), "\x1b[1;5A");
+    }
+
+    #[test]
+    fn only_a_program_that_asked_gets_kittys_sequences() {
+        let bytes = |flags| {
+            [
+                "Shift+Enter",
+                "Enter",
+                "Esc",
+                "Ctrl+C",
+                "Shift+Tab",
+                "Shift+a",
+            ]
+            .map(|name| {
+                let (key, held) = named(name).unwrap();
+                key.encode(held, KeyModes::new(false, flags))
+            })
+        };
+        assert_eq!(bytes(0), ["\r", "\r", "\x1b", "\x03", "\x1b[Z", "A"]);
+        assert_eq!(
+            bytes(1),
+            [
+                "\x1b[13;2u",
+                "\r",
+                "\x1b[27u",
+                "\x1b[99;5u",
+                "\x1b[9;2u",
+                "A"
+            ]
+        );
+        assert!(is_report(b"\x1b[97;1:3u") && !is_report(b"\x1b[97;3u"));
     }
 
     #[test]

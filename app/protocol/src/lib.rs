@@ -1,6 +1,7 @@
 //! The types that the server and its clients share. `docs/api.md` describes them on the wire.
 
 pub mod agent;
+mod appearance;
 mod attention;
 pub mod chat;
 mod error;
@@ -25,6 +26,7 @@ mod typescript;
 mod upload;
 mod voice;
 
+pub use appearance::{Appearance, AppearanceChange, Cursor, Look, Scheme};
 pub use attention::{
     Attention, AttentionKind, LONG_COMMAND_MS, Notice, NtfyAddress, Progress, PushKey, PushTest,
     Subject, command_outcome,
@@ -44,8 +46,8 @@ pub use people::{Role, SignInLink, SignedIn, SignedInDevice, User};
 pub use reach::{Exposure, Reach, Trust};
 pub use reactions::{Emoji, EmojiGroup, GIF_ORIGINS, Gif, GifPage, OfferedGif, Reaction};
 pub use socket::{
-    ClientMessage, Participant, SOCKET_PATH, SUBPROTOCOL, ServerMessage, TICKET_SUBPROTOCOL_PREFIX,
-    close_code,
+    ClientMessage, CopyOffer, Participant, SOCKET_PATH, SUBPROTOCOL, ServerMessage,
+    TICKET_SUBPROTOCOL_PREFIX, close_code,
 };
 pub use team::{Audience, Channel, ChannelMessage, MessagePage, Team};
 pub use terminal::{

@@ -24,3 +24,5 @@ pub const HANDSHAKE: Duration = Duration::from_secs(10);
 pub const INPUT_AGE: Duration = Duration::from_secs(10);
 /// Both ends give up a backfill once more output than this has followed its cut.
 pub const OUTPUT_BEHIND_BACKFILL_BYTES: usize = 2 * 1024 * 1024;
+/// The most text that a program may offer for the clipboard.
+pub const COPY_BYTES: usize = 1024 * 1024;

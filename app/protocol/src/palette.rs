@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Scheme;
+
 /// A colour as `0xRRGGBB`.
 pub type Rgb = u32;
 
@@ -16,11 +18,11 @@ pub enum Theme {
     Dark,
 }
 
-/// The colours of one [`Theme`], before any program changes them.
-#[derive(Clone, Copy, Debug)]
+/// The colours of one [`Scheme`] in one [`Theme`], before any program changes them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Palette {
     pub foreground: Rgb,
-    /// Equals `--terminal` in `style/tokens.css`.
+    /// The standard scheme's equals `--terminal` in `style/tokens.css`.
     pub background: Rgb,
     pub cursor: Rgb,
     pub selection: Rgb,
@@ -38,7 +40,7 @@ const DARK: Palette = Palette {
     search_match: 0x4d4020,
     search_current: 0x8a5a12,
     ansi: [
-        0x1d232e, 0xf4747f, 0x7fd88f, 0xeac874, 0x74aefa, 0xc99cf7, 0x62d3df, 0xc3cad7, //
+        0x1d232e, 0xf4747f, 0x7fd88f, 0xeac874, 0x3a70e0, 0xc99cf7, 0x62d3df, 0xc3cad7, //
         0x7a8599, 0xff98a0, 0xa1ebad, 0xf8dd9a, 0x9cc6ff, 0xddbbff, 0x8fe8f0, 0xf5f7fb,
     ],
 };
@@ -56,13 +58,86 @@ const LIGHT: Palette = Palette {
     ],
 };
 
-impl Theme {
+const CATPPUCCIN_MOCHA: Palette = Palette {
+    foreground: 0xcdd6f4,
+    background: 0x1e1e2e,
+    cursor: 0xf5e0dc,
+    selection: 0x45475a,
+    ansi: [
+        0x45475a, 0xf38ba8, 0xa6e3a1, 0xf9e2af, 0x89b4fa, 0xf5c2e7, 0x94e2d5, 0xbac2de, //
+        0x585b70, 0xf38ba8, 0xa6e3a1, 0xf9e2af, 0x89b4fa, 0xf5c2e7, 0x94e2d5, 0xa6adc8,
+    ],
+    ..DARK
+};
+
+const CATPPUCCIN_LATTE: Palette = Palette {
+    foreground: 0x4c4f69,
+    background: 0xeff1f5,
+    cursor: 0xdc8a78,
+    selection: 0xccd0da,
+    ansi: [
+        0x5c5f77, 0xd20f39, 0x40a02b, 0xdf8e1d, 0x1e66f5, 0xea76cb, 0x179299, 0xacb0be, //
+        0x6c6f85, 0xd20f39, 0x40a02b, 0xdf8e1d, 0x1e66f5, 0xea76cb, 0x179299, 0xbcc0cc,
+    ],
+    ..LIGHT
+};
+
+const GRUVBOX_DARK: Palette = Palette {
+    foreground: 0xebdbb2,
+    background: 0x282828,
+    cursor: 0xebdbb2,
+    selection: 0x504945,
+    ansi: [
+        0x282828, 0xcc241d, 0x98971a, 0xd79921, 0x458588, 0xb16286, 0x689d6a, 0xa89984, //
+        0x928374, 0xfb4934, 0xb8bb26, 0xfabd2f, 0x83a598, 0xd3869b, 0x8ec07c, 0xebdbb2,
+    ],
+    ..DARK
+};
+
+const GRUVBOX_LIGHT: Palette = Palette {
+    foreground: 0x3c3836,
+    background: 0xfbf1c7,
+    cursor: 0x3c3836,
+    selection: 0xd5c4a1,
+    ansi: [
+        0x3c3836, 0xcc241d, 0x98971a, 0xd79921, 0x458588, 0xb16286, 0x689d6a, 0xbdae93, //
+        0x928374, 0x9d0006, 0x79740e, 0xb57614, 0x076678, 0x8f3f71, 0x427b58, 0xebdbb2,
+    ],
+    ..LIGHT
+};
+
+/// Solarized keeps its greys in the bright slots, where programs expect colours. Here they are colours.
+const SOLARIZED_DARK: Palette = Palette {
+    foreground: 0x93a1a1,
+    background: 0x002b36,
+    cursor: 0x93a1a1,
+    selection: 0x12505f,
+    ansi: [
+        0x073642, 0xdc322f, 0x859900, 0xb58900, 0x268bd2, 0xd33682, 0x2aa198, 0xeee8d5, //
+        0x657b83, 0xcb4b16, 0x859900, 0xb58900, 0x268bd2, 0x6c71c4, 0x2aa198, 0xfdf6e3,
+    ],
+    ..DARK
+};
+
+const SOLARIZED_LIGHT: Palette = Palette {
+    foreground: 0x586e75,
+    background: 0xfdf6e3,
+    cursor: 0x586e75,
+    selection: 0xe0dac4,
+    ansi: SOLARIZED_DARK.ansi,
+    ..LIGHT
+};
+
+impl Scheme {
     /// The same colours in the browser and on the server.
-    pub fn palette(self) -> &'static Palette {
-        match self {
-            Self::Dark => &DARK,
-            Self::Light => &LIGHT,
-        }
+    pub fn palette(self, theme: Theme) -> &'static Palette {
+        let (dark, light) = match self {
+            Self::Standard => (&DARK, &LIGHT),
+            Self::Catppuccin => (&CATPPUCCIN_MOCHA, &CATPPUCCIN_LATTE),
+            Self::Gruvbox => (&GRUVBOX_DARK, &GRUVBOX_LIGHT),
+            Self::Solarized => (&SOLARIZED_DARK, &SOLARIZED_LIGHT),
+        };
+        if theme == Theme::Dark { dark } else { light }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DeviceId, LinkId, UserId};
+use crate::{Appearance, DeviceId, LinkId, UserId};
 
 /// Whether someone may manage people. One that this build does not know reads as `Member`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +33,8 @@ pub struct SignedIn {
     pub user: User,
     /// False behind a proxy, which does the signing in and out.
     pub has_account: bool,
+    #[serde(default)]
+    pub appearance: Appearance,
     /// Whether the server has a key for GIF search.
     pub has_gifs: bool,
     /// Which build of the page this is.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ApiError, GridSize, Reaction, Relay, Theme, UserId, VoiceDevice, VoiceId, VoiceSignal,
+    ApiError, GridSize, Look, Reaction, Relay, Theme, UserId, VoiceDevice, VoiceId, VoiceSignal,
 };
 
 /// Where a signed-in client opens a terminal's socket. Its ticket says which terminal.
@@ -55,6 +55,11 @@ pub enum ClientMessage {
         /// The client answers WebSocket pings at once, and wants late input dropped.
         #[serde(default)]
         drop_late_input: bool,
+        #[serde(default)]
+        look: Look,
+        /// The client takes `copy_offer` messages.
+        #[serde(default)]
+        copy_offers: bool,
     },
     /// The count of binary frames parsed on this connection.
     Ack {
@@ -64,11 +69,15 @@ pub enum ClientMessage {
     /// The leader's theme is the one that programs are told about.
     Theme {
         theme: Theme,
+        #[serde(default)]
+        look: Look,
     },
     Lead,
     /// The client is about to close, and may be back at once with the same `client_id`.
     KeepSeat,
     Clear,
+    /// Turns off the modes that a program left on.
+    Reset,
     /// While it is on, the server refuses this connection's input.
     WatchOnly {
         on: bool,
@@ -115,6 +124,7 @@ pub enum ServerMessage {
     Exit {
         exit_code: Option<i32>,
     },
+    CopyOffer(CopyOffer),
     Presence {
         participants: Vec<Participant>,
     },
@@ -144,6 +154,17 @@ pub enum ServerMessage {
     Error(ApiError),
     #[serde(other)]
     Unknown,
+}
+
+/// Text that a program would put on the clipboard, if the person agrees.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CopyOffer {
+    pub number: u64,
+    /// Of the whole text. `None` if that is over [`crate::limits::COPY_BYTES`], and was dropped.
+    pub bytes: Option<usize>,
+    /// Its start, which is all of a short one.
+    pub preview: String,
 }
 
 /// A person connected to a Team Terminal.

@@ -6,7 +6,9 @@ use leptos_use_event_listener::use_event_listener;
 use leptos_use_media_query::use_media_query;
 use leptos_use_resize_observer::use_resize_observer;
 use protocol::Theme;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 
+use crate::ui::js::get;
 use crate::ui::page_size;
 
 /// Below this many pixels of height, secondary bars give their room to the shell.
@@ -27,6 +29,8 @@ pub struct Device {
     pub is_hidden: Signal<bool>,
     /// CSS that keeps the desktop and its dialogs above an on-screen keyboard.
     pub visible_area: Signal<String>,
+    /// How many of the stylesheet's fonts have been fetched so far.
+    pub fonts_arrived: Signal<usize>,
     /// Fires when a connection is worth trying or testing at once.
     pub wake: Trigger,
 }
@@ -115,9 +119,22 @@ impl Device {
             }),
             is_hidden: is_hidden.into(),
             visible_area: Signal::derive(move || area.get().map(css).unwrap_or_default()),
+            fonts_arrived: count_fonts().into(),
             wake,
         }
     }
+}
+
+/// Safari has no event for a font that arrives, but each has a promise.
+fn count_fonts() -> RwSignal<usize> {
+    let count = RwSignal::new(0);
+    for font in js_sys::Array::from(&document().fonts()) {
+        let loaded = JsFuture::from(js_sys::Promise::from(get(&font, &["loaded"])));
+        if get(&font, &["status"]) != "loaded" {
+            spawn_local(async move { *count.write() += usize::from(loaded.await.is_ok()) });
+        }
+    }
+    count
 }
 
 /// The top and height of what the keyboard leaves. iOS does not resize the page for it.

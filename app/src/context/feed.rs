@@ -9,9 +9,9 @@ use model::marks::Mark;
 use model::timeline::Timeline;
 use protocol::chat::ChatInfo;
 use protocol::{
-    Channel, ChannelId, ChannelMessage, EVENTS_PATH, ErrorCode, LaunchId, MachineInfo, Notice,
-    PageEvent, PageRequest, Reach, SignedIn, Subject, Team, TerminalId, TerminalInfo, TerminalList,
-    User, UserId, close_code,
+    Appearance, Channel, ChannelId, ChannelMessage, EVENTS_PATH, ErrorCode, LaunchId, MachineInfo,
+    Notice, PageEvent, PageRequest, Reach, SignedIn, Subject, Team, TerminalId, TerminalInfo,
+    TerminalList, User, UserId, close_code,
 };
 
 use super::chats::Followed;
@@ -39,6 +39,7 @@ pub struct Feed {
     /// The chats and channels that need this person. A terminal's need is in its record.
     pub notices: RwSignal<Vec<Notice>>,
     pub reach: RwSignal<Reach>,
+    pub appearance: RwSignal<Appearance>,
     /// The lists have all come over the socket that is now open.
     pub is_current: RwSignal<bool>,
     /// Terminals that an agent has asked for.
@@ -72,6 +73,7 @@ impl Feed {
             machines: RwSignal::default(),
             notices: RwSignal::default(),
             reach: RwSignal::default(),
+            appearance: RwSignal::new(signed_in.appearance.clone()),
             is_current: RwSignal::new(false),
             upgrade: Upgrade::default(),
             refusal: RwSignal::new(None),
@@ -212,6 +214,7 @@ impl Feed {
             Launches { launch_ids } => self.launch_ids.set(launch_ids),
             Machines { machines } => self.machines.set(machines),
             Notices { notices } => self.notices.set(notices),
+            Appearance(appearance) => self.appearance.set(appearance),
             // It follows the lists.
             Reach(reach) => {
                 self.reach.set(reach);

@@ -15,7 +15,7 @@ mod windows;
 use leptos::prelude::*;
 use model::drafts::Drafts;
 use model::preferences::Preferences;
-use protocol::{SignedIn, Theme, User};
+use protocol::{Look, Palette, SignedIn, Theme, User};
 
 use crate::ui::{Questions, Toasts};
 pub use chats::FollowedChat;
@@ -37,6 +37,8 @@ pub struct PageContext {
     pub preferences: RwSignal<Preferences>,
     pub drafts: RwSignal<Drafts>,
     pub theme: Memo<Theme>,
+    pub look: Memo<Look>,
+    pub palette: Memo<&'static Palette>,
     pub device: Device,
     pub foreground: Foreground,
     pub feed: Feed,
@@ -55,15 +57,20 @@ impl PageContext {
         drafts.write().recover();
         let device = Device::watch();
         let windows = Windows::new(device);
+        let feed = Feed::connect(device.wake, signed_in.clone());
+        let theme = Memo::new(move |_| preferences.read().theme.unwrap_or(device.theme.get()));
+        let look = Memo::new(move |_| feed.appearance.read().look);
         Self {
             foreground: Foreground::watch(upgrade::caused_this_load()),
             windows,
             sight: Sight::new(device, windows),
-            feed: Feed::connect(device.wake, signed_in.clone()),
+            feed,
             signed_in: StoredValue::new(signed_in),
             drafts,
             preferences,
-            theme: Memo::new(move |_| preferences.read().theme.unwrap_or(device.theme.get())),
+            theme,
+            look,
+            palette: Memo::new(move |_| look.get().scheme.palette(theme.get())),
             device,
             toasts: Toasts::new(),
             questions: Questions::new(),

@@ -1,5 +1,6 @@
 //! The window manager: the frames around the apps, and the dock. No feature imports it.
 
+mod appearance;
 mod dock;
 mod frames;
 mod offers;
@@ -12,13 +13,14 @@ use std::time::Duration;
 
 use futures::future::select;
 use leptos::prelude::*;
-use protocol::{SignedIn, Theme};
+use model::fonts;
+use protocol::SignedIn;
 use wasm_bindgen_futures::JsFuture;
 
 use crate::attention::Needs;
 use crate::context::PageContext;
 use crate::rooms::Calls;
-use crate::terminals::{self, StatusBar, Terminals};
+use crate::terminals::{StatusBar, Terminals};
 use crate::ui::js::{call, object};
 use crate::ui::task::{next_frame, sleep, spawn_owned};
 
@@ -32,11 +34,16 @@ pub fn start() {
             return;
         };
         let signed_in = loading.get_attribute("data-session").unwrap_or_default();
-        let Ok(signed_in) = serde_json::from_str(&signed_in) else {
+        let Ok(signed_in) = serde_json::from_str::<SignedIn>(&signed_in) else {
             return drop(loading.set_attribute("data-failed", ""));
         };
-        // xterm.js measures its cells once, with whatever font is there.
-        let font = JsFuture::from(document().fonts().load(&format!("1em {}", terminals::FONT)));
+        // Cells that were measured in another font would give the shell a wrong size first.
+        let family = fonts::family(&signed_in.appearance.font);
+        let font = JsFuture::from(
+            document()
+                .fonts()
+                .load(&format!("1em {family}, {}", fonts::family(""))),
+        );
         select(font, Box::pin(sleep(FONT_PATIENCE))).await;
         loading.remove();
         let _ = window()
@@ -52,11 +59,7 @@ pub fn start() {
 fn Root(signed_in: SignedIn) -> impl IntoView {
     crate::ui::ignore_second_presses();
     let page = PageContext::new(signed_in);
-    let PageContext {
-        preferences,
-        device,
-        ..
-    } = page;
+    let device = page.device;
     provide_context(page);
     provide_context(Calls::new(page));
     let terminals = Terminals::new(page);
@@ -68,21 +71,7 @@ fn Root(signed_in: SignedIn) -> impl IntoView {
         spawn_owned(keep_field_in_view());
     });
 
-    // On the root element, so that the page's own background and scrollbars follow.
-    Effect::new(move || {
-        let theme = if page.theme.get() == Theme::Light {
-            "light"
-        } else {
-            "dark"
-        };
-        let class = format!(
-            "theme-{theme} text-{}",
-            preferences.read().text_size.percent()
-        );
-        document()
-            .document_element()
-            .inspect(|root| root.set_class_name(&class));
-    });
+    Effect::new(move || appearance::apply_to_page(page));
     view! {
         <div
             class="desktop"

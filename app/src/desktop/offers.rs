@@ -103,7 +103,8 @@ fn sheets(page: PageContext) -> Vec<Action> {
         |icon, label, sheet: RwSignal<bool>| Action::new(icon, label, move || sheet.set(true));
     let mut actions = vec![
         show(LuBell, "Needs you", sheets.needs),
-        show(LuSettings, "Settings", sheets.settings).with_detail("Notifications, sign out"),
+        show(LuSettings, "Settings", sheets.settings)
+            .with_detail("Font, colours, cursor, notifications, sign out"),
         show(LuUsers, "People", page.shows_people).with_detail("Invite, roles"),
         show(LuServer, "Machines", sheets.machines),
         show(LuPlug, "Connect an agent", sheets.agents),
@@ -127,6 +128,7 @@ fn preferences(page: PageContext) -> Vec<Action> {
         Action::new(icon, label, move || {
             preferences.update(|chosen| chosen.text_size = change(chosen.text_size))
         })
+        .with_detail("Font")
     };
     let reader = if preferences.read().screen_reader {
         "off"

@@ -1,8 +1,9 @@
-//! This browser's preferences, and signing out.
+//! Preferences, and signing out.
 
 use leptos::prelude::*;
 use protocol::Theme;
 
+use super::appearance::AppearanceSettings;
 use super::sheets::Sheets;
 use crate::attention::NotificationSettings;
 use crate::context::PageContext;
@@ -13,6 +14,14 @@ pub const THEMES: [(&str, Option<Theme>); 3] = [
     ("Light", Some(Theme::Light)),
     ("Dark", Some(Theme::Dark)),
 ];
+
+/// xterm.js tells a Mac, or an iPad, by the same sign.
+fn has_option_key() -> bool {
+    window()
+        .navigator()
+        .platform()
+        .is_ok_and(|platform| platform.starts_with("Mac"))
+}
 
 #[component]
 pub fn Settings() -> impl IntoView {
@@ -38,7 +47,19 @@ pub fn Settings() -> impl IntoView {
             <span id="theme-label">"Theme"</span>
             <div class="segmented" role="radiogroup" aria-labelledby="theme-label">{THEMES.map(theme)}</div>
         </div>
+        <AppearanceSettings />
         <div class="setting"><span>"Text size"</span><TextSizeControls /></div>
+        {has_option_key().then(|| view! {
+            <label class="setting">
+                <span>"Option as Meta" <small>"For Alt shortcuts, in place of accents and symbols."</small></span>
+                <input
+                    type="checkbox"
+                    role="switch"
+                    prop:checked=move || preferences.read().option_is_meta
+                    on:change=move |event| preferences.write().option_is_meta = event_target_checked(&event)
+                />
+            </label>
+        })}
         <label class="setting">
             <span>"Screen-reader mode" <small>"Exposes the terminal's lines and announces new output."</small></span>
             <input

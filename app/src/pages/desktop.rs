@@ -5,13 +5,13 @@ use protocol::SignedIn;
 
 use super::Frame;
 
-/// xterm-js-rs imports these by their old bare names.
+/// xterm-js-rs imports the first three by their old bare names.
 const MODULES: [(&str, &str); 5] = [
     ("xterm", "xterm.js"),
     ("xterm-addon-search", "addon-search.js"),
-    ("xterm-addon-unicode11", "addon-unicode11.js"),
-    ("xterm-addon-web-links", "addon-web-links.js"),
     ("xterm-addon-webgl", "addon-webgl.js"),
+    ("emulator", "emulator.mjs"),
+    ("dom-renderer", "dom-renderer.mjs"),
 ];
 const FONT: &str = "files/jetbrains-mono-latin-wght-normal.woff2";
 
@@ -34,7 +34,7 @@ pub fn Scripts(frame: Frame) -> impl IntoView {
     let preloads = MODULES
         .map(|(_, file)| file)
         .into_iter()
-        .chain(["frontend.js"]);
+        .chain(["widths.mjs", "frontend.js"]);
     view! {
         <script type="importmap" nonce=nonce.clone() inner_html=import_map></script>
         <link rel="preload" href=url("frontend.wasm") r#as="fetch" crossorigin="" />

@@ -230,7 +230,9 @@ impl Terminals {
                 action: "Rename",
                 ..Question::default()
             };
-            if let Some(name) = self.page.questions.ask(question).await {
+            let answer = self.page.questions.ask(question).await;
+            self.focus_active();
+            if let Some(name) = answer {
                 let title = if name.trim().is_empty() {
                     self.numbered_title(&id)
                 } else {
@@ -238,7 +240,6 @@ impl Terminals {
                 };
                 self.page.toasts.report(terminals::rename(id, title).await);
             }
-            self.focus_active();
         });
     }
 }

@@ -126,7 +126,10 @@ impl Terminals {
     pub fn actions(self) -> Vec<Action> {
         let show =
             |icon, label, sheet: RwSignal<bool>| Action::new(icon, label, move || sheet.set(true));
-        let mut actions = vec![self.action(LuPlus, "New terminal", Shortcut::NewTab)];
+        let mut actions = vec![
+            self.action(LuPlus, "New terminal", Shortcut::NewTab)
+                .with_detail("Add a tab"),
+        ];
         actions.extend(self.machine_actions());
         actions.push(Action::new(LuUsers, "New Team Terminal", move || {
             self.new_team_terminal(None, None)

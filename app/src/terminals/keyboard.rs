@@ -30,7 +30,7 @@ impl Keyboard {
         // Someone who writes in a chat or a form has turned away from any terminal that is opening.
         window_event_listener(ev::beforeinput, move |event| {
             if matches!(
-                event_target::<web_sys::Element>(&event).closest(".xterm"),
+                event_target::<web_sys::Element>(&event).closest(".xterm, .compose"),
                 Ok(None)
             ) {
                 keyboard.stop_waiting();

@@ -31,4 +31,4 @@ pub use shortcuts::shortcut_of;
 pub use state::Terminals;
 pub use status::{StatusBar, TextSizeControls};
 pub use team_list::TeamTerminalItem;
-pub use xterm::FONT;
+pub use xterm::css;

@@ -64,7 +64,7 @@ pub fn SearchBox(open: RwSignal<bool>, is_narrow: Signal<bool>) -> impl IntoView
     let seek = move |seek| {
         if let Some(pane) = terminals.active() {
             pane.emulator()
-                .search(&text.get(), seek, terminals.page.theme.get());
+                .search(&text.get(), seek, terminals.page.palette.get());
         }
     };
     Effect::new(move || {

@@ -89,6 +89,9 @@ impl Terminals {
             panes: RwSignal::default(),
             focus_request: RwSignal::new(None),
         };
+        terminals
+            .touch
+            .follow(terminals.active_id, terminals.keyboard.is_awaiting);
         terminals.follow_link();
         terminals.claim_launches();
         terminals

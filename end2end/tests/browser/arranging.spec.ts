@@ -131,3 +131,11 @@ test.describe(() => {
     });
   }
 });
+
+test('the keys are the shell’s again before a rename is answered', async ({ desktop, page }) => {
+  await page.route('**/terminals/rename', () => {});
+  await desktop.tab('Terminal 1').dblclick();
+  await desktop.dialog('Rename terminal').getByLabel('Name').fill('Build');
+  await page.keyboard.press('Enter');
+  await expect(desktop.pane.input).toBeFocused();
+});

@@ -8,7 +8,7 @@ test("a program gets the keys that are its own, and none of the page's", async (
 
   const keys = {
     Enter: '\r',
-    'Shift+Enter': '\x1b[13;2u',
+    'Shift+Enter': '\r',
     // The same bytes as a cursor report.
     'Shift+F3': '\x1b[1;2R',
     Tab: '\t',
@@ -24,6 +24,53 @@ test("a program gets the keys that are its own, and none of the page's", async (
 
   for (const letter of 'HLOC') await keyboard.press(`Control+Shift+${letter}`);
   await stage.expectInput('');
+});
+
+test('a program that asks for kitty’s protocol gets it, through a reload, until it leaves or is reset', async ({ stage }) => {
+  const { page, pane } = stage.desktop;
+  const press = async () => {
+    for (const key of ['Shift+Enter', 'Escape', 'Control+i', 'a']) await page.keyboard.press(key);
+  };
+  const [plain, kitty] = ['\r\x1b\ta', '\x1b[13;2u\x1b[27u\x1b[105;5ua'];
+  await stage.print('\x1b[>1u');
+  page.once('dialog', (warning) => warning.accept());
+  await page.reload();
+  await pane.shows('¶');
+  await expect(pane.input).toBeFocused();
+  await press();
+  await stage.expectInput(kitty);
+  await stage.print('\x1b[<u');
+  await press();
+  await stage.expectInput(plain);
+
+  await stage.puppet.print('\x1b[?1049;1003;1006h\x1b[>1ufull screen');
+  await pane.shows('full screen');
+  await pane.choose('Reset terminal');
+  await pane.shows('puppet ready');
+  await expect(pane.input).toBeFocused();
+  await pane.host.hover();
+  await press();
+  await stage.expectInput(plain);
+});
+
+test('on a Mac, Option is Meta once that is chosen', async ({ unopenedStage: stage, server }) => {
+  const { page } = stage.desktop;
+  await page.addInitScript(() => Object.defineProperty(navigator, 'platform', { value: 'MacIntel' }));
+  await stage.open(server.origin);
+  const browser = await page.context().newCDPSession(page);
+  const pressOptionB = async () => {
+    const event = { key: '∫', code: 'KeyB', windowsVirtualKeyCode: 66, modifiers: 1 };
+    await browser.send('Input.dispatchKeyEvent', { ...event, type: 'keyDown', text: '∫' });
+    await browser.send('Input.dispatchKeyEvent', { ...event, type: 'keyUp' });
+  };
+  await pressOptionB();
+  await stage.expectInput('∫');
+  await stage.desktop.button('Settings').click();
+  await page.getByRole('switch', { name: 'Option as Meta' }).check();
+  await page.keyboard.press('Escape');
+  await expect(stage.desktop.pane.input).toBeFocused();
+  await pressOptionB();
+  await stage.expectInput('\x1bb');
 });
 
 test('AltGr, dead keys and an IME each type their character once', async ({ unopenedStage: stage, server }) => {

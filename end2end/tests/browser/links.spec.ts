@@ -23,10 +23,12 @@ test('wrapped and OSC 8 links open whole, and only over http and https', async (
 
   const [wrapped, named] = [`${server.origin}/elsewhere?code=${'a1'.repeat(200)}&tail=1`, `${server.origin}/elsewhere?named`];
   const refused = { script: 'javascript:void(0)', local: `file://${server.workspace}`, inline: 'data:text/plain,hello' };
-  await stage.print(`See ${wrapped}\r\n${hyperlink(named, 'the manual')}${Object.entries(refused).map(([text, url]) => hyperlink(url, text)).join('')}`);
+  const boxed = `${server.origin}/elsewhere?state=${'b2'.repeat(60)}&boxed=1`;
+  const box = boxed.match(/.{1,50}/g)!.map((part) => `│ ${part.padEnd(50)} │\r\n`);
+  await stage.print(`${box.join('')}See ${wrapped}\r\n${hyperlink(named, 'the manual')}${Object.entries(refused).map(([text, url]) => hyperlink(url, text)).join('')}`);
 
   for (const text of Object.keys(refused)) await click(text, false);
-  for (const [text, url] of [['tail=1', wrapped], ['the manual', named]]) {
+  for (const [text, url] of [['tail=1', wrapped], ['the manual', named], ['state=', boxed], ['boxed=1', boxed]]) {
     const opening = page.context().waitForEvent('page');
     await click(text, true);
     const tab = await opening;
@@ -34,5 +36,5 @@ test('wrapped and OSC 8 links open whole, and only over http and https', async (
     expect(await tab.evaluate(() => [window.opener, document.referrer])).toEqual([null, '']);
     await tab.close();
   }
-  expect(await opened.jsonValue()).toEqual([wrapped, named]);
+  expect(await opened.jsonValue()).toEqual([wrapped, named, boxed, boxed]);
 });

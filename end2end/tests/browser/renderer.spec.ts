@@ -1,17 +1,6 @@
 import { expect, test } from '../../support/browser-fixtures.ts';
 import type { Pane } from '../../support/desktop.ts';
-
-/** The page refuses software WebGL, which is all that a test machine has. */
-function pretendToHaveAGpu(): void {
-  const UNMASKED_RENDERER = 0x9246;
-  const [canvas, webgl] = [HTMLCanvasElement.prototype, WebGL2RenderingContext.prototype];
-  canvas.getContext = new Proxy(canvas.getContext, {
-    apply: (real, self, [kind, options]) => Reflect.apply(real, self, [kind, { ...options, failIfMajorPerformanceCaveat: false }]),
-  });
-  webgl.getParameter = new Proxy(webgl.getParameter, {
-    apply: (real, self, [name]) => (name === UNMASKED_RENDERER ? 'A graphics card' : real.call(self, name)),
-  });
-}
+import { pretendToHaveAGpu } from './gpu.ts';
 
 const canvasOf = (pane: Pane) => pane.host.locator('.xterm-screen > canvas:not([class])');
 

@@ -119,9 +119,27 @@ test.describe(() => {
   test('a line that may not have arrived comes back to the box', async ({ phone, link }) => {
     await phone.key('Compose').tap();
     link.silence();
+    await phone.compose('make');
     await phone.compose('make deploy');
+    await phone.composeBox.fill('git pu');
     link.cut();
     await expect(phone.pane.banners).toContainText('may not have arrived');
-    await expect(phone.composeBox).toHaveValue('make deploy');
+    await expect(phone.composeBox).toHaveValue('make\nmake deploy\ngit pu');
+  });
+
+  test('what is written while a terminal opens is for that terminal, and a modifier is not', async ({ phone, link, page }) => {
+    await phone.key('Compose').tap();
+    await phone.composeBox.fill('for the first');
+    await phone.key('Ctrl').tap();
+    link.silence();
+    await phone.chooseInDrawer('New terminal');
+    await phone.composeBox.tap();
+    await page.keyboard.type('echo $((6*7))\nls');
+    link.restore();
+    await phone.paneNamed('Terminal 2').shows(/^42$/m);
+    await expect(phone.composeBox).toHaveValue('ls');
+    await phone.chooseInDrawer('Terminal 1');
+    await expect(phone.composeBox).toHaveValue('for the first');
+    expect(await phone.pane.text()).not.toContain('echo');
   });
 });

@@ -70,13 +70,12 @@ for (const [shell, startupFile] of [
       const dotfiles = {
         [startupFile]: `HISTFILESIZE=100; export HISTFILE=~/.${shell}_history; alias greet='echo hello-$((1 + 1))'`,
         [`.${shell}_history`]: ': from-the-shared-home\n'.repeat(200),
-        '.zshrc': 'echo not-the-profile',
       };
       for (const [name, text] of Object.entries(dotfiles)) writeFileSync(join(server.home, name), text);
 
       const viewer = await session(alice, 'greet', 'HISTFILE=~/elsewhere', ': afterwards', 'history');
       expect(viewer.text()).toContain('hello-2');
-      expect(viewer.text()).not.toMatch(/from-the-shared-home|not-the-profile/);
+      expect(viewer.text()).not.toContain('from-the-shared-home');
       await exit(viewer);
       expect(filesIn(server.home)).toEqual(dotfiles);
       expect(historiesWith(server, 'afterwards')).toHaveLength(1);

@@ -63,7 +63,10 @@ impl Tracker {
                 self.abandon_command();
             }
             Event::Progress(progress) => self.activity.progress = progress,
-            Event::Notification(_) | Event::Reply(_) | Event::TooCostlyToReplay => return false,
+            Event::Copy(_)
+            | Event::Notification(_)
+            | Event::Reply(_)
+            | Event::TooCostlyToReplay => return false,
         }
         self.activity.busy = self.started.is_some();
         true

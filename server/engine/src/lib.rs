@@ -7,6 +7,7 @@
 mod activity;
 mod agent;
 mod calls;
+mod clipboard;
 mod delivery;
 mod host;
 mod input;

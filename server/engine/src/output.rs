@@ -63,9 +63,19 @@ impl Output {
         }
     }
 
-    pub fn resize(&mut self, size: GridSize) {
-        self.screen.resize(size);
-        self.record(Change::Resize(size));
+    /// `edits_line` if the program will redraw the cursor's line.
+    pub fn resize(&mut self, size: GridSize, edits_line: bool) {
+        let differs = self.screen.resize_keeping_text(size, edits_line);
+        self.record(if differs {
+            Change::Break
+        } else {
+            Change::Resize(size)
+        });
+    }
+
+    pub fn recover(&mut self) {
+        self.screen.recover();
+        self.record(Change::Break);
     }
 
     pub fn clear(&mut self) {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use protocol::{GridSize, Theme};
+use protocol::{CopyOffer, GridSize, Look, Theme};
 use tokio::sync::Notify;
 
 const MAX_VIEWERS: usize = 64;
@@ -24,6 +24,13 @@ pub struct Hello {
     pub client: Option<String>,
     /// It can take scrollback in the background.
     pub takes_backfill: bool,
+    #[serde(default, skip_serializing_if = "Look::is_standard")]
+    pub look: Look,
+    /// The same for all of one person's connections.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub person: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub takes_copy_offers: bool,
 }
 
 pub type SeatId = u64;
@@ -36,6 +43,8 @@ pub struct Seat {
     pub wants_output: bool,
     /// Its emulator was skipped ahead, and may not have got its scrollback back yet.
     pub lacks_scrollback: bool,
+    /// The newest that it has not been sent.
+    pub copy_offer: Option<CopyOffer>,
 }
 
 #[derive(Default)]
@@ -44,6 +53,8 @@ pub struct Seats {
     seats: Vec<Seat>,
     leader: Option<SeatId>,
     next_id: SeatId,
+    /// Who last typed, and from which seat.
+    typist: Option<(Option<String>, SeatId)>,
     /// The latest clients that left while they lacked scrollback, for when they resume.
     owed_scrollback: VecDeque<Option<String>>,
 }
@@ -68,6 +79,7 @@ impl Seats {
             hello,
             wake,
             wants_output: false,
+            copy_offer: None,
             lacks_scrollback,
         };
         match earlier {
@@ -114,6 +126,36 @@ impl Seats {
             .iter()
             .find(|seat| self.is_leader(seat.id))
             .map(|seat| &seat.hello)
+    }
+
+    pub fn note_typist(&mut self, id: SeatId) {
+        if self.typist.as_ref().is_none_or(|(_, seat)| *seat != id) {
+            self.typist = self.get(id).map(|seat| (seat.hello.person.clone(), id));
+        }
+    }
+
+    /// To the person who last typed, on that device if it is still there. Before anyone has, only
+    /// to someone who is there alone.
+    pub fn offer(&mut self, offer: CopyOffer) {
+        let alone = || {
+            let first = self.seats.first()?;
+            let is_alone = self
+                .seats
+                .iter()
+                .all(|seat| seat.hello.person == first.hello.person);
+            is_alone.then(|| (first.hello.person.clone(), self.leader.unwrap_or(first.id)))
+        };
+        let Some((person, id)) = self.typist.clone().or_else(alone) else {
+            return;
+        };
+        let own = self
+            .seats
+            .iter_mut()
+            .filter(|seat| seat.hello.person == person && seat.hello.takes_copy_offers);
+        if let Some(seat) = own.max_by_key(|seat| (seat.id == id, seat.id)) {
+            seat.copy_offer = Some(offer);
+            seat.wake.notify_one();
+        }
     }
 
     pub fn count(&self) -> usize {

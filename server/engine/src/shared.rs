@@ -40,8 +40,11 @@ pub async fn fit_to_leader(mut state: Guard) -> Guard {
         return state;
     };
     let size = leader.size;
-    let theme = leader.theme;
-    state.output.screen.set_theme(theme);
+    let (theme, look) = (leader.theme, leader.look);
+    if let Some(report) = state.output.screen.set_look(theme, look) {
+        state.input.push_reply(report.as_bytes());
+        state.flush_input();
+    }
     if size == state.output.screen.size() {
         return state;
     }

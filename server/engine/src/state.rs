@@ -1,7 +1,7 @@
 //! What a terminal's pump, viewers and agents share.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use protocol::{Activity, GridSize};
 use screen::{Event, Screen};
@@ -10,6 +10,7 @@ use tokio::sync::{Notify, watch};
 use crate::activity::{FOLDER_BYTES, Tracker};
 use crate::agent::{AgentView, PauseMarker};
 use crate::calls::{Calls, Crier};
+use crate::clipboard::Clipboard;
 use crate::host::Setup;
 use crate::input::{INTERRUPT, InputError, InputQueue, Sender};
 use crate::inspect::{Scene, Typing};
@@ -21,6 +22,9 @@ use crate::seats::Seats;
 const FAULT: &[u8] =
     b"Neural Terminal hit an internal error in this terminal, and has ended it.\r\n\
 Other terminals are unharmed. The server's log has the cause.\r\n";
+
+/// Lines that come this long after a prompt or a key are a background job's, and not the shell's.
+const SHELL_DRAWS_WITHIN: Duration = Duration::from_secs(1);
 
 /// A terminal at a glance.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -73,6 +77,9 @@ pub struct State {
     pub seats: Seats,
     pub activity: Tracker,
     pub crier: Crier,
+    pub clipboard: Clipboard,
+    /// When a prompt or a key last gave the shell cause to draw.
+    last_cue: Option<Instant>,
     pub agent: AgentView,
     pub pause_marker: PauseMarker,
     /// Dropped when a resume is done or overtaken by a pause.
@@ -106,6 +113,8 @@ impl State {
             seats: Seats::default(),
             activity: Tracker::default(),
             crier: Crier::starting_at(origin),
+            clipboard: Clipboard::starting_at(origin),
+            last_cue: None,
             agent: AgentView::starting_at(origin),
             pause_marker: PauseMarker(pause_marker),
             resuming: None,
@@ -191,7 +200,15 @@ impl State {
         let mut has_changed = false;
         let mut has_replied = false;
         self.crier.is_paused = self.agent.is_paused();
+        let is_unprompted = || {
+            self.last_cue
+                .is_none_or(|cue| now - cue > SHELL_DRAWS_WITHIN)
+        };
+        if self.output.screen.has_prompt() && is_unprompted() && bytes.contains(&b'\n') {
+            self.output.screen.forget_prompt();
+        }
         let length = self.output.append_some(bytes, |event| match event {
+            Event::Copy(text) => self.seats.offer(self.clipboard.offer(text)),
             Event::Reply(reply) => {
                 self.input.push_reply(&reply);
                 has_replied = true;
@@ -200,7 +217,12 @@ impl State {
                 self.crier.pass_on(&message, now);
                 has_changed = true;
             }
-            event => has_changed |= follow(&mut self.activity, &mut self.crier, event, now),
+            event => {
+                if event == Event::Prompt {
+                    self.last_cue = Some(now);
+                }
+                has_changed |= follow(&mut self.activity, &mut self.crier, event, now);
+            }
         });
         self.agent.observe(&bytes[..length], now);
         self.seats.wake_for_output();
@@ -240,6 +262,7 @@ impl State {
         let queued = self.queue_input(bytes, from);
         self.flush_input();
         queued?;
+        self.last_cue = Some(Instant::now());
         if !protocol::keys::is_report(bytes) {
             self.crier.note_key(Instant::now());
         }
@@ -275,8 +298,14 @@ impl State {
     }
 
     pub fn resize(&mut self, size: GridSize) {
-        self.output.resize(size);
-        self.agent.change_screen(|screen| screen.resize(size));
+        let edits_line = self
+            .pty
+            .as_ref()
+            .is_some_and(|pty| !pty.line_mode().is_canonical);
+        self.last_cue = Some(Instant::now());
+        self.output.resize(size, edits_line);
+        self.agent
+            .change_screen(|screen| _ = screen.resize_keeping_text(size, edits_line));
         if let Some(pty) = &self.pty {
             pty.resize(size);
         }

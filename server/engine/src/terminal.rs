@@ -137,6 +137,11 @@ impl Terminal {
         inspect::text(&self.shared).await
     }
 
+    /// The whole text of an offer to copy, unless a later one has replaced it.
+    pub async fn copied(&self, number: u64) -> Option<String> {
+        self.shared.lock().await.clipboard.text(number)
+    }
+
     /// For an agent: the text after a sequence, or without one the latest.
     pub async fn read(&self, after: Option<u64>, max_bytes: usize) -> Text {
         let _in_turn = self.rendering.lock().await;

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
-use protocol::keys::is_focus_report;
-use protocol::{GridSize, ServerMessage, Theme};
+use protocol::keys::{is_focus_report, is_interrupt, is_mouse_release, is_report};
+use protocol::{GridSize, Look, ServerMessage, Theme};
 use tokio::runtime::Handle;
 use tokio::sync::Notify;
 
 use crate::delivery::{Delivery, Outgoing, Wait};
-use crate::input::{INTERRUPT, InputError, Sender};
+use crate::input::{InputError, Sender};
 use crate::seats::{Hello, SeatId, TooManyViewers};
 use crate::shared::{Guard, Shared, fit_to_leader};
 use crate::state::State;
@@ -40,6 +40,7 @@ struct Own {
 struct Wishes {
     size: Option<GridSize>,
     theme: Option<Theme>,
+    look: Option<Look>,
     leads: bool,
 }
 
@@ -109,6 +110,7 @@ impl Viewer {
             if let Some(seat) = state.seats.get(self.seat.id) {
                 seat.hello.size = wishes.size.unwrap_or(seat.hello.size);
                 seat.hello.theme = wishes.theme.unwrap_or(seat.hello.theme);
+                seat.hello.look = wishes.look.unwrap_or(seat.hello.look);
             }
             if wishes.leads {
                 state.seats.lead(self.seat.id);
@@ -124,6 +126,9 @@ impl Viewer {
         let seat = state.seats.get(self.seat.id)?;
         if std::mem::replace(&mut own.is_leader, leader) != leader {
             return Some(Ok(Outgoing::Message(ServerMessage::Leader { leader })));
+        }
+        if let Some(offer) = seat.copy_offer.take() {
+            return Some(Ok(Outgoing::Message(ServerMessage::CopyOffer(offer))));
         }
         let next = own.delivery.next(&state.output, Instant::now());
         seat.wants_output = matches!(
@@ -156,7 +161,10 @@ impl Viewer {
             return Ok(());
         }
         let mut own = self.own.lock();
-        own.delivery.expect_echo(bytes == INTERRUPT);
+        own.delivery.expect_echo(is_interrupt(bytes));
+        if !is_report(bytes) || is_mouse_release(bytes) {
+            state.seats.note_typist(self.seat.id);
+        }
         state.take_input(bytes, &mut own.sender)
     }
 
@@ -168,6 +176,19 @@ impl Viewer {
     /// Programs are told of the leader's theme.
     pub fn set_theme(&self, theme: Theme) {
         self.wish(|wishes| wishes.theme = Some(theme));
+    }
+
+    /// Likewise.
+    pub fn set_look(&self, look: Look) {
+        self.wish(|wishes| wishes.look = Some(look));
+    }
+
+    /// Turns off the modes that a program left on, for every viewer.
+    pub async fn reset(&self) {
+        let mut state = self.lock().await;
+        state.output.recover();
+        state.agent.change_screen(screen::Screen::recover);
+        state.seats.wake_all();
     }
 
     /// Takes the layout over.

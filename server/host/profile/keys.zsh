@@ -23,12 +23,37 @@ _neural_toggle_overwrite() {
 }
 zle -N overwrite-mode _neural_toggle_overwrite
 
+# $WIDGET cannot say which is wanted: fzf and others call these from widgets of their own.
 _neural_complete() {
   _neural_load_completion
-  zle "${WIDGET#load-and-}"
+  zle expand-or-complete
+}
+_neural_complete_backwards() {
+  _neural_load_completion
+  zle reverse-menu-complete
 }
 zle -N load-and-expand-or-complete _neural_complete
-zle -N load-and-reverse-menu-complete _neural_complete
+zle -N load-and-reverse-menu-complete _neural_complete_backwards
+
+# Zsh would type the end of a sequence that is bound to nothing. This reads it up
+# to its final character.
+_neural_skip_sequence() {
+  emulate -L zsh
+  local key
+  while read -k -t 0.1 key && [[ $key == [\ -?] ]]; do :; done
+  return 0
+}
+zle -N skip-sequence _neural_skip_sequence
+
+# After the person's files, which may have started the keymaps afresh.
+_neural_ignore_other_keys() {
+  emulate -L zsh
+  local keymap
+  for keymap in emacs viins vicmd; do
+    bindkey -M $keymap '\e[' skip-sequence
+    bindkey -M $keymap '\eO' skip-sequence
+  done
+}
 
 autoload -Uz up-line-or-beginning-search down-line-or-beginning-search
 zle -N up-line-or-beginning-search
@@ -44,13 +69,17 @@ zle -N down-line-or-beginning-search
     done
   }
 
-  # viins too, so that `bindkey -v` in ~/.zshrc.local loses none of these.
+  # viins too, so that `bindkey -v` in ~/.zshrc loses none of these.
   for keymap in emacs viins; do
     # Arrows, Home and End arrive as CSI or as SS3, depending on the cursor key mode.
     _neural_bind up-line-or-beginning-search '\e[A' '\eOA'
     _neural_bind down-line-or-beginning-search '\e[B' '\eOB'
     _neural_bind beginning-of-line '\e[H' '\eOH' '\e[1~'
     _neural_bind end-of-line '\e[F' '\eOF' '\e[4~'
+    _neural_bind history-beginning-search-backward '\e[5~'
+    _neural_bind history-beginning-search-forward '\e[6~'
+    _neural_bind backward-char '\e[1;2D'
+    _neural_bind forward-char '\e[1;2C'
     _neural_bind overwrite-mode '\e[2~'
     _neural_bind delete-char '\e[3~'
     # Modifier 5 is Ctrl and 3 is Alt.
@@ -65,7 +94,7 @@ zle -N down-line-or-beginning-search
   zmodload zsh/complist
   bindkey -M menuselect '\e[Z' reverse-menu-complete
 
-  # Shift+Enter has a sequence of its own for programs that want it. Here it is Enter.
+  # Other clients may send Shift+Enter so, unasked.
   for keymap in emacs viins vicmd menuselect; do
     bindkey -M $keymap -s '\e[13;2u' '^M'
   done

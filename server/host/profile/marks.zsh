@@ -2,7 +2,8 @@
 # current folder. Themes replace prompts and hooks at will, so each hook here
 # puts back whatever the others have lost.
 
-typeset -g _neural_prompt_start=$'%{\e]133;A\a%}'
+# OSC 7733 says that after a resize, Zsh draws everything from here on again.
+typeset -g _neural_prompt_start=$'%{\e]7733;prompt\a\e]133;A\a%}'
 typeset -g _neural_prompt_end=$'%{\e]133;B\a%}'
 typeset -g _neural_command_end=$'%{\e]133;D;%?\a%}'
 typeset -gi _neural_command_running _neural_line_init_count _neural_line_init_depth
@@ -40,6 +41,7 @@ _neural_before_command() {
   # front of it, which keeps the marker out of the command's output.
   typeset -g PROMPT_EOL_MARK=$_neural_command_end${${PROMPT_EOL_MARK-%B%S%#%s%b}//"$_neural_command_end"}
   _neural_command_running=1
+  _neural_add_launchers "$3"
 
   local REPLY
   # After a resume, agents would be told the line.
@@ -56,6 +58,8 @@ _neural_finish_command() {
   if [[ ${PROMPT_EOL_MARK-} != *"$_neural_command_end"* || ! -o prompt_sp || ! -o prompt_cr ]]; then
     builtin print -rn -- $'\e]133;D;'$1$'\a'
   fi
+  _neural_tidy_terminal
+  _neural_remove_launchers
   (( ${+PROMPT_EOL_MARK} )) && PROMPT_EOL_MARK=${PROMPT_EOL_MARK//"$_neural_command_end"}
   return 0
 }

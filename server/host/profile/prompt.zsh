@@ -10,6 +10,8 @@ PROMPT='%F{blue}%-22<…<%(4~|…/%2~|%~)%<<%f %(?|%F{green}|%F{red})❯%f '
 setopt transient_rprompt
 RPROMPT='%(9V|%F{magenta}%24>…>%9v%>>%f|)'
 
+typeset -g _neural_default_prompt=$PROMPT _neural_default_rprompt=$RPROMPT
+
 # Sets REPLY to the Git directory that governs the current folder.
 _neural_find_git_dir() {
   REPLY=${GIT_DIR-}

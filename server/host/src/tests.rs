@@ -25,6 +25,7 @@ impl Fixture {
         let shell = ShellSettings {
             program: "/bin/sh".into(),
             arguments: vec![],
+            is_plain: false,
             pass_env: vec![],
             job_env: vec![],
         };
@@ -62,6 +63,7 @@ async fn start(client: &Client, id: &str, command: &str, origin: u64) -> Termina
         folder: None,
         command: Some(command.into()),
         history: None,
+        inherits_history: false,
         is_paused: false,
         origin,
     };

@@ -51,6 +51,8 @@ pub struct Buffer {
     pub bottom: usize,
     pub tabs: Tabs,
     pub saved: SavedCursor,
+    /// How many rows have scrolled off the top.
+    pub scrolled: usize,
     /// The alternate screen has none.
     pub scrollback: Option<Scrollback>,
 }
@@ -66,6 +68,7 @@ impl Buffer {
             bottom: rows - 1,
             tabs: Tabs::new(cols),
             saved: SavedCursor::default(),
+            scrolled: 0,
             scrollback,
         }
     }
@@ -122,8 +125,14 @@ impl Buffer {
             self.y = self.last_row().min(self.y + 1);
             return;
         }
+        self.scroll(fill);
+    }
+
+    /// Moves the region up a row. From the top of the screen, that row goes to the scrollback.
+    pub fn scroll(&mut self, fill: &Cell) {
         if let (0, Some(scrollback)) = (self.top, &mut self.scrollback) {
             scrollback.push(&self.rows[0], self.cols);
+            self.scrolled += 1;
         }
         self.delete_rows(self.top, 1, fill);
     }

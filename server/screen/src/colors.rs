@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use protocol::{Rgb, Theme};
+use protocol::{Look, Rgb, Theme};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Slot {
@@ -34,13 +34,14 @@ impl Slot {
 #[derive(Clone, Debug, Default)]
 pub struct Colors {
     pub theme: Theme,
+    pub look: Look,
     /// `None` until a program first changes a colour.
     changes: Option<BTreeMap<Slot, Rgb>>,
 }
 
 impl Colors {
     pub fn get(&self, slot: Slot) -> Rgb {
-        let palette = self.theme.palette();
+        let palette = self.look.scheme.palette(self.theme);
         let changed = self
             .changes
             .as_ref()

@@ -7,9 +7,12 @@
 mod buffer;
 mod cell;
 mod charset;
+mod clipboard;
 mod colors;
 mod decoder;
 mod emulator;
+mod keeping;
+mod kitty;
 mod modes;
 mod paint;
 mod reflow;
@@ -24,7 +27,8 @@ mod transcript;
 mod width;
 mod width_table;
 
-use protocol::{GridSize, Progress, Theme};
+use protocol::keys::KeyModes;
+use protocol::{GridSize, Look, Progress, Theme};
 
 use decoder::Decoder;
 use emulator::Emulator;
@@ -34,6 +38,10 @@ pub use transcript::Transcript;
 
 /// A few bytes can repaint a whole screen.
 const STEP_BYTES: usize = 512;
+
+/// Turns off all that can make a terminal unusable, and leaves the modes that a shell sets for itself.
+const RECOVERY: &[u8] = b"\x1b[<16u\x1b7\x1b[?1049l\x1b[<16u\x1b7\x1b[r\x1b8\x1b[?9;1000;1004;1006;2026;2031;45l\
+    \x1b[?7;25h\x1b[4;20l\x1b(B\x0f\x1b[m\x1b[ q\x1b]8;;\x07\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07";
 
 /// Something in the output that matters beyond the cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +59,8 @@ pub enum Event {
     CommandStarted(Option<String>),
     /// OSC 133 D, with the exit code if the shell gave it.
     CommandFinished(Option<i32>),
+    /// OSC 52: text for the clipboard, or `None` if it was too long.
+    Copy(Option<String>),
     /// OSC 0 or 2.
     Title(String),
     /// OSC 7.
@@ -120,14 +130,40 @@ impl Screen {
         self.emulator.size
     }
 
-    /// Changes the grid and rewraps the main screen and the scrollback.
+    /// Changes the grid and rewraps the main screen and the scrollback, exactly as xterm.js does.
     pub fn resize(&mut self, size: GridSize) {
         self.emulator.resize(size);
     }
 
-    /// Sets the colours that queries are answered with.
-    pub fn set_theme(&mut self, theme: Theme) {
-        self.emulator.colors.theme = theme;
+    /// As [`Self::resize`], but it loses no text and leaves a prompt fit to be redrawn. `edits_line`
+    /// if the program will redraw the cursor's line. Returns whether viewers now need a snapshot.
+    pub fn resize_keeping_text(&mut self, size: GridSize, edits_line: bool) -> bool {
+        self.emulator.resize_keeping_text(size, edits_line)
+    }
+
+    /// Other output has come since the prompt, and is not the shell's to redraw.
+    pub fn forget_prompt(&mut self) {
+        self.emulator.prompt_start = None;
+    }
+
+    /// Whether the cursor is in a prompt that its shell would redraw after a resize.
+    pub fn has_prompt(&self) -> bool {
+        self.emulator.prompt_start.is_some()
+    }
+
+    /// Sets what queries are answered with. Returns the report of a change, if the program asked for those.
+    pub fn set_look(&mut self, theme: Theme, look: Look) -> Option<String> {
+        let colors = &mut self.emulator.colors;
+        let is_change = (colors.theme, colors.look.scheme) != (theme, look.scheme);
+        (colors.theme, colors.look) = (theme, look);
+        let is_wanted = self.emulator.modes.contains(modes::Modes::THEME_REPORTS);
+        (is_change && is_wanted).then(|| self.emulator.theme_report())
+    }
+
+    /// Undoes what a program left behind, an unfinished sequence included. The text stays.
+    pub fn recover(&mut self) {
+        self.feed(b"\x18").for_each(drop);
+        self.feed(RECOVERY).for_each(drop);
     }
 
     /// Drops the scrollback and, on the main screen, all but the line that holds the cursor.
@@ -151,11 +187,13 @@ impl Screen {
         self.emulator.is_alternate()
     }
 
-    /// Whether arrows should be sent as `ESC O` sequences (DECCKM).
-    pub fn has_application_cursor(&self) -> bool {
-        self.emulator
+    /// How the program wants its keys.
+    pub fn key_modes(&self) -> KeyModes {
+        let application_cursor = self
+            .emulator
             .modes
-            .contains(modes::Modes::APPLICATION_CURSOR)
+            .contains(modes::Modes::APPLICATION_CURSOR);
+        KeyModes::new(application_cursor, self.emulator.kitty.flags())
     }
 
     /// Whether the program wants pastes marked at both ends (mode 2004).

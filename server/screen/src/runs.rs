@@ -13,6 +13,7 @@ pub fn advance(parser: &mut Parser, emulator: &mut Emulator, bytes: &[u8]) {
         parser.advance(emulator, &[ESC]);
         // vte keeps its state private, but every sequence starts here and ends in a dispatch.
         emulator.inside_sequence = true;
+        emulator.copy.begin();
         start = escape + 1;
     }
     between_escapes(parser, emulator, &bytes[start..]);
@@ -20,6 +21,7 @@ pub fn advance(parser: &mut Parser, emulator: &mut Emulator, bytes: &[u8]) {
 
 fn between_escapes(parser: &mut Parser, emulator: &mut Emulator, mut bytes: &[u8]) {
     if emulator.inside_sequence {
+        emulator.copy.gather(bytes);
         bytes = &bytes[parser.advance_until_terminated(emulator, bytes)..];
     }
     while let Some(first) = bytes.first() {

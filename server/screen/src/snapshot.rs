@@ -32,10 +32,21 @@ pub fn take(emulator: &Emulator, unfinished: Unfinished, scrollback_bytes: usize
         // A resize goes by the hidden screen's cursor.
         painter.csi(format_args!("{}H", emulator.inactive.y + 1));
         switch_screen(&mut painter, true);
-    } else if emulator.inactive.saved != SavedCursor::default() {
-        switch_screen(&mut painter, true);
-        saved_cursor(&mut painter, &emulator.inactive);
-        switch_screen(&mut painter, false);
+        if emulator.kitty.has_kept() {
+            painter.raw("\x1b[?1047l");
+            emulator.kitty.write_kept(&mut painter);
+            painter.csi(format_args!("{}H", emulator.inactive.y + 1));
+            painter.raw("\x1b[?1047h\x1b[H");
+        }
+    } else {
+        if emulator.inactive.saved != SavedCursor::default() {
+            switch_screen(&mut painter, true);
+            saved_cursor(&mut painter, &emulator.inactive);
+            switch_screen(&mut painter, false);
+        }
+        if emulator.kitty.has_kept() {
+            emulator.kitty.write_kept(&mut painter);
+        }
     }
     buffer(&mut painter, &emulator.active, scrollback_bytes);
     settings(&mut painter, emulator);
@@ -106,7 +117,7 @@ fn rows(painter: &mut Painter<'_>, rows: &[&PackedRow], buffer: &Buffer) {
     let mark_next_as_wrapped = format!("\x1b[{cols}G  \r\x1b[X\x1b[A\x1b[{cols}X");
     if rows[0].wrapped {
         painter.raw(&mark_next_as_wrapped);
-        painter.raw("\x1b[S");
+        painter.raw("\x1b[M");
     }
     for (index, row) in rows.iter().enumerate() {
         if index == save_at {
@@ -152,6 +163,7 @@ fn settings(painter: &mut Painter<'_>, emulator: &Emulator) {
         painter.raw(&format!("\x1b]2;{title}\x07"));
     }
     emulator.colors.write_sequences(painter.out);
+    emulator.kitty.write_flags(painter);
     painter.csi(format_args!("{} q", emulator.cursor_shape));
     for mode in [emulator.mouse_tracking, emulator.mouse_encoding]
         .into_iter()

@@ -1,4 +1,4 @@
-//! How many cells a character takes, by the Unicode 11 tables that the browser uses.
+//! How many cells a character takes, by the same tables as the page.
 
 use crate::width_table::{WIDE, ZERO_WIDTH};
 

@@ -113,8 +113,11 @@ fn colours_of_the_theme() {
         (Theme::Light, "\x1b[?997;2n"),
     ] {
         let mut screen = screen();
-        screen.set_theme(theme);
-        let [_, r, g, b] = theme.palette().background.to_be_bytes();
+        screen.set_look(theme, Default::default());
+        let [_, r, g, b] = protocol::Scheme::Standard
+            .palette(theme)
+            .background
+            .to_be_bytes();
         let background = format!("\x1b]11;rgb:{r:02x}{r:02x}/{g:02x}{g:02x}/{b:02x}{b:02x}\x07");
         let replies: Vec<_> = screen.feed(b"\x1bc\x1b]11;?\x07\x1b[?996n").collect();
         assert_eq!(

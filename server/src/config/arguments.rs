@@ -13,6 +13,7 @@ use host::ShellSettings;
 use tracing::level_filters::LevelFilter;
 use url::Url;
 
+use super::ShellProfile;
 use super::paths::{path, words};
 use super::{AgentSettings, Flags, TerminalLimits, find_shell};
 
@@ -65,6 +66,10 @@ pub struct Arguments {
     /// A shell's name or path, or a command line to run as it is [default: zsh, else bash]
     #[arg(long, value_parser = trimmed::<String>)]
     pub shell: Option<String>,
+
+    /// own: Zsh reads ~/.zprofile and ~/.zshrc. plain: only ~/.zshenv and ~/.zshrc.local
+    #[arg(long, value_name = "WHICH", default_value = "own", value_parser = choice::<ShellProfile>)]
+    pub shell_profile: ShellProfile,
 
     /// More variables for shells to inherit, separated by commas
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = trimmed::<String>)]
@@ -260,6 +265,7 @@ impl Arguments {
         let shell = ShellSettings {
             program,
             arguments,
+            is_plain: self.shell_profile == ShellProfile::Plain,
             pass_env: self.pass_env.clone(),
             job_env: self.agent_env.clone(),
         };

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub use arguments::{Arguments, AuthMode, Command, Expose, LogFormat, OnStop};
 pub use flags::Flags;
 pub use origins::{Origins, is_loopback, loopback_origin};
-pub use shell::find_shell;
+pub use shell::{ShellProfile, find_shell};
 
 const PROXY_SECRET: &str = "NEURAL_LABS_PROXY_SECRET";
 const METRICS_TOKEN: &str = "NEURAL_LABS_METRICS_TOKEN";

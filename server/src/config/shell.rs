@@ -7,6 +7,13 @@ use anyhow::{Context, Result};
 
 use super::paths;
 
+/// How much of the account's own set-up a shell gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum ShellProfile {
+    Own,
+    Plain,
+}
+
 /// The program that `--shell` names, and its arguments.
 pub fn find_shell(setting: Option<&str>) -> Result<(PathBuf, Vec<OsString>)> {
     let Some(setting) = setting else {

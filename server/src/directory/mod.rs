@@ -77,9 +77,21 @@ impl Directory {
         self.active(id).is_some_and(|user| user.role == Role::Admin)
     }
 
+    /// The oldest of those who are administrators now, or have been disabled as one.
+    pub fn is_first_admin(&self, id: &UserId) -> bool {
+        let first = self.people().find(|person| person.user.role == Role::Admin);
+        first.is_some_and(|person| person.user.id == *id)
+    }
+
     pub fn name(&self, id: &UserId) -> String {
         self.person(id)
             .map(|person| person.user.name.clone())
+            .unwrap_or_default()
+    }
+
+    pub fn appearance(&self, id: &UserId) -> protocol::Appearance {
+        self.person(id)
+            .map(|person| person.appearance.clone())
             .unwrap_or_default()
     }
 

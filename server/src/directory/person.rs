@@ -1,7 +1,7 @@
 //! One person, with all that lets them in.
 
 use indexmap::IndexMap;
-use protocol::{User, UserId};
+use protocol::{Appearance, User, UserId};
 use rusqlite::Connection;
 
 use crate::names::Likeness;
@@ -13,6 +13,7 @@ use crate::store::{now, users};
 pub struct Person {
     pub user: User,
     pub is_proxy_admin: bool,
+    pub appearance: Appearance,
     pub likeness: Likeness,
     pub devices: Vec<DeviceRow>,
     pub tokens: Vec<TokenRow>,
@@ -31,6 +32,7 @@ impl Person {
                 likeness: Likeness::of(&row.user.name),
                 user: row.user,
                 is_proxy_admin: row.is_proxy_admin,
+                appearance: row.appearance,
                 devices: Vec::new(),
                 tokens: Vec::new(),
                 links: Vec::new(),

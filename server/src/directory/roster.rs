@@ -177,6 +177,9 @@ impl Roster {
         if old.devices != new.devices {
             news.tell(id, Topic::Devices);
         }
+        if old.appearance != new.appearance {
+            news.tell(id, Topic::Appearance);
+        }
         if old.user.role != new.user.role {
             news.tell(id, Topic::Rights);
         }

@@ -79,6 +79,7 @@ impl Program {
             .envs(self.variables.iter().cloned());
         command.arg(format!("--pass-env={}", shell.pass_env.join(",")));
         command.arg(format!("--agent-env={}", shell.job_env.join(",")));
+        command.args(shell.is_plain.then_some("--shell-profile=plain"));
         command.args(["local-host", "--", folder.id.as_str()]);
         command
             .args([data_dir, workspace_root, &shell.program])

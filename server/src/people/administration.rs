@@ -2,7 +2,9 @@
 
 use api::Caller;
 use api::people::PeopleService;
-use protocol::{ApiError, DeviceId, ErrorCode, Role, SignInLink, UserId};
+use protocol::{
+    ApiError, Appearance, AppearanceChange, DeviceId, ErrorCode, Role, SignInLink, UserId,
+};
 use rusqlite::Connection;
 
 use super::People;
@@ -173,6 +175,21 @@ impl PeopleService for People {
         } else {
             self.as_admin(caller, rename).await
         }
+    }
+
+    async fn set_appearance(
+        &self,
+        caller: &Caller,
+        change: AppearanceChange,
+    ) -> Result<Appearance, ApiError> {
+        let user_id = caller.user_id.clone();
+        self.roster
+            .change(move |db, directory| {
+                let appearance = change.apply(directory.appearance(&user_id))?;
+                users::set_appearance(db, &user_id, &appearance)?;
+                Ok(appearance)
+            })
+            .await
     }
 
     async fn set_role(&self, caller: &Caller, user_id: UserId, role: Role) -> Result<(), ApiError> {

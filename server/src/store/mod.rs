@@ -38,6 +38,7 @@ const SCHEMA: &[&str] = &[
     include_str!("../../migrations/5-tabs-and-devices.sql"),
     include_str!("../../migrations/6-hosts.sql"),
     include_str!("../../migrations/7-attention.sql"),
+    include_str!("../../migrations/8-appearance.sql"),
 ];
 
 /// Seconds since the Unix epoch.

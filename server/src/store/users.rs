@@ -1,6 +1,6 @@
 //! The `users` table.
 
-use protocol::{Role, User, UserId};
+use protocol::{Appearance, Role, User, UserId};
 use rusqlite::{Connection, Result, params};
 
 use super::Timestamp;
@@ -9,12 +9,13 @@ use super::Timestamp;
 pub struct UserRow {
     pub user: User,
     pub is_proxy_admin: bool,
+    pub appearance: Appearance,
 }
 
 /// One person, or with `None` everyone, oldest first.
 pub fn of(db: &Connection, whom: Option<&UserId>) -> Result<Vec<UserRow>> {
     db.prepare(
-        "SELECT id, name, is_admin OR is_proxy_admin, is_disabled, is_proxy_admin, is_invited
+        "SELECT id, name, is_admin OR is_proxy_admin, is_disabled, is_proxy_admin, is_invited, appearance
          FROM users WHERE ?1 IS NULL OR id = ?1 ORDER BY rowid",
     )?
     .query_map([whom], |row| {
@@ -30,12 +31,23 @@ pub fn of(db: &Connection, whom: Option<&UserId>) -> Result<Vec<UserRow>> {
             disabled: row.get(3)?,
             invited: row.get(5)?,
         };
+        let appearance: Option<String> = row.get(6)?;
         Ok(UserRow {
+            appearance: appearance.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default(),
             user,
             is_proxy_admin: row.get(4)?,
         })
     })?
     .collect()
+}
+
+pub fn set_appearance(db: &Connection, id: &UserId, appearance: &Appearance) -> Result<()> {
+    let json = serde_json::to_string(appearance).ok();
+    db.execute(
+        "UPDATE users SET appearance = ? WHERE id = ?",
+        params![json, id],
+    )
+    .map(drop)
 }
 
 /// One who has signed in, and is not disabled.

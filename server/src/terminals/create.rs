@@ -207,7 +207,15 @@ impl Terminals {
             keeps_history: !plan.is_credential,
             is_inherited: false,
         };
+        // Another machine is its person's own.
+        let is_own_account = plan.machine.is_some()
+            || self
+                .herald
+                .roster
+                .directory()
+                .is_first_admin(&caller.user_id);
         let blueprint = Blueprint {
+            inherits_history: is_own_account && plan.scope == Scope::Personal,
             size: plan.size,
             folder: plan.folder,
             command: plan.command,

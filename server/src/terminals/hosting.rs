@@ -159,6 +159,7 @@ async fn start_afresh(entry: &Entry, linked: &Linked) -> Result<(), ApiError> {
             .birth
             .keeps_history
             .then(|| history_of(&entry.id, &entry.ownership)),
+        inherits_history: false,
         is_paused: last.is_paused,
         origin: berth::origin(entry.berth.revivals() + 1),
     };

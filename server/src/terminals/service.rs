@@ -95,6 +95,26 @@ impl TerminalService for Terminals {
         Ok(TerminalText { text })
     }
 
+    async fn copied(
+        &self,
+        caller: &Caller,
+        id: &TerminalId,
+        number: u64,
+    ) -> Result<TerminalText, ApiError> {
+        let text = self
+            .find(caller, id, Right::Join)?
+            .terminal()?
+            .copied(number)
+            .await?;
+        let replaced = || {
+            ErrorCode::WrongState
+                .with("The program has since offered other text, or never offered this.")
+        };
+        Ok(TerminalText {
+            text: text.ok_or_else(replaced)?,
+        })
+    }
+
     async fn count_matches(
         &self,
         caller: &Caller,

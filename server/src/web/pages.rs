@@ -66,11 +66,13 @@ pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Respons
     let Some(user) = app.roster.directory().active(&caller.user_id).cloned() else {
         return respond(StatusCode::UNAUTHORIZED, Page::SignedOut);
     };
+    let appearance = app.roster.directory().appearance(&user.id);
     let page = respond(
         StatusCode::OK,
         Page::Desktop(SignedIn {
             user,
             has_account,
+            appearance,
             has_gifs: app.rooms.has_gifs(),
             build: assets::BUILD.into(),
         }),

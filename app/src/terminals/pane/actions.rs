@@ -2,7 +2,7 @@
 
 use icondata_lu::{
     LuClipboardPaste, LuCopy, LuDownload, LuEraser, LuLink, LuLogOut, LuPencil, LuPower,
-    LuTextSelect, LuUpload, LuX,
+    LuRotateCcw, LuTextSelect, LuUpload, LuX,
 };
 use leptos::prelude::*;
 use model::shortcuts::Shortcut;
@@ -44,6 +44,7 @@ impl Pane {
             }),
             Action::new(LuDownload, "Save output", move || self.save_output()),
             Action::new(LuEraser, "Clear", move || self.clear()),
+            Action::new(LuRotateCcw, "Reset terminal", move || self.reset()),
         ];
         let mut terminal = vec![
             Action::new(LuUpload, "Upload files", move || self.pick_files()),
@@ -109,6 +110,17 @@ impl Pane {
         let (terminals, id) = (self.terminals, self.id());
         Action::new(icon, label, move || terminals.close(vec![id.clone()]))
             .with_keys(Shortcut::ClosePane.keys())
+    }
+
+    /// For when a program has left the mouse, the keys or the screen in a state of its own.
+    fn reset(self) {
+        match self.connection.link() {
+            Some(link) => link.send(&ClientMessage::Reset),
+            None => self
+                .page
+                .toasts
+                .warn("The terminal cannot be reset while it is disconnected."),
+        }
     }
 
     pub fn clear(self) {

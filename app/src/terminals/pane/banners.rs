@@ -4,6 +4,7 @@ use icondata_lu::LuX;
 use leptos::prelude::*;
 
 use super::Pane;
+use super::copy_offer::CopyBanner;
 use super::upload::UploadBanners;
 use crate::net::State;
 use crate::ui::IconButton;
@@ -75,6 +76,7 @@ pub fn Banners(pane: Pane) -> impl IntoView {
             </Show>
             <For each=move || warnings.get() key=|(_, text)| text.clone() children=warning />
             <UploadBanners pane />
+            <CopyBanner pane />
             <Show when=move || ending().is_some()>
                 <div class="banner">
                     <p>{ending}</p>

@@ -12,14 +12,11 @@ use crate::net::State;
 use crate::terminals::alshival::Pausing;
 use crate::terminals::keyboard::HOLD;
 use crate::terminals::shortcuts::shortcut_of;
-use crate::ui::is_for_ime;
 use crate::ui::task::now;
 
 const WATCHING: &str = "You are only watching. Turn off Watch only to type.";
 const NOT_SENT: &str = "What you typed was not sent, because the server was not answering.";
 const OFFLINE: &str = "What you typed was not sent, because the machine was offline.";
-/// The CSI u form, which editors and agents' prompts understand.
-const SHIFT_ENTER: &str = "\x1b[13;2u";
 
 impl Pane {
     pub(super) fn listen_to_keys(self) {
@@ -71,7 +68,6 @@ impl Pane {
 
     fn takes_key(self, event: &KeyboardEvent) -> bool {
         let is_press = event.type_() == "keydown";
-        let has_other_modifier = event.ctrl_key() || event.alt_key() || event.meta_key();
         match shortcut_of(event) {
             Some(Shortcut::Copy) if is_press => {
                 // Ctrl+Shift+C would open the developer tools.
@@ -80,17 +76,8 @@ impl Pane {
             }
             Some(Shortcut::Paste) if is_press => self.expect_paste(),
             Some(_) => {}
-            None if event.key() == "Enter"
-                && event.shift_key()
-                && !has_other_modifier
-                && !is_for_ime(event) =>
-            {
-                event.prevent_default();
-                if is_press {
-                    self.press(Key::Text(SHIFT_ENTER));
-                }
-            }
-            None => return false,
+            // Kitty's protocol would take even Cmd+R from the browser.
+            None => return event.meta_key() && self.emulator().key_modes().is_kitty,
         }
         true
     }
@@ -102,13 +89,24 @@ impl Pane {
             return;
         }
         let held = self.terminals.touch.modifiers.get_untracked();
-        match held.apply(text).filter(|_| held != Modifiers::default()) {
-            Some(modified) => {
+        match text.parse().ok().filter(|_| held != Modifiers::default()) {
+            Some(character) => {
                 self.terminals.touch.modifiers.set(Modifiers::default());
-                self.send(modified.as_bytes())
+                self.send(
+                    Key::Character(character)
+                        .encode(held, self.emulator().key_modes())
+                        .as_bytes(),
+                )
             }
             None => self.send(text.as_bytes()),
         };
+    }
+
+    /// The server passes on the leader's reports alone, so one from before the lead came was lost.
+    pub(super) fn report_focus(self) {
+        if self.emulator().modes().reports_focus() && self.has_focus() {
+            self.send(b"\x1b[I");
+        }
     }
 
     /// An on-screen key, with the one-shot modifiers. Returns whether it is on its way.
@@ -117,10 +115,7 @@ impl Pane {
         emulator.commit_composition();
         let held = std::mem::take(&mut *self.terminals.touch.modifiers.write());
         emulator.scroll_to_end();
-        self.send(
-            key.encode(held, emulator.modes().application_cursor())
-                .as_bytes(),
-        )
+        self.send(key.encode(held, emulator.key_modes()).as_bytes())
     }
 
     /// Returns whether the bytes are on their way.

@@ -7,15 +7,18 @@ use model::compose::is_typed;
 use protocol::keys::{Key, Modifiers};
 
 use super::Pane;
+use crate::net::State;
 
 const ENTER: Key = Key::Text("\r");
 /// Agents' prompts take a burst of keys for a paste, and an Enter inside it for a line break.
 const BEFORE_ENTER: Duration = Duration::from_millis(150);
 
+const MOST_UNCONFIRMED: usize = 16;
+
 #[derive(Clone, Copy, Default)]
 pub struct SentLine {
-    /// While it is the last thing that was sent, unless it was a secret.
-    text: StoredValue<Option<String>>,
+    /// Those that may not have arrived, while no other key has followed them. Never a secret.
+    unconfirmed: StoredValue<Vec<String>>,
     owes_enter: StoredValue<bool>,
 }
 
@@ -24,6 +27,7 @@ impl Pane {
     pub async fn send_line(self, text: &str, is_secret: bool, then: Option<Key>) -> bool {
         // Without the event socket, nothing says that a password is still being asked for.
         if self.connection.link().is_none()
+            && self.connection.state.get_untracked() != State::Connecting
             || is_secret && !self.page.feed.is_current.get_untracked()
         {
             self.page
@@ -38,6 +42,8 @@ impl Pane {
             return self.press(Key::Character(character));
         }
         self.emulator().scroll_to_end();
+        self.forget_confirmed_line();
+        let mut unconfirmed = self.sent_line.unconfirmed.get_value();
         let is_sent = match is_typed(line) {
             true => line.is_empty() || self.send(line.as_bytes()),
             false => {
@@ -57,16 +63,16 @@ impl Pane {
         } else if let Some(key) = then {
             self.press(key);
         }
-        self.sent_line
-            .text
-            .set_value((!is_secret).then(|| text.into()));
+        unconfirmed.extend((!is_secret && !line.is_empty()).then(|| line.into()));
+        unconfirmed.drain(..unconfirmed.len().saturating_sub(MOST_UNCONFIRMED));
+        self.sent_line.unconfirmed.set_value(unconfirmed);
         true
     }
 
     /// Before any other key, which must not overtake the line's Enter.
     pub(super) fn finish_line(self) {
         self.send_owed_enter();
-        self.sent_line.text.set_value(None);
+        self.sent_line.unconfirmed.write_value().clear();
     }
 
     fn send_owed_enter(self) {
@@ -82,14 +88,15 @@ impl Pane {
             .link()
             .is_some_and(|link| !link.has_unconfirmed_input())
         {
-            self.sent_line.text.set_value(None);
+            self.sent_line.unconfirmed.write_value().clear();
         }
     }
 
-    /// The last keys may not have arrived. If they were a line, it goes back in the box.
+    /// The last keys may not have arrived. If they were lines, they go back in the box.
     pub(super) fn give_back_line(self) {
-        if let Some(text) = self.sent_line.text.write_value().take() {
-            self.terminals.touch.give_back(&self.id(), text);
-        }
+        let lines = std::mem::take(&mut *self.sent_line.unconfirmed.write_value());
+        self.terminals
+            .touch
+            .give_back(&self.id(), &lines.join("\n"));
     }
 }

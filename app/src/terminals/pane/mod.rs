@@ -3,6 +3,8 @@
 mod actions;
 mod banners;
 mod clipboard;
+mod copy_offer;
+mod dropping;
 mod fit;
 mod header;
 mod input;
@@ -18,7 +20,7 @@ use std::rc::Rc;
 use leptos::html;
 use leptos::prelude::*;
 use model::keyboard::HeldKeys;
-use protocol::{GridSize, TerminalId, TerminalInfo};
+use protocol::{CopyOffer, GridSize, TerminalId, TerminalInfo};
 
 use super::Terminals;
 use super::xterm::{Emulator, Matches};
@@ -72,6 +74,8 @@ pub struct Pane {
     /// Why this pane will not connect again.
     farewell: RwSignal<Option<String>>,
     last_paste_event: StoredValue<f64>,
+    /// What a program would put on the clipboard.
+    copy_offer: RwSignal<Option<CopyOffer>>,
     pub shows_text: RwSignal<bool>,
     /// `None` in a personal terminal.
     room: Option<Room>,
@@ -117,6 +121,7 @@ impl Pane {
             warnings,
             farewell: RwSignal::new(None),
             last_paste_event: StoredValue::new(0.0),
+            copy_offer: RwSignal::new(None),
             shows_text: RwSignal::new(false),
         }
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use model::backfill::Backfill;
 use model::notices::Topic;
+use model::reading_place::ReadingPlace;
 use protocol::{
     ClientMessage, ErrorCode, Frame, FrameKind, GridSize, SOCKET_PATH, SUBPROTOCOL, ServerMessage,
     TICKET_SUBPROTOCOL_PREFIX, close_code,
@@ -77,6 +78,7 @@ impl Pane {
     async fn converse(self, link: &Rc<Link>, after: &After) -> u16 {
         let mut frames = 0;
         let mut backfill = Backfill::default();
+        let mut place = ReadingPlace::default();
         loop {
             match link.receive().await {
                 Received::Opened => link.send(&ClientMessage::Hello {
@@ -86,12 +88,17 @@ impl Pane {
                     drop_late_input: true,
                     client_id: Some(self.lead.client_id.get_value()),
                     theme: self.page.theme.get_untracked(),
+                    look: self.page.look.get_untracked(),
+                    copy_offers: true,
                     watch_only: untrack(|| self.is_watching()),
                 }),
-                Received::Message(message) => self.handle(message, &mut backfill),
+                Received::Message(message) => self.handle(message, &mut backfill, &mut place),
                 Received::Binary(bytes) => {
                     if let Some(frame) = Frame::decode(&bytes) {
                         self.play(frame, &mut backfill, after);
+                        if let Some(lines) = place.follow(frame.kind) {
+                            self.emulator().scroll_back_to(lines);
+                        }
                     }
                     frames += 1;
                     link.send(&ClientMessage::Ack { frames });
@@ -124,7 +131,7 @@ impl Pane {
         }
     }
 
-    fn handle(self, message: ServerMessage, backfill: &mut Backfill) {
+    fn handle(self, message: ServerMessage, backfill: &mut Backfill, place: &mut ReadingPlace) {
         match message {
             ServerMessage::Ready { size, leader } => {
                 self.lead.note_ready(leader);
@@ -133,12 +140,19 @@ impl Pane {
             ServerMessage::Layout(size) => {
                 backfill.abandon();
                 self.apply_layout(size);
+                *place = ReadingPlace::Resized(self.emulator().lines_from_end());
             }
             ServerMessage::Scrollback { complete } => {
                 self.emulator().refresh_search();
                 self.lacks_lines.set(!complete);
             }
-            ServerMessage::Leader { leader } => self.lead.note_change(leader),
+            ServerMessage::Leader { leader } => {
+                self.lead.note_change(leader);
+                if leader {
+                    self.report_focus();
+                }
+            }
+            ServerMessage::CopyOffer(offer) => self.copy_offer.set(Some(offer)),
             ServerMessage::Error(error) => match error.code {
                 // A voice signal that crossed with someone's leaving.
                 ErrorCode::NotInVoice => {}

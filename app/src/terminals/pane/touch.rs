@@ -155,7 +155,7 @@ impl Pane {
             emulator.scroll_lines(lines.into());
         } else if lines != 0 {
             let key = if lines < 0 { Key::UP } else { Key::DOWN };
-            let key = key.encode(Modifiers::default(), emulator.modes().application_cursor());
+            let key = key.encode(Modifiers::default(), emulator.key_modes());
             self.send(key.repeat(lines.unsigned_abs() as usize).as_bytes());
         }
     }

@@ -3,18 +3,20 @@
 use leptos::prelude::*;
 use leptos::{ev, html};
 use leptos_use_event_listener::{UseEventListenerOptions, use_event_listener_with_options};
+use model::fonts;
 use protocol::{ClientMessage, TerminalId};
 use web_sys::{DragEvent, Element, MouseEvent};
 
 use super::Pane;
 use super::banners::Banners;
+use super::dropping::is_droppable;
 use super::fit::FitButtons;
 use super::header::Header;
 use crate::net::State;
 use crate::rooms::{Rail, Reactions, Typing, VoiceBar};
 use crate::terminals::alshival::AtWork;
 use crate::terminals::phone::TextView;
-use crate::ui::{ActionItems, Popup, Sheet, carries_files, position_at};
+use crate::ui::{ActionItems, Popup, Sheet, position_at};
 
 #[component]
 pub fn PaneView(
@@ -37,7 +39,7 @@ pub fn PaneView(
 
     let is_drop_target = RwSignal::new(false);
     let drag_over = move |event: DragEvent| {
-        if carries_files(&event) {
+        if is_droppable(&event) {
             event.prevent_default();
             is_drop_target.set(true);
         }
@@ -45,12 +47,7 @@ pub fn PaneView(
     let drop = move |event: DragEvent| {
         event.prevent_default();
         is_drop_target.set(false);
-        pane.activate();
-        pane.refocus();
-        event
-            .data_transfer()
-            .and_then(|data| data.files())
-            .inspect(|files| pane.upload_files(files));
+        pane.take_drop(&event);
     };
     // A program that asked for the mouse gets the click. Shift gives the other menu, ours or the browser's.
     let menu = RwSignal::new(None);
@@ -113,7 +110,7 @@ impl Pane {
     fn start(self, host: &web_sys::HtmlElement, is_shown: Signal<bool>) {
         let emulator = self.emulator();
         let page = self.page;
-        emulator.set_theme(page.theme.get());
+        self.follow_appearance();
         emulator.open(host);
         emulator.on_cursor_shape(move |is_block| {
             self.has_block_cursor
@@ -130,16 +127,12 @@ impl Pane {
             capture,
         );
 
-        Effect::new(move || self.emulator().set_theme(page.theme.get()));
         Effect::new(move || {
             self.connection.state.track();
             self.connection.send(&ClientMessage::Theme {
                 theme: page.theme.get(),
+                look: page.look.get(),
             });
-        });
-        Effect::new(move || {
-            self.emulator()
-                .set_screen_reader(page.preferences.read().screen_reader)
         });
         Effect::new(move || self.emulator().use_webgl(self.is_in_view.get()));
         self.stay_at_end_while_hidden();
@@ -164,6 +157,27 @@ impl Pane {
         self.keep_fitted();
         self.follow_person();
         self.connect();
+    }
+
+    /// At once, so that the first cells are measured in the right font, and then at each change.
+    fn follow_appearance(self) {
+        let page = self.page;
+        let colors = move || self.emulator().set_palette(page.palette.get());
+        let rest = move || {
+            let emulator = self.emulator();
+            emulator.set_fonts(
+                &fonts::stack(&page.feed.appearance.read().font),
+                page.device.fonts_arrived.get(),
+            );
+            emulator.set_cursor(page.look.get().cursor);
+            emulator.set_screen_reader(page.preferences.read().screen_reader);
+            emulator.set_option_is_meta(page.preferences.read().option_is_meta);
+        };
+        colors();
+        rest();
+        // Apart, since setting a palette undoes the colours that a program has set.
+        Effect::new(colors);
+        Effect::new(rest);
     }
 
     /// xterm.js does not measure a hidden terminal, so a resize there can leave it scrolled back.

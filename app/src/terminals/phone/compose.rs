@@ -1,10 +1,11 @@
 //! An ordinary text box whose line is typed once it is whole. Autocorrect, dictation and IMEs
 //! rewrite what they have typed, which a terminal cannot take back.
 
-use icondata_lu::{LuArrowUpFromLine, LuCornerDownLeft};
+use icondata_lu::{LuCornerDownLeft, LuSendHorizontal};
 use leptos::html;
 use leptos::prelude::*;
 use model::compose::{Edit, Route, added_character, route};
+use protocol::TerminalId;
 use protocol::keys::{Key, Modifiers};
 use web_sys::{Event, HtmlElement, KeyboardEvent};
 
@@ -23,6 +24,8 @@ pub struct ComposeBox {
     tasks: Tasks,
     plain: NodeRef<html::Textarea>,
     masked: NodeRef<html::Input>,
+    /// Whose line it is. The empty id stands for a terminal that is opening.
+    id: Memo<TerminalId>,
     text: Memo<String>,
     is_masked: Memo<bool>,
 }
@@ -31,17 +34,26 @@ impl ComposeBox {
     pub fn new(terminals: Terminals) -> Self {
         let lines = terminals.touch.lines;
         let info = terminals.active_info();
-        let id = move || terminals.active_id.get().unwrap_or_default();
+        let id = Memo::new(move |_| {
+            terminals
+                .active_id
+                .get()
+                .filter(|_| !terminals.keyboard.is_awaiting.get())
+                .unwrap_or_default()
+        });
+        let asks_secret = move || {
+            info.read()
+                .as_ref()
+                .is_some_and(|info| info.asks_secret && info.id == *id.read())
+        };
         Self {
             terminals,
             tasks: Tasks::new(),
             plain: NodeRef::new(),
             masked: NodeRef::new(),
-            text: Memo::new(move |_| lines.read().text(&id()).to_owned()),
-            is_masked: Memo::new(move |_| {
-                lines.read().is_secret(&id())
-                    || info.read().as_ref().is_some_and(|info| info.asks_secret)
-            }),
+            id,
+            text: Memo::new(move |_| lines.read().text(&id.read()).to_owned()),
+            is_masked: Memo::new(move |_| lines.read().is_secret(&id.read()) || asks_secret()),
         }
     }
 
@@ -56,14 +68,12 @@ impl ComposeBox {
     }
 
     fn write(self, text: String) {
-        if let Some(id) = self.terminals.active_id.get() {
-            let is_secret = self.is_masked.get();
-            self.terminals
-                .touch
-                .lines
-                .write()
-                .write(&id, text, is_secret);
-        }
+        let (id, is_secret) = (self.id.get(), self.is_masked.get());
+        self.terminals
+            .touch
+            .lines
+            .write()
+            .write(&id, text, is_secret);
     }
 
     /// Whether the person is writing here, and not in the terminal itself.
@@ -111,7 +121,7 @@ impl ComposeBox {
         let Some(pane) = self.terminals.active() else {
             return;
         };
-        let (id, text, is_secret) = (pane.id(), self.text.get(), self.is_masked.get());
+        let (id, text, is_secret) = (self.id.get(), self.text.get(), self.is_masked.get());
         self.tasks.spawn(async move {
             if pane.send_line(&text, is_secret, then).await {
                 self.terminals
@@ -189,7 +199,7 @@ pub fn ComposeView(compose: ComposeBox) -> impl IntoView {
                 node_ref=compose.masked
                 on:keydown=move |event| compose.on_key(&event)
             />
-            <IconButton icon=LuArrowUpFromLine label="Send without Enter" class:is-secondary=true on:mousedown=keep_focus on:click=move |_| compose.send(None) />
+            <IconButton icon=LuSendHorizontal label="Send without Enter" class:is-secondary=true on:mousedown=keep_focus on:click=move |_| compose.send(None) />
             <IconButton icon=LuCornerDownLeft label="Send" on:mousedown=keep_focus on:click=move |_| compose.send(Some(ENTER)) />
         </div>
     }

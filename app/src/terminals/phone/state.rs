@@ -10,6 +10,9 @@ use crate::context::{PageContext, Slot, shared};
 
 const SECRET_DROPPED: &str = "The password prompt has gone, so what you wrote for it was erased.";
 
+const NOW_SECRET: &str =
+    "A password is being asked for. What you had written is still in the box, hidden.";
+
 #[derive(Clone, Copy)]
 pub struct Touch {
     /// Held for the next key.
@@ -60,6 +63,9 @@ impl Touch {
         }
         // The word of a prompt can come after its password has been pasted.
         for info in list.terminals.iter().filter(|info| info.asks_secret) {
+            if !lines.text(&info.id).is_empty() && !lines.is_secret(&info.id) {
+                page.toasts.tell(NOW_SECRET);
+            }
             lines.write(&info.id, lines.text(&info.id).to_owned(), true);
         }
         self.lines.set(lines);
@@ -69,10 +75,27 @@ impl Touch {
         self.lines.write().pass_on(old, new);
     }
 
-    /// Unless something else has been written since.
-    pub fn give_back(self, id: &TerminalId, text: String) {
-        if self.lines.read_untracked().text(id).is_empty() {
-            self.lines.write().write(id, text, false);
-        }
+    pub fn give_back(self, id: &TerminalId, text: &str) {
+        self.lines.write().give_back(id, text);
+    }
+
+    /// A modifier is for the terminal that it was pressed in. What is written while a new one opens
+    /// is kept under no id, and goes to whichever is in front once the wait is over.
+    pub fn follow(self, active_id: Memo<Option<TerminalId>>, is_awaiting: RwSignal<bool>) {
+        Effect::new(move || {
+            let (id, is_awaiting) = (active_id.get(), is_awaiting.get());
+            self.modifiers.set(Modifiers::default());
+            let early = self
+                .lines
+                .read_untracked()
+                .text(&TerminalId::default())
+                .to_owned();
+            if let Some(id) = id.filter(|_| !is_awaiting && !early.is_empty()) {
+                self.lines
+                    .write()
+                    .write(&TerminalId::default(), String::new(), false);
+                self.give_back(&id, &early);
+            }
+        });
     }
 }

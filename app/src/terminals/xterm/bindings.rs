@@ -3,6 +3,20 @@
 use js_sys::{Function, Object, Uint8Array};
 use wasm_bindgen::prelude::*;
 
+// `public/emulator.mjs`.
+#[wasm_bindgen(module = "emulator")]
+extern "C" {
+    #[wasm_bindgen(js_name = matchHost)]
+    pub fn match_host(terminal: &Current);
+    }
+
+// `public/dom-renderer.mjs`.
+#[wasm_bindgen(module = "dom-renderer")]
+extern "C" {
+    #[wasm_bindgen(js_name = mendDomRenderer)]
+    pub fn mend_dom_renderer(terminal: &Current);
+}
+
 #[wasm_bindgen]
 extern "C" {
     /// The same object as [`xterm_js_rs::Terminal`].
@@ -21,6 +35,8 @@ extern "C" {
     pub fn parser(this: &Current) -> Parser;
     #[wasm_bindgen(method, js_name = onDimensionsChange)]
     pub fn on_dimensions_change(this: &Current, listener: &Function);
+    #[wasm_bindgen(method, js_name = registerLinkProvider)]
+    pub fn register_link_provider(this: &Current, provider: &Object);
     #[wasm_bindgen(method, js_name = registerMarker)]
     pub fn mark_line(this: &Current, rows_below_cursor: f64) -> Option<Marker>;
     #[wasm_bindgen(method, js_name = getSelectionPosition)]
@@ -44,6 +60,8 @@ extern "C" {
     pub fn bracketed_paste(this: &Modes) -> bool;
     #[wasm_bindgen(method, getter, js_name = mouseTrackingMode)]
     pub fn mouse_tracking(this: &Modes) -> String;
+    #[wasm_bindgen(method, getter, js_name = sendFocusMode)]
+    pub fn reports_focus(this: &Modes) -> bool;
 
     pub type Parser;
     #[wasm_bindgen(method, js_name = registerCsiHandler)]

@@ -2,6 +2,8 @@
 
 mod bindings;
 mod composition;
+mod links;
+mod look;
 mod options;
 mod renderer;
 mod scrolling;
@@ -12,19 +14,19 @@ use std::rc::Rc;
 
 use js_sys::Uint8Array;
 use model::fit::Size;
-use protocol::{GridSize, Theme};
+use protocol::GridSize;
+use protocol::keys::KeyModes;
 use serde_json::json;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 use xterm_js_rs::addons::search::SearchAddon;
-use xterm_js_rs::addons::unicode11::Unicode11Addon;
-use xterm_js_rs::addons::web_links::WebLinksAddon;
 use xterm_js_rs::addons::webgl::WebglAddon;
 use xterm_js_rs::{Buffer, Terminal};
 
 use crate::ui::js::{function, get, listener, object, set};
 use bindings::{Current, Modes, Search, WriteBuffer};
-pub use options::{FONT, SCROLLBAR};
+pub use look::css;
+pub use options::SCROLLBAR;
 pub use search::{MOST_MATCHES, Matches, Seek};
 
 /// Disposes of the terminal when it is dropped.
@@ -40,9 +42,7 @@ pub struct Emulator {
 impl Emulator {
     pub fn new(size: GridSize) -> Self {
         let terminal = Terminal::construct(Some(options::initial(size).unchecked_ref()));
-        terminal.load_addon(Unicode11Addon::new().into());
-        set(&terminal.get_unicode(), "activeVersion", &"11".into());
-        terminal.load_addon(WebLinksAddon::new(Some(&options::link_opener()), None, None).into());
+        bindings::match_host(terminal.unchecked_ref());
         let search: Search = SearchAddon::new().unchecked_into();
         terminal.load_addon(wasm_bindgen::JsValue::clone(&search).unchecked_into());
         let write_buffer = get(&terminal, &["_core", "_writeBuffer"]).unchecked_into();
@@ -58,6 +58,8 @@ impl Emulator {
             is_parsing,
         };
         emulator.take_over_search_updates();
+        emulator.provide_links();
+        emulator.keep_own_cursor_at_prompt();
         emulator
     }
 
@@ -67,6 +69,7 @@ impl Emulator {
 
     pub fn open(&self, host: &HtmlElement) {
         self.terminal.open(host.clone());
+        bindings::mend_dom_renderer(self.current());
         let textarea = self.terminal.get_textarea();
         // It takes Tab for the shell, so landing on it would trap someone tabbing through controls.
         textarea.set_tab_index(-1);
@@ -113,7 +116,7 @@ impl Emulator {
         let place = self.lines_from_end();
         let selection = self.current().selection_position();
         self.write(bytes);
-        self.scroll_lines(self.lines_from_end() - place);
+        self.scroll_back_to(place);
         let corner = |name| number(&selection, &[name, "x"]).zip(number(&selection, &[name, "y"]));
         if let Some((start, end)) = corner("start").zip(corner("end")) {
             let cols = number(&self.terminal, &["cols"]).unwrap_or(0.0);
@@ -178,19 +181,27 @@ impl Emulator {
             .on_dimensions_change(&listener(move |_| changed()));
     }
 
-    pub fn set_theme(&self, theme: Theme) {
-        self.current().set_options(&options::colors(theme));
-    }
-
-    pub fn set_font_size(&self, pixels: f64) {
-        self.current()
-            .set_options(&object(json!({ "fontSize": pixels })));
-        self.renew_scrollbar();
+    fn set_options(&self, changes: serde_json::Value) {
+        self.current().set_options(&object(changes));
     }
 
     pub fn set_screen_reader(&self, is_on: bool) {
-        self.current()
-            .set_options(&object(json!({ "screenReaderMode": is_on })));
+        self.set_options(json!({ "screenReaderMode": is_on }));
+    }
+
+    pub fn set_option_is_meta(&self, is_on: bool) {
+        self.set_options(json!({ "macOptionIsMeta": is_on }));
+    }
+
+    pub fn key_modes(&self) -> KeyModes {
+        let flags = get(
+            &self.terminal,
+            &["_core", "coreService", "kittyKeyboard", "flags"],
+        );
+        KeyModes::new(
+            self.modes().application_cursor(),
+            flags.as_f64().unwrap_or(0.0) as u16,
+        )
     }
 
     pub fn modes(&self) -> Modes {

@@ -28,6 +28,10 @@ impl Emulator {
         self.scroll_lines(self.lines_from_end());
     }
 
+    pub fn scroll_back_to(&self, lines_from_end: f64) {
+        self.scroll_lines(self.lines_from_end() - lines_from_end);
+    }
+
     /// Towards the end, or back if negative.
     pub fn scroll_lines(&self, lines: f64) {
         self.renew_scrollbar();

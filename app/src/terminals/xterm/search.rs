@@ -1,10 +1,10 @@
 //! Searching the terminal's buffer.
 
-use protocol::Theme;
+use protocol::Palette;
 use serde_json::json;
 
 use super::Emulator;
-use super::options::css;
+use super::look::css;
 use crate::ui::js::{get, listener, object, set};
 
 /// The addon stops counting here.
@@ -26,9 +26,9 @@ pub enum Seek {
 }
 
 impl Emulator {
-    pub fn search(&self, text: &str, seek: Seek, theme: Theme) {
-        let found = css(theme.palette().search_match);
-        let current = css(theme.palette().search_current);
+    pub fn search(&self, text: &str, seek: Seek, palette: &Palette) {
+        let found = css(palette.search_match);
+        let current = css(palette.search_current);
         let options = object(json!({
             "incremental": seek == Seek::AsTyped,
             "decorations": {

@@ -11,7 +11,7 @@ mod watch;
 use std::time::Instant;
 
 use protocol::agent::Text;
-use protocol::keys::{Key, Modifiers};
+use protocol::keys::{Key, KeyModes, Modifiers};
 
 use crate::input::{INTERRUPT, InputError, Sender};
 use crate::off_thread::off_thread;
@@ -88,11 +88,13 @@ pub fn send_input(
     mut text: String,
     keys: &[(Key, Modifiers)],
 ) -> Result<u64, InputError> {
-    let application_cursor = state.output.screen.has_application_cursor();
-    text.extend(
-        keys.iter()
-            .map(|(key, held)| key.encode(*held, application_cursor)),
-    );
+    let modes = state.output.screen.key_modes();
+    // Every program knows the plain forms of Ctrl+C and Esc, and so do the guards below.
+    let encode = |(key, held): &(Key, Modifiers)| {
+        let is_kitty = modes.is_kitty && *key == Key::Character('\r');
+        key.encode(*held, KeyModes { is_kitty, ..modes })
+    };
+    text.extend(keys.iter().map(encode));
     let input = text.as_bytes();
     check_may_type(state, input)?;
     let pty = state.running_pty()?.clone();

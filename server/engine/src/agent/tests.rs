@@ -115,8 +115,8 @@ proptest! {
                 Step::Pause => fixture.view.pause(&fixture.output),
                 Step::Resume => fixture.view.resume(&fixture.output),
                 Step::Resize(cols, rows) => {
-                    fixture.output.resize(GridSize::clamped(cols, rows));
-                    fixture.view.change_screen(|screen| screen.resize(GridSize::clamped(cols, rows)));
+                    fixture.output.resize(GridSize::clamped(cols, rows), true);
+                    fixture.view.change_screen(|screen| _ = screen.resize_keeping_text(GridSize::clamped(cols, rows), true));
                 }
                 Step::Read(after) => prop_assert!(!fixture.all_that_shows(after).contains('Ж')),
             }

@@ -242,7 +242,7 @@ fn resizes_reach_a_lagging_viewer_between_the_right_bytes() {
     for cols in [40, 100, 23] {
         simulation.print_lines(300);
         simulation.output.append(b"\x1b[99C|\r\n");
-        simulation.output.resize(GridSize::clamped(cols, 30));
+        simulation.output.resize(GridSize::clamped(cols, 30), true);
     }
     simulation.run(1000, 0);
     assert_eq!(simulation.snapshots, 1);
@@ -264,7 +264,7 @@ fn resuming_needs_the_log_and_an_unchanged_grid() {
     let mut simulation = Simulation::new(1e6, 2);
     simulation.print_lines(2);
     assert!(simulation.output.can_resume(0) && !simulation.output.can_resume(129));
-    simulation.output.resize(GridSize::clamped(50, 10));
+    simulation.output.resize(GridSize::clamped(50, 10), true);
     simulation.print_lines(1);
     assert!(!simulation.output.can_resume(128) && simulation.output.can_resume(129));
     simulation.print_lines(40_000);
@@ -297,7 +297,7 @@ fn a_backfill_starts_again_after_a_resize_or_a_second_flood() {
     simulation.print_lines(9000);
     simulation.run(1000, 0);
     assert!(simulation.backfill.is_some());
-    simulation.output.resize(GridSize::clamped(100, 30));
+    simulation.output.resize(GridSize::clamped(100, 30), true);
     simulation.run(1000, 0);
     simulation.run(1000, 20);
     simulation.output.exit_code = Some(0);

@@ -43,6 +43,8 @@ struct Link {
     closed: CancellationToken,
     fault: Arc<OnceLock<String>>,
     jobs_started: AtomicU64,
+    /// Known once the host has greeted.
+    version: OnceLock<u32>,
     distance: Distance,
 }
 
@@ -85,6 +87,7 @@ impl Client {
             closed: closed.clone(),
             fault: fault.clone(),
             jobs_started: AtomicU64::new(0),
+            version: OnceLock::new(),
             distance,
         }));
         tokio::spawn(async move {
@@ -111,6 +114,15 @@ impl Client {
     /// Whether the link is over.
     pub fn is_closed(&self) -> bool {
         self.0.closed.is_cancelled()
+    }
+
+    fn require_version(&self, version: u32) -> Result<(), ApiError> {
+        match self.0.version.get().is_some_and(|spoken| *spoken < version) {
+            true => Err(ErrorCode::WrongState.with(
+                "This terminal runs under an older release, which cannot do that. Open a new one, after upgrading its machine if it is on another.",
+            )),
+            false => Ok(()),
+        }
     }
 
     /// What the host did wrong, if that is why the link closed.

@@ -48,6 +48,7 @@ impl Client {
                 .iter()
                 .try_for_each(|(_, summary)| check(summary)),
         )?;
+        let _ = self.0.version.set(greeting.version);
         let has_short_id = greeting.host_id.as_str().len() <= HOST_ID_BYTES;
         self.judge(
             has_short_id

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use engine::{Summary, Until};
 use protocol::agent::{Display, Text, Waited};
+use protocol::limits::COPY_BYTES;
 use protocol::{Activity, ApiError, Inspection, TerminalId};
 use serde::de::DeserializeOwned;
 use tokio::sync::watch;
@@ -114,6 +115,13 @@ impl Terminal {
     /// The scrollback and the main screen, for a person.
     pub async fn text(&self) -> Result<String, ApiError> {
         self.ask(Ask::Text, SCROLLBACK_BYTES).await
+    }
+
+    /// The whole text of an offer to copy, unless a later one has replaced it.
+    pub async fn copied(&self, number: u64) -> Result<Option<String>, ApiError> {
+        self.client.require_version(2)?;
+        self.ask(Ask::Copied(number), ESCAPED_BYTES * COPY_BYTES)
+            .await
     }
 
     /// For an agent: the text after a sequence, or without one the latest.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use engine::Hello;
 use protocol::limits::FRAME_BYTES;
-use protocol::{Frame, FrameKind};
+use protocol::{ApiError, Frame, FrameKind};
 use tokio::runtime::Handle;
 use tokio::sync::Mutex;
 use tokio::time::timeout;
@@ -77,6 +77,13 @@ impl Viewer {
     /// Types at the program. A refusal, or the loss of the link, comes through [`Self::next`].
     pub async fn input(&self, bytes: &[u8]) {
         let _ = self.sender.lock().await.bytes(bytes).await;
+    }
+
+    /// As [`Self::wish`], for one that an older host may not know.
+    pub async fn try_wish(&self, wish: Wish) -> Result<(), ApiError> {
+        self.terminal.client.require_version(wish.version())?;
+        self.wish(wish).await;
+        Ok(())
     }
 
     /// In order with input.

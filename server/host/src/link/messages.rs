@@ -2,7 +2,7 @@
 //! default, and anything else needs a new [`super::VERSION`].
 
 use engine::{Hello, Summary, Until};
-use protocol::{ApiError, GridSize, HostId, TerminalId, Theme};
+use protocol::{ApiError, CopyOffer, GridSize, HostId, Look, TerminalId, Theme};
 use serde::{Deserialize, Serialize};
 
 /// The first message of a stream. Unless it says otherwise, one `Result` answers it.
@@ -70,6 +70,9 @@ pub struct Blueprint {
     pub command: Option<String>,
     /// Names its history file. Without it, no history is kept.
     pub history: Option<String>,
+    /// A new history file starts as a copy of the account's own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub inherits_history: bool,
     pub is_paused: bool,
     /// Its first sequence.
     pub origin: u64,
@@ -89,6 +92,8 @@ pub(crate) enum Ask {
     Folder,
     Inspect,
     Text,
+    /// Since version 2.
+    Copied(u64),
     Read {
         after: Option<u64>,
         max_bytes: usize,
@@ -118,6 +123,18 @@ pub enum Wish {
     Clear,
     /// Answered by [`Sight::Settled`], once all before it has taken effect.
     Settle,
+    Look(Look),
+    Reset,
+}
+
+impl Wish {
+    /// The first version of the link that has it.
+    pub(crate) fn version(&self) -> u32 {
+        match self {
+            Self::Look(_) | Self::Reset => 2,
+            _ => 1,
+        }
+    }
 }
 
 /// What a viewer is told, beside frames. It is not a socket's own message, so that a host cannot
@@ -136,6 +153,8 @@ pub enum Sight {
         complete: bool,
     },
     Exit(Option<i32>),
+    /// Since version 2.
+    CopyOffer(CopyOffer),
     Settled,
     InputRefused(ApiError),
     /// The last, in place of `Ready`.

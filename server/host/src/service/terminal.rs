@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::Host;
 use crate::link::{Answer, Ask, Blueprint, Broken, Sender, Stream, time_since_boot};
+use crate::shell::History;
 
 pub async fn create(
     host: &Host,
@@ -19,13 +20,18 @@ pub async fn create(
         folder,
         command,
         history,
+        inherits_history,
         is_paused,
         origin,
     } = blueprint;
     let folder = folder.map(PathBuf::from).filter(|folder| folder.is_dir());
     let folder = folder.unwrap_or_else(|| host.workspace_root.clone());
+    let history = history.as_deref().map(|owner| History {
+        owner,
+        is_inherited: inherits_history,
+    });
     let terminal = host.engine.terminal(Setup {
-        command: host.shell.command(&id, folder, history.as_deref(), command),
+        command: host.shell.command(&id, folder, history, command),
         size,
         pause_marker: host.shell.pause_marker(&id),
         origin,
@@ -86,6 +92,7 @@ pub async fn answer(host: &Host, id: TerminalId, ask: Ask, stream: Stream) -> Re
         }
         Ask::Inspect => reply.with(terminal.inspect().await).await,
         Ask::Text => reply.with(terminal.text().await).await,
+        Ask::Copied(number) => reply.with(terminal.copied(number).await).await,
         Ask::Read { after, max_bytes } => reply.with(terminal.read(after, max_bytes).await).await,
         Ask::Screen => reply.with(terminal.screen().await).await,
         Ask::SendInput { text, keys } => {

@@ -109,9 +109,19 @@ fn keep(mut partial: NamedTempFile, folder: &Path, name: &str) -> io::Result<Pat
 
 /// `notes.txt`, `notes-2.txt`, and so on.
 fn numbered(name: &str, number: usize) -> String {
-    let stem = Path::new(name)
-        .file_prefix()
-        .map_or(name.len(), |stem| stem.len());
+    let is_extension = |end: &str| {
+        end.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            && end.bytes().any(|byte| byte.is_ascii_alphabetic())
+    };
+    let stem = match name.rsplit_once('.') {
+        Some((stem, end)) if !stem.is_empty() && is_extension(end) => stem,
+        _ => name,
+    };
+    let stem = stem
+        .strip_suffix(".tar")
+        .filter(|stem| !stem.is_empty())
+        .unwrap_or(stem)
+        .len();
     match number {
         1 => name.into(),
         _ => format!("{}-{number}{}", &name[..stem], &name[stem..]),
@@ -130,5 +140,16 @@ mod tests {
     fn a_number_goes_before_the_extensions() {
         let names = ["a.tar.gz", ".env", "Makefile"].map(|name| numbered(name, 2));
         assert_eq!(names, ["a-2.tar.gz", ".env-2", "Makefile-2"]);
+        let names =
+            ["Shot 10.30.15 AM.png", "v1.2.3", "Dr. Who", "clip.mp4"].map(|name| numbered(name, 2));
+        assert_eq!(
+            names,
+            [
+                "Shot 10.30.15 AM-2.png",
+                "v1.2.3-2",
+                "Dr. Who-2",
+                "clip-2.mp4"
+            ]
+        );
     }
 }

@@ -76,6 +76,8 @@ async fn listen(
             Part::Message(Wish::Ack(frames)) => _ = viewer.ack(frames),
             Part::Message(Wish::Resize(size)) => viewer.resize(size),
             Part::Message(Wish::Theme(theme)) => viewer.set_theme(theme),
+            Part::Message(Wish::Look(look)) => viewer.set_look(look),
+            Part::Message(Wish::Reset) => viewer.reset().await,
             Part::Message(Wish::Lead) => viewer.lead(),
             Part::Message(Wish::Clear) => viewer.clear().await,
             Part::Message(Wish::Settle) => {
@@ -125,6 +127,7 @@ fn sight(message: ServerMessage) -> Result<Sight, Broken> {
         ServerMessage::Leader { leader } => Sight::Leader(leader),
         ServerMessage::Scrollback { complete } => Sight::Scrollback { complete },
         ServerMessage::Exit { exit_code } => Sight::Exit(exit_code),
+        ServerMessage::CopyOffer(offer) => Sight::CopyOffer(offer),
         _ => return Err(Broken::Rubbish),
     })
 }

@@ -17,6 +17,39 @@ const ALLOWED: [&str; 12] = [
     "USER",
     "VISUAL",
 ];
+/// What tools need in order to get out of a company's network.
+const CERTIFICATES: [&str; 12] = [
+    "AWS_CA_BUNDLE",
+    "CARGO_HTTP_CAINFO",
+    "CODEX_CA_CERTIFICATE",
+    "CURL_CA_BUNDLE",
+    "DENO_CERT",
+    "GIT_SSL_CAINFO",
+    "NODE_EXTRA_CA_CERTS",
+    "NODE_USE_SYSTEM_CA",
+    "PIP_CERT",
+    "REQUESTS_CA_BUNDLE",
+    "SSL_CERT_DIR",
+    "SSL_CERT_FILE",
+];
+/// In either letter case, like [`NO_PROXY`].
+const PROXIES: [&str; 5] = [
+    "all_proxy",
+    "ftp_proxy",
+    "http_proxy",
+    "https_proxy",
+    "node_use_env_proxy",
+];
+const NO_PROXY: [&str; 2] = ["no_proxy", "NO_PROXY"];
+const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
+/// Where agents keep their settings and sign-ins.
+const AGENT_HOMES: [&str; 5] = [
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "GEMINI_CLI_HOME",
+    "OPENCODE_CONFIG",
+    "OPENCODE_CONFIG_DIR",
+];
 const FIXED: [(&str, &str); 4] = [
     ("TERM", "xterm-256color"),
     ("COLORTERM", "truecolor"),
@@ -26,7 +59,47 @@ const FIXED: [(&str, &str); 4] = [
 
 /// Whether shells get this variable without being named in a setting.
 pub fn is_inherited(name: &str) -> bool {
-    ALLOWED.contains(&name) || name.starts_with("XDG_") || is_locale(name)
+    let lists: [&[&str]; 4] = [&ALLOWED, &CERTIFICATES, &NO_PROXY, &AGENT_HOMES];
+    lists.iter().any(|list| list.contains(&name))
+        || is_proxy(name)
+        || name.starts_with("XDG_")
+        || is_locale(name)
+}
+
+fn is_proxy(name: &str) -> bool {
+    PROXIES.iter().any(|proxy| proxy.eq_ignore_ascii_case(name))
+}
+
+/// An agent calls the server on loopback, which a proxy could not reach, and must not see.
+fn keep_loopback_off_proxy(environment: &mut Vec<(OsString, OsString)>) {
+    if !environment
+        .iter()
+        .any(|(name, _)| name.to_str().is_some_and(is_proxy))
+    {
+        return;
+    }
+    let given: Vec<_> = environment
+        .extract_if(.., |(name, _)| NO_PROXY.iter().any(|own| name == own))
+        .map(|(_, hosts)| hosts.to_string_lossy().into_owned())
+        .collect();
+    let mut hosts = Vec::new();
+    for host in given
+        .iter()
+        .flat_map(|hosts| hosts.split(','))
+        .map(str::trim)
+        .chain(LOOPBACK)
+    {
+        if !host.is_empty() && !hosts.contains(&host) {
+            hosts.push(host);
+        }
+    }
+    // The wildcard counts only when it stands alone.
+    let hosts = if hosts.contains(&"*") {
+        "*".into()
+    } else {
+        hosts.join(",")
+    };
+    environment.extend(NO_PROXY.map(|name| (name.into(), hosts.clone().into())));
 }
 
 fn is_locale(name: &str) -> bool {
@@ -40,7 +113,7 @@ pub fn inherited(also: &[String]) -> Vec<(OsString, OsString)> {
             || also.iter().any(|allowed| allowed == name)
     };
     let locale = (!keeps_locale).then_some(("LANG", "C.UTF-8"));
-    std::env::vars_os()
+    let mut environment = std::env::vars_os()
         .filter(|(name, _)| name.to_str().is_some_and(is_allowed))
         .chain(
             FIXED
@@ -48,7 +121,9 @@ pub fn inherited(also: &[String]) -> Vec<(OsString, OsString)> {
                 .chain(locale)
                 .map(|(name, value)| (name.into(), value.into())),
         )
-        .collect()
+        .collect();
+    keep_loopback_off_proxy(&mut environment);
+    environment
 }
 
 /// A locale can be named and yet not be installed, which only the C library knows.

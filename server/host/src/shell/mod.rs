@@ -1,6 +1,7 @@
 //! Which shell terminals run, and how it is started.
 
 mod environment;
+mod profile;
 
 use std::ffi::OsString;
 use std::fs;
@@ -14,19 +15,7 @@ use crate::link::{JobPlan, Program};
 use crate::private::create_folder;
 use crate::secret;
 pub use environment::is_inherited;
-
-/// The maintained profile. It is written to the data folder, never over anyone's dotfiles.
-const PROFILE: [(&str, &str); 9] = [
-    ("pause.sh", include_str!("../../profile/pause.sh")),
-    (".zshenv", include_str!("../../profile/zshenv")),
-    (".zprofile", include_str!("../../profile/zprofile")),
-    (".zshrc", include_str!("../../profile/zshrc")),
-    ("keys.zsh", include_str!("../../profile/keys.zsh")),
-    ("prompt.zsh", include_str!("../../profile/prompt.zsh")),
-    ("marks.zsh", include_str!("../../profile/marks.zsh")),
-    ("bashrc", include_str!("../../profile/bashrc")),
-    ("bashenv", include_str!("../../profile/bashenv")),
-];
+use profile::Launches;
 
 /// Which shell to run, and which more of this process's variables to pass on.
 #[derive(Clone, Debug)]
@@ -34,16 +23,24 @@ pub struct ShellSettings {
     pub program: PathBuf,
     /// With any, the shell is run as it was given, without the profile.
     pub arguments: Vec<OsString>,
+    /// Zsh reads neither `~/.zprofile` nor `~/.zshrc`, Fish gets no profile, and no history is inherited.
+    pub is_plain: bool,
     pub pass_env: Vec<String>,
     /// For jobs alone.
     pub job_env: Vec<String>,
 }
 
+/// Whose history a terminal keeps.
+pub struct History<'a> {
+    pub owner: &'a str,
+    /// They are the account's own person, and start with its history.
+    pub is_inherited: bool,
+}
+
 pub struct Shell {
     program: PathBuf,
-    arguments: Vec<OsString>,
-    /// For running one command with no terminal.
-    login_arguments: Vec<OsString>,
+    launches: Launches,
+    is_plain: bool,
     /// What a program with no terminal gets beside `environment`.
     without_terminal: Vec<(OsString, OsString)>,
     environment: Vec<(OsString, OsString)>,
@@ -57,7 +54,8 @@ impl Shell {
     pub fn prepare(settings: ShellSettings, data_dir: &Path, own_folder: &Path) -> Result<Self> {
         let ShellSettings {
             program,
-            mut arguments,
+            arguments,
+            is_plain,
             pass_env,
             job_env,
         } = settings;
@@ -71,12 +69,7 @@ impl Shell {
         let _ = fs::remove_dir_all(&pauses_folder);
         create_folder(&history_folder)
             .and_then(|()| create_folder(&pauses_folder))
-            .and_then(|()| create_folder(&profile))
-            .and_then(|()| {
-                PROFILE
-                    .iter()
-                    .try_for_each(|(name, text)| install(&profile.join(name), text))
-            })
+            .and_then(|()| profile::install(&profile))
             .with_context(|| format!("cannot write the shell profile to {}", profile.display()))?;
         offer_own_command(&data_dir.join("bin"), &mut environment);
         // Python would hold its output back until it exits.
@@ -86,39 +79,15 @@ impl Shell {
         ];
         let is_for_jobs =
             |(name, _): &(OsString, _)| job_env.iter().any(|wanted| name == &**wanted);
-        let for_jobs: Vec<_> = std::env::vars_os().filter(is_for_jobs).collect();
-        // A command line is run as it was given.
-        let mut login_arguments = if arguments.is_empty() {
-            vec!["-l".into()]
-        } else {
-            arguments.clone()
+        without_terminal.extend(std::env::vars_os().filter(is_for_jobs));
+        let launches = match arguments.is_empty() {
+            true => Launches::with_profile(&program, &profile, is_plain),
+            false => Launches::as_given(arguments),
         };
-        match program
-            .file_name()
-            .and_then(|name| name.to_str())
-            .filter(|_| arguments.is_empty())
-        {
-            Some("zsh") => {
-                environment.push(("ZDOTDIR".into(), profile.into()));
-                arguments = vec!["-i".into()];
-            }
-            Some("bash") => {
-                // Terminals do not read /etc/profile either, and on Debian it replaces PATH.
-                login_arguments.insert(0, "--noprofile".into());
-                without_terminal.push(("BASH_ENV".into(), profile.join("bashenv").into()));
-                arguments = vec![
-                    "--rcfile".into(),
-                    profile.join("bashrc").into(),
-                    "-i".into(),
-                ]
-            }
-            _ => {}
-        }
-        without_terminal.extend(for_jobs);
         Ok(Self {
             program,
-            arguments,
-            login_arguments,
+            launches,
+            is_plain,
             without_terminal,
             environment,
             history_folder,
@@ -133,7 +102,9 @@ impl Shell {
         } else {
             script.into()
         };
-        self.login_arguments
+        self.launches
+            .job
+            .arguments
             .iter()
             .cloned()
             .chain(["-c".into(), script.into()])
@@ -152,7 +123,10 @@ impl Shell {
                 .map(|(name, value)| (name.into(), value.into())),
         );
         let (program, arguments) = match plan.program {
-            Program::Script(script) => (self.program.clone(), self.login_arguments(&script)),
+            Program::Script(script) => {
+                environment.extend(self.launches.job.variables.clone());
+                (self.program.clone(), self.login_arguments(&script))
+            }
             Program::Direct { path, arguments } => {
                 (path.into(), arguments.into_iter().map(Into::into).collect())
             }
@@ -176,27 +150,54 @@ impl Shell {
         self.pauses_folder.join(terminal_id.as_str())
     }
 
-    /// An interactive shell, or one that runs `script`. With no owner it keeps no history file.
+    fn history_variables(&self, history: Option<History<'_>>) -> Vec<(&'static str, OsString)> {
+        let Some(History {
+            owner,
+            is_inherited,
+        }) = history
+        else {
+            // The last two are for shells that run without the profile.
+            let none = [
+                ("NEURAL_TERMINAL_HISTORY", ""),
+                ("HISTFILE", "/dev/null"),
+                ("fish_history", ""),
+            ];
+            return none.map(|(name, value)| (name, value.into())).into();
+        };
+        let file = self.history_file(owner);
+        let is_inherited = is_inherited && !self.is_plain;
+        let mut variables = Vec::new();
+        if self.launches.names_history && !is_inherited {
+            variables.push((
+                "fish_history",
+                format!("neural_{}", &secret::digest(owner)[..32]).into(),
+            ));
+        } else if !self.launches.names_history && is_inherited && !file.exists() {
+            variables.push(("NEURAL_TERMINAL_INHERITS_HISTORY", "1".into()));
+        }
+        variables.push(("NEURAL_TERMINAL_HISTORY", file.into()));
+        variables
+    }
+
+    /// An interactive shell, or one that runs `script`. With no history it keeps no file.
     pub fn command(
         &self,
         terminal_id: &TerminalId,
         folder: PathBuf,
-        history_owner: Option<&str>,
+        history: Option<History<'_>>,
         script: Option<String>,
     ) -> Command {
         let mut environment = self.environment.clone();
-        let history_file = history_owner
-            .map(|owner| self.history_file(owner))
-            .unwrap_or_default();
-        environment.push(("NEURAL_TERMINAL_HISTORY".into(), history_file.into()));
+        environment.extend(self.launches.terminal.variables.clone());
+        environment.extend(
+            self.history_variables(history)
+                .into_iter()
+                .map(|(name, value)| (name.into(), value)),
+        );
         environment.push((
             "NEURAL_TERMINAL_PAUSE".into(),
             self.pause_marker(terminal_id).into(),
         ));
-        if history_owner.is_none() {
-            // For a shell that runs without the profile.
-            environment.push(("HISTFILE".into(), "/dev/null".into()));
-        }
         // As an argument, because a typed line would be cut at 4,096 bytes.
         let script = script
             .into_iter()
@@ -205,7 +206,14 @@ impl Shell {
         environment.push(("PWD".into(), folder.clone().into()));
         Command {
             program: self.program.clone(),
-            arguments: self.arguments.iter().cloned().chain(script).collect(),
+            arguments: self
+                .launches
+                .terminal
+                .arguments
+                .iter()
+                .cloned()
+                .chain(script)
+                .collect(),
             environment,
             folder,
         }
@@ -231,14 +239,4 @@ fn offer_own_command(folder: &Path, environment: &mut Vec<(OsString, OsString)>)
     environment.push(("PATH".into(), path));
     // The profile puts it back if a person's own files replace `PATH`.
     environment.push(("NEURAL_TERMINAL_PATH".into(), folder.into()));
-}
-
-/// An older host's shells may be reading the file, and a full disk must not empty it.
-fn install(path: &Path, text: &str) -> std::io::Result<()> {
-    if fs::read(path).is_ok_and(|present| present == text.as_bytes()) {
-        return Ok(());
-    }
-    let fresh = path.with_added_extension("new");
-    fs::write(&fresh, text)?;
-    fs::rename(fresh, path)
 }

@@ -84,9 +84,14 @@ impl Emulator {
         }
     }
 
+    /// xterm.js would drop the rows. `public/emulator.js` has it keep them, as here.
     pub(super) fn scroll_up(&mut self, count: usize) {
-        self.active
-            .delete_rows(self.active.top, count, &self.pen.erased());
+        let buffer = &mut self.active;
+        let lines_before = buffer.scrollback_lines();
+        for _ in 0..count.min(buffer.bottom + 1 - buffer.top) {
+            buffer.scroll(&self.pen.erased());
+        }
+        buffer.saved.line += buffer.scrollback_lines() - lines_before;
     }
 
     pub(super) fn scroll_down(&mut self, count: usize) {

@@ -1,5 +1,6 @@
 //! The terminal's state, and the table that says what each control and sequence does to it.
 
+mod capabilities;
 mod cursor;
 mod edit;
 mod notifications;
@@ -15,7 +16,10 @@ use crate::Event;
 use crate::buffer::Buffer;
 use crate::cell::{LinkCounter, Pen};
 use crate::charset::Charsets;
+use crate::clipboard;
 use crate::colors::Colors;
+use crate::keeping::Redraws;
+use crate::kitty::Kitty;
 use crate::modes::{Modes, MouseMode};
 use crate::scrollback::Scrollback;
 
@@ -25,6 +29,9 @@ const REPEAT_ALLOWANCE: usize = 60_000;
 const REPEATS_PER_BYTE: usize = 8;
 /// Past this debt the server stops repeating characters too, so that one feed stays short.
 const REPEAT_LIMIT: usize = 1_000_000;
+
+/// No list of capabilities that a program asks for is longer.
+const QUESTION_BYTES: usize = 256;
 
 pub struct Emulator {
     pub size: GridSize,
@@ -37,6 +44,10 @@ pub struct Emulator {
     pub mouse_encoding: MouseMode,
     /// DECSCUSR's parameter.
     pub cursor_shape: u16,
+    pub kitty: Kitty,
+    /// Where a prompt starts that its shell redraws after a resize, as a count of rows scrolled and a row.
+    pub prompt_start: Option<usize>,
+    pub copy: clipboard::Request,
     pub title: Option<String>,
     pub colors: Colors,
     pub events: Vec<Event>,
@@ -45,8 +56,8 @@ pub struct Emulator {
     /// The width of the character just printed; 0 after anything else.
     printed_width: u8,
     links: LinkCounter,
-    /// The setting that a DECRQSS in progress asks for.
-    requested_setting: Option<Vec<u8>>,
+    /// A DECRQSS or an XTGETTCAP in progress: the character that tells which, and what it asks for.
+    question: Option<(u8, Vec<u8>)>,
     /// The parts so far of an OSC 99.
     notification: notifications::Draft,
     repeat_debt: usize,
@@ -66,13 +77,16 @@ impl Emulator {
             mouse_tracking: None,
             mouse_encoding: None,
             cursor_shape: 0,
+            kitty: Kitty::default(),
+            prompt_start: None,
+            copy: Default::default(),
             title: None,
             colors: Colors::default(),
             events: Vec::new(),
             inside_sequence: false,
             printed_width: 0,
             links: LinkCounter::default(),
-            requested_setting: None,
+            question: None,
             notification: Default::default(),
             repeat_debt: 0,
         }
@@ -104,7 +118,33 @@ impl Emulator {
         }
     }
 
+    /// Returns whether the outcome differs from that of [`Self::resize`].
+    pub fn resize_keeping_text(&mut self, size: GridSize, edits_line: bool) -> bool {
+        if size == self.size || self.is_alternate() {
+            self.resize(size);
+            return false;
+        }
+        let cursor_row = |buffer: &Buffer| buffer.scrolled + buffer.y;
+        let above = self
+            .prompt_start
+            .and_then(|start| cursor_row(&self.active).checked_sub(start));
+        let redraws = match above {
+            Some(above) => Redraws::Prompt(above),
+            None if edits_line => Redraws::CursorLine,
+            None => Redraws::Nothing,
+        };
+        let differs =
+            self.active
+                .resize_keeping_text(size.cols().into(), size.rows().into(), redraws);
+        self.prompt_start = above.map(|above| cursor_row(&self.active).saturating_sub(above));
+        self.inactive.resize(size.cols().into(), size.rows().into());
+        self.size = size;
+        self.printed_width = 0;
+        differs
+    }
+
     pub fn clear(&mut self) {
+        self.prompt_start = None;
         self.active.clear_scrollback();
         self.inactive.clear_scrollback();
         if !self.is_alternate() {
@@ -217,6 +257,9 @@ impl vte::Perform for Emulator {
             (b" ", 'q') if first <= 6 => self.cursor_shape = first,
             (b"\"", 'q') => self.set_protection(first),
             (b"!", 'p') => self.soft_reset(),
+            (b"=", 'u') => self.kitty.set(first, nth(1)),
+            (b">", 'u') => self.kitty.push(first, self.is_alternate()),
+            (b"<", 'u') => self.kitty.pop(count, self.is_alternate()),
             _ => self.answer_csi(intermediates, action, first),
         }
         self.end_sequence();
@@ -258,23 +301,27 @@ impl vte::Perform for Emulator {
     }
 
     fn hook(&mut self, _: &Params, intermediates: &[u8], _: bool, action: char) {
-        self.requested_setting = (intermediates == b"$" && action == 'q').then(Vec::new);
+        self.question = match (intermediates, action) {
+            ([kind @ (b'$' | b'+')], 'q') => Some((*kind, Vec::new())),
+            _ => None,
+        };
     }
 
     fn put(&mut self, byte: u8) {
-        // No setting's name is longer than two bytes; a third makes it unknown.
-        if let Some(name) = self
-            .requested_setting
+        if let Some((_, asked)) = self
+            .question
             .as_mut()
-            .filter(|name| name.len() < 3)
+            .filter(|(_, asked)| asked.len() < QUESTION_BYTES)
         {
-            name.push(byte);
+            asked.push(byte);
         }
     }
 
     fn unhook(&mut self) {
-        if let Some(name) = self.requested_setting.take() {
-            self.answer_setting(&name);
+        match self.question.take() {
+            Some((b'$', name)) => self.answer_setting(&name),
+            Some((_, names)) => self.answer_capabilities(&names),
+            None => {}
         }
         self.end_sequence();
     }

@@ -48,6 +48,7 @@ impl Emulator {
                     self.set_or_report_color(*slot, field, terminator);
                 }
             }
+            52 => self.events.extend(self.copy.finish()),
             99 => self.notify_in_parts(fields, terminator),
             104 => self.colors.restore(|slot| {
                 let Slot::Indexed(index) = slot else {
@@ -60,6 +61,9 @@ impl Emulator {
                 .restore(|slot| slot == Slot::SPECIAL[command - 110]),
             133 => self.report_mark(fields),
             777 => self.notify_with_title(fields),
+            7733 if !self.is_alternate() => {
+                self.prompt_start = Some(self.active.scrolled + self.active.y)
+            }
             _ => {}
         }
     }
@@ -82,6 +86,9 @@ impl Emulator {
     }
 
     fn report_mark(&mut self, fields: &[&[u8]]) {
+        if let [b"C", ..] = fields {
+            self.prompt_start = None;
+        }
         self.events.push(match fields {
             [b"A", ..] => Event::Prompt,
             [b"C", options @ ..] => Event::CommandStarted(

@@ -1,7 +1,7 @@
 //! Answers to a program's questions. Browsers swallow the same questions, so these are the only
 //! answers that it gets.
 
-use protocol::Theme;
+use protocol::{Cursor, Theme};
 
 use super::Emulator;
 use crate::Event;
@@ -13,9 +13,6 @@ const SET: u8 = 1;
 const RESET: u8 = 2;
 const ALWAYS_SET: u8 = 3;
 const ALWAYS_RESET: u8 = 4;
-
-/// The cursor that browsers draw until a program picks one: a blinking bar.
-const DEFAULT_CURSOR_SHAPE: u16 = 5;
 
 fn switch(is_set: bool) -> u8 {
     if is_set { SET } else { RESET }
@@ -35,13 +32,18 @@ impl Emulator {
             (b"", 'n', 5) => "\x1b[0n".into(),
             (b"", 'n', 6) => format!("\x1b[{}R", self.cursor_position()),
             (b"?", 'n', 6) => format!("\x1b[?{}R", self.cursor_position()),
-            (b"?", 'n', 996) => format!("\x1b[?997;{}n", switch(self.colors.theme == Theme::Dark)),
+            (b"?", 'n', 996) => self.theme_report(),
+            (b"?", 'u', _) => format!("\x1b[?{}u", self.kitty.flags()),
             (b"", 't', 18) => format!("\x1b[8;{};{}t", self.size.rows(), self.size.cols()),
             (b"$", 'p', mode) => format!("\x1b[{mode};{}$y", self.mode_state(mode)),
             (b"?$", 'p', mode) => format!("\x1b[?{mode};{}$y", self.private_mode_state(mode)),
             _ => return,
         };
         self.reply(reply);
+    }
+
+    pub fn theme_report(&self) -> String {
+        format!("\x1b[?997;{}n", switch(self.colors.theme == Theme::Dark))
     }
 
     /// DECRQSS.
@@ -68,10 +70,12 @@ impl Emulator {
     }
 
     fn shown_cursor_shape(&self) -> u16 {
-        if self.cursor_shape == 0 {
-            DEFAULT_CURSOR_SHAPE
-        } else {
-            self.cursor_shape
+        // Until a program picks one, browsers draw the person's own, blinking.
+        match (self.cursor_shape, self.colors.look.cursor) {
+            (0, Cursor::Block) => 1,
+            (0, Cursor::Underline) => 3,
+            (0, Cursor::Bar) => 5,
+            (shape, _) => shape,
         }
     }
 
@@ -86,11 +90,11 @@ impl Emulator {
 
     fn private_mode_state(&self, number: u16) -> u8 {
         match (Modes::private(number), number) {
-            // xterm.js obeys this mode, but does not advertise it.
-            (Some(Modes::THEME_REPORTS), _) => UNKNOWN,
             (Some(mode), _) => switch(self.modes.contains(mode)),
             (_, 8) => ALWAYS_SET,
-            (_, 12) => switch(self.shown_cursor_shape() % 2 == 1),
+            // Only the cursor's shape says whether it blinks.
+            (_, 12) if self.shown_cursor_shape() % 2 == 1 => ALWAYS_SET,
+            (_, 12) => ALWAYS_RESET,
             (_, 47 | 1047 | 1049) => switch(self.is_alternate()),
             (_, 1048) => SET,
             (_, 67 | 1005 | 1015) => ALWAYS_RESET,

@@ -40,6 +40,7 @@ impl Emulator {
     }
 
     fn use_alternate_screen(&mut self, on: bool) {
+        self.kitty.switch(on);
         if on == self.is_alternate() {
             return;
         }
@@ -87,6 +88,7 @@ impl Emulator {
     pub(super) fn soft_reset(&mut self) {
         self.modes = self.modes.reset_keeping(Modes::NEWLINE);
         self.cursor_shape = 0;
+        take(&mut self.kitty);
         take(&mut self.pen);
         take(&mut self.charsets);
         let buffer = &mut self.active;

@@ -82,6 +82,7 @@ impl<'a> Changes<'a> {
         }
         self.machines();
         self.notices();
+        self.appearance();
         self.reach();
         if self.is_admin() && !self.counts() {
             self.events.push(PageEvent::TerminalCounts {
@@ -280,6 +281,11 @@ impl<'a> Changes<'a> {
         }
     }
 
+    fn appearance(&mut self) {
+        let appearance = self.app.roster.directory().appearance(&self.caller.user_id);
+        self.events.push(PageEvent::Appearance(appearance));
+    }
+
     fn reach(&mut self) {
         self.events
             .push(PageEvent::Reach(self.app.reach.describe()));
@@ -316,6 +322,7 @@ impl Reporter for Changes<'_> {
                 Topic::Links => self.links(),
                 Topic::Machines => self.machines(),
                 Topic::Notices => self.notices(),
+                Topic::Appearance => self.appearance(),
                 Topic::Reach => self.reach(),
                 Topic::Chat(id) => self.chat(id),
                 Topic::LastUsed | Topic::Launches | Topic::Everything => {}

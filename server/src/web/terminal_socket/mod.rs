@@ -187,6 +187,8 @@ impl TerminalSocket {
                     watch_only,
                     backfill,
                     drop_late_input,
+                    look,
+                    copy_offers,
                 }) => {
                     if drop_late_input {
                         self.lateness.lock().is_checked = true;
@@ -200,6 +202,9 @@ impl TerminalSocket {
                         after,
                         client,
                         takes_backfill: backfill,
+                        look,
+                        person: Some(self.caller.user_id.to_string()),
+                        takes_copy_offers: copy_offers,
                     });
                 }
                 Incoming::Message(ClientMessage::Ping) => {
@@ -254,6 +259,7 @@ impl TerminalSocket {
                 send(ServerMessage::Exit { exit_code }).await?;
                 self.exit_sent.notify_one();
             }
+            Sight::CopyOffer(offer) => send(ServerMessage::CopyOffer(offer)).await?,
             Sight::Settled => self.connection.post_in_turn(&ServerMessage::Pong).await,
             Sight::InputRefused(error) => {
                 METRICS.count_refusal(error.code);
@@ -336,7 +342,15 @@ impl TerminalSocket {
                 return Err(ErrorCode::WrongState.with("Send hello only once."));
             }
             ClientMessage::Resize(size) => viewer.wish(Wish::Resize(size)).await,
-            ClientMessage::Theme { theme } => viewer.wish(Wish::Theme(theme)).await,
+            ClientMessage::Theme { theme, look } => {
+                viewer.wish(Wish::Theme(theme)).await;
+                // An older host goes on reporting the standard colours.
+                let _ = viewer.try_wish(Wish::Look(look)).await;
+            }
+            ClientMessage::Reset => {
+                self.may_act(0)?;
+                viewer.try_wish(Wish::Reset).await?;
+            }
             ClientMessage::Lead => {
                 self.check_not_watching()?;
                 viewer.wish(Wish::Lead).await;
