@@ -3,7 +3,7 @@
 import { WIDE, ZERO_WIDTH } from './widths.mjs';
 
 /**
- * @typedef {import('../end2end/node_modules/@xterm/headless').Terminal} Terminal
+ * @typedef {import('../end2end/support/emulator.ts').Terminal} Terminal
  * @typedef {{ scrollTop: number, scrollBottom: number, ybase: number, savedY: number }} Grid
  * @typedef {{ buffer: Grid, scroll(fill: unknown): void }} BufferService
  * @typedef {{ _eraseAttrData(): unknown, markRangeDirty(first: number, last: number): void }} InputHandler

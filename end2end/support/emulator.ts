@@ -2,6 +2,8 @@
 import headless, { type Terminal } from '@xterm/headless';
 import { matchHost } from '../../public/emulator.mjs';
 
+export type { Terminal };
+
 export const SCROLLBACK_LINES = 10_000;
 
 export class Emulator {

@@ -79,7 +79,7 @@ test('a shell that exits keeps its output, and offers a new one', async ({ deskt
 test.describe('with room for two terminals', () => {
   test.use({ serverOptions: { auth: 'accounts', args: ['--max-personal-terminals', '2'] }, expectedErrors: NETWORK_ERRORS });
 
-  test('tabs follow what happens elsewhere, and a third is refused with the reason', async ({ desktop, page, alice }) => {
+  test('tabs follow what happens elsewhere, and a third is refused with the reason', async ({ desktop, alice }) => {
     const { id } = await alice.createTerminal({ title: 'Elsewhere' });
     await expect(desktop.tabTitles).toHaveText(['Terminal 1', 'Elsewhere']);
     await expect(desktop.paneNamed('Terminal 1').input).toBeFocused();

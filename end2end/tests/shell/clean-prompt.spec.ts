@@ -53,7 +53,7 @@ test('resizing under a prompt of two full rows keeps the output, and leaves one 
 
 test('Zsh and the terminal agree on the width of every character that Zsh knows', async ({ server, alice }) => {
   // Its library may be of an older Unicode, in which these symbols were still narrow.
-  const WIDENED = /[\u2630-\u2637\u268a-\u268f\u{1d300}-\u{1d376}\u{1171e}]/u;
+  const WIDENED = /[\u2630-\u2637\u268a-\u268f\u{1d300}-\u{1d376}]|\u{1171e}/u;
   writeHome(server, {
     widths: 'for ((code = 161; code < 131400; code++)); do c=${(#)code}; [[ $c == [[:print:]] ]] && print -n "${code}:${(m)#c} "; done; print',
   });
