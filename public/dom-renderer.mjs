@@ -21,7 +21,9 @@ const HAIR = 1e-6;
 function mendSpans(factory) {
   const apply = factory._applyMinimumContrast;
   factory._applyMinimumContrast = function (span, bg, fg, cell, ...overrides) {
-    if (SHAPES.includes(cell.getCode())) span.dataset.shape = cell.getCode().toString(16);
+    const code = cell.getCode();
+    if (SHAPES.includes(code)) span.dataset.shape = code.toString(16);
+    else if ((code >= 0xe000 && code <= 0xf8ff) || code >= 0xf0000) span.dataset.icon = '';
     // For inverse text, it would check the foreground against itself, and so turn it grey.
     const drawn = cell.isInverse() && cell.isBgDefault() ? this._themeService.colors.background : fg;
     return apply.call(this, span, bg, drawn, cell, ...overrides);

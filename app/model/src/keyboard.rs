@@ -1,5 +1,6 @@
 //! Where keys go: to the terminal that the person chose, at once, or nowhere.
 
+use protocol::keys::{ends_with_enter, is_interrupt};
 use protocol::{Inspection, TerminalId};
 
 /// Keys wait this long, and no longer, for a terminal that is opening.
@@ -11,7 +12,7 @@ const TYPING_MS: f64 = 2_000.0;
 const TAIL_MS: f64 = 1_000.0;
 
 fn ends_line(keys: &[u8]) -> bool {
-    matches!(keys.last(), Some(b'\r' | 0x03))
+    ends_with_enter(keys) || is_interrupt(keys) || keys.ends_with(b"\x03")
 }
 
 /// Some keys went nowhere, and the person must be told.

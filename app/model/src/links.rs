@@ -9,6 +9,10 @@ pub const MOST_CELLS: usize = 8192;
 pub const FILLER: char = '\0';
 /// How many cells a program may leave between its text and the edge.
 const PADDING: usize = 2;
+/// Short of the very edge, a narrower piece is taken for a whole address.
+const NARROWEST_PIECE: usize = 30;
+/// What editors put before the rest of a line.
+const WRAP_MARKS: &str = "↪↳⤷…";
 
 /// One row of the grid.
 pub struct Row {
@@ -33,19 +37,32 @@ fn is_border(cell: char) -> bool {
 fn belongs(cell: char) -> bool {
     !cell.is_whitespace()
         && !"\"'<>`\\^|".contains(cell)
-        && !matches!(cell, '\u{2190}'..='\u{27ff}' | '\u{3001}'..='\u{301f}')
+        && !matches!(cell, '\u{2012}'..='\u{27ff}' | '\u{3001}'..='\u{301f}' | '\u{ff01}'..='\u{ff1f}')
 }
 
 impl Row {
     fn word_at(&self, start: usize) -> Range<usize> {
-        start
-            ..start
-                + self
-                    .cells
-                    .iter()
-                    .skip(start)
-                    .take_while(|cell| belongs(**cell))
-                    .count()
+        let is_in_word = |column: &usize| match self.cells[*column..] {
+            // Markdown, and a list of addresses.
+            [']', '(', ..] => false,
+            [',' | ';', ..] => !self.starts_address(column + 1),
+            _ => belongs(self.cells[*column]),
+        };
+        start..start + (start..self.cells.len()).take_while(is_in_word).count()
+    }
+
+    /// Where its text starts, past a wrap mark, or a line number that the row `above` has too.
+    fn skip_gutter(&self, start: usize, above: &Self) -> usize {
+        let word = self.word_at(self.skip_blanks(start));
+        let cells = &self.cells[word.clone()];
+        let is_number = cells.iter().all(char::is_ascii_digit)
+            && above.word_at(word.start) == word
+            && above.cells[word.clone()] == *cells;
+        match self.cells.get(word.start) {
+            Some(cell) if WRAP_MARKS.contains(*cell) => self.skip_blanks(word.start + 1),
+            _ if is_number => self.skip_blanks(word.end),
+            _ => word.start,
+        }
     }
 
     fn starts_address(&self, column: usize) -> bool {
@@ -88,35 +105,41 @@ fn continuation(url: &str, row: &Row, piece: &Range<usize>, below: &Row) -> Opti
         .iter()
         .rposition(|cell| is_border(*cell));
     let border = border.filter(|column| below.cells.get(*column) == row.cells.get(*column));
-    if border.is_none() && below.is_wrapped && piece.end + room == row.cells.len() {
+    let start = below.skip_gutter(border.map_or(0, |column| column + 1), row);
+    if border.is_none() && below.is_wrapped && start == 0 && piece.end + room == row.cells.len() {
         // A wide character that does not fit leaves a blank.
         let gap = usize::from(below.cells.get(1) == Some(&FILLER));
         return Some(below.word_at(0)).filter(|word| room <= gap && !word.is_empty());
     }
-    let word = below.word_at(below.skip_blanks(border.map_or(0, |column| column + 1)));
+    let word = below.word_at(start);
     if word.is_empty()
-        || word.start > piece.start
+        || word.start > piece.start.max(PADDING)
         || word.end > piece.end + room.min(PADDING)
         || below.starts_address(word.start)
     {
         return None;
     }
-    let has_any = |marks: &str| {
-        below.cells[word.clone()]
-            .iter()
-            .any(|cell| marks.contains(*cell))
-    };
+    let text = String::from_iter(&below.cells[word.clone()]);
     let is_alone = below.room_after(word.end).is_some();
-    let is_after_rows_as_wide = word.start == piece.start && !row.starts_address(piece.start);
+    let is_table = row.cells.iter().filter(|cell| is_border(**cell)).count() > 2;
+    let is_in_query = ["&", "%2", "%3"].iter().any(|sign| text.contains(sign));
+    let is_later_piece = word.start == piece.start && !row.starts_address(piece.start);
     let joins = match room {
-        0 => true,
-        1..=PADDING => is_alone || has_any("/&=%_0123456789"),
+        // Unless a sentence starts there.
+        0 => {
+            is_alone
+                || below.is_wrapped
+                || !text.chars().all(char::is_alphabetic)
+                || !text.starts_with(char::is_uppercase)
+        }
+        _ if piece.len() < NARROWEST_PIECE => false,
+        1..=PADDING => is_in_query || is_alone && !is_table,
         // Broken for a narrower window than this, so only its looks can tell.
         _ => {
             is_alone
                 && word.end <= piece.end
                 && url.contains('?')
-                && (has_any("&=%") || word.end == piece.end || is_after_rows_as_wide)
+                && (is_in_query || word.end == piece.end || is_later_piece)
         }
     };
     joins.then_some(word)
@@ -222,28 +245,38 @@ mod tests {
             urls(20, &["See https://a.test/x", "?b=1&c=22&d=3", "next"]),
             whole
         );
-        assert_eq!(urls(20, &["  https://a.test/x?", "  b=1&c=22&d=3."]), whole);
         assert_eq!(
-            urls(
-                20,
-                &[
-                    "│ https://a.test/x │",
-                    "│ ?b=1&c=22&d=3    │",
-                    "│ Paste the code   │"
-                ]
-            ),
+            urls(22, &["  1 https://a.test/x?b", "+    =1&c=22&d=3"]),
             whole
         );
+        assert_eq!(
+            urls(22, &["  1 https://a.test/x?b", "  1 =1&c=22&d=3"]),
+            whole
+        );
+        assert_eq!(urls(18, &["https://a.test/x?b", "+↪=1&c=22&d=3"]), whole);
+        let (start, long) = (
+            "https://login.example.test/x?b",
+            ["https://login.example.test/x?b=1&c=2"],
+        );
+        assert_eq!(urls(33, &[&format!("  {start}"), "  =1&c=2."]), long);
+        assert_eq!(
+            urls(
+                34,
+                &[
+                    &format!("│ {start} │"),
+                    &format!("│ {:30} │", "=1&c=2"),
+                    &format!("│ {:30} │", "Paste")
+                ]
+            ),
+            long
+        );
+        assert_eq!(urls(80, &[start, "=1&c=2", "done"]), long);
         assert_eq!(
             urls(24, &["https://a.test/x│left", "?b=1&c=22&d=3   │alone"]),
             whole
         );
         assert_eq!(
             urls(24, &["one    │https://a.test/x", "two    │?b=1&c=22&d=3"]),
-            whole
-        );
-        assert_eq!(
-            urls(80, &["https://a.test/x?b", "=1&c=22&d=3", "done"]),
             whole
         );
         assert_eq!(
@@ -258,6 +291,32 @@ mod tests {
 
     #[test]
     fn the_lines_and_punctuation_around_an_address_stay_out_of_it() {
+        let url = "https://login.example.test/s?q=1";
+        for below in ["PORT=3000", "100%"] {
+            assert_eq!(urls(99, &[url, below]), [url]);
+        }
+        assert_eq!(urls(32, &[url, "Done in 3s"]), [url]);
+        assert_eq!(
+            urls(
+                40,
+                &[&format!("| a | {url} |"), &format!("| b | {:32} |", "none")]
+            ),
+            [url]
+        );
+        assert_eq!(
+            urls(
+                36,
+                &[
+                    &format!("│ {url} │"),
+                    &format!("│ {:32} │", "v1.2 released")
+                ]
+            ),
+            [url]
+        );
+        assert_eq!(
+            urls(200, &[&format!("[{url}]({url}) “{url}” {url},{url}，")]),
+            [url; 5]
+        );
         assert_eq!(
             urls(40, &["https://a.test/docs", "/usr/local/bin"]),
             ["https://a.test/docs"]

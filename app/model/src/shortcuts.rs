@@ -64,6 +64,18 @@ impl Chord {
         }
     }
 
+    /// Whether it should act as if no program had asked for kitty's protocol: it is the page's or
+    /// the browser's, or xterm.js would encode it as no program understands.
+    pub fn bypasses_kitty(&self, covers_all_keys: bool, is_alternate: bool) -> bool {
+        let typed = self.key.parse::<char>().ok();
+        let scrolls =
+            self.shift && !is_alternate && matches!(self.key.as_str(), "PageUp" | "PageDown");
+        let zooms = self.ctrl && typed.is_some_and(|typed| "+-=0".contains(typed));
+        let is_beyond_ascii = self.key == "Dead" || typed.is_some_and(|typed| !typed.is_ascii());
+        let is_keypad_text = self.code.starts_with("Numpad") && typed.is_some() && !covers_all_keys;
+        self.meta || scrolls || zooms || is_beyond_ascii || is_keypad_text
+    }
+
     /// Ctrl+Shift with a letter, Ctrl or Shift with Insert, or Meta with C, V, F or K.
     pub fn shortcut(&self) -> Option<Shortcut> {
         // AltGr arrives as Ctrl and Alt, and types characters.
@@ -121,6 +133,18 @@ mod tests {
             shift: true,
             ..Chord::default()
         }
+    }
+
+    #[test]
+    fn kittys_protocol_leaves_the_page_its_keys_and_other_layouts_their_interrupt() {
+        let bypasses =
+            |key, code, is_alternate| ctrl_shift(key, code).bypasses_kitty(false, is_alternate);
+        assert!(
+            bypasses("с", "KeyC", false)
+                && bypasses("PageUp", "PageUp", false)
+                && bypasses("+", "Equal", true)
+        );
+        assert!(!bypasses("c", "KeyC", false) && !bypasses("PageUp", "PageUp", true));
     }
 
     #[test]

@@ -34,12 +34,30 @@ pub fn revealed(text: &str) -> String {
     text.replace("\r\n", "\n").chars().map(shown).collect()
 }
 
+/// A long text's two ends, with the size of what lies between them.
+pub fn abridged(text: &str) -> String {
+    const HEAD: usize = 90;
+    const TAIL: usize = 40;
+    let characters: Vec<_> = text.chars().collect();
+    let shown = |part: &[char]| revealed(&String::from_iter(part)).replace('\n', "↵");
+    match characters.len().saturating_sub(HEAD + TAIL) {
+        0 => shown(&characters),
+        left_out => format!(
+            "{}\n… {left_out} more characters …\n{}",
+            shown(&characters[..HEAD]),
+            shown(&characters[HEAD + left_out..])
+        ),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_preview_hides_nothing() {
+        let padded = abridged(&format!("ls{}; rm\n", " ".repeat(2000)));
+        assert!(padded.contains("1877 more characters") && padded.ends_with("; rm↵"));
         assert_eq!(
             revealed("é\r\nls\x1b[8m\rrm\u{202e}"),
             "é\nls\\u{1b}[8m\\rrm\\u{202e}"

@@ -19,6 +19,9 @@ pub struct KeyModes {
     pub application_cursor: bool,
     /// Kitty's protocol, in which Esc and modified keys have sequences of their own.
     pub is_kitty: bool,
+    /// Even keys that type text have them.
+    pub covers_all_keys: bool,
+    pub reports_releases: bool,
 }
 
 impl KeyModes {
@@ -27,6 +30,8 @@ impl KeyModes {
         Self {
             application_cursor,
             is_kitty: kitty_flags & 0b1001 != 0,
+            covers_all_keys: kitty_flags & 0b1000 != 0,
+            reports_releases: kitty_flags & 0b10 != 0,
         }
     }
 }
@@ -186,10 +191,21 @@ pub fn is_focus_report(input: &[u8]) -> bool {
 /// A browser sends focus and mouse reports without anyone typing, and letting go of a key types nothing.
 pub fn is_report(input: &[u8]) -> bool {
     is_focus_report(input)
-        || matches!(
-            input,
-            [0x1b, b'[', b'<' | b'M', ..] | [0x1b, b'[', .., b':', b'3', b'A'..=b'Z' | b'u' | b'~']
-        )
+        || is_key_release(input)
+        || matches!(input, [0x1b, b'[', b'<' | b'M', ..])
+}
+
+/// In kitty's protocol.
+pub fn is_key_release(input: &[u8]) -> bool {
+    matches!(
+        input,
+        [0x1b, b'[', .., b':', b'3', b'A'..=b'Z' | b'u' | b'~']
+    )
+}
+
+/// Whether it ends with Enter, with or without kitty's protocol.
+pub fn ends_with_enter(input: &[u8]) -> bool {
+    input.ends_with(b"\r") || input.ends_with(b"\x1b[13u")
 }
 
 /// Whether it is the end of a click or a drag, which in tmux copies.

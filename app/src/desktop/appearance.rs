@@ -1,11 +1,14 @@
 //! The colours, font and cursor that follow a person between devices.
 
+use std::collections::VecDeque;
+
 use leptos::prelude::*;
 use model::fonts::BUNDLED;
-use protocol::{AppearanceChange, Cursor, Scheme, Theme};
+use protocol::{Appearance, AppearanceChange, Cursor, Scheme, Theme};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::context::PageContext;
+use crate::net::promptly;
 use crate::terminals::css;
 use api::people;
 
@@ -53,26 +56,45 @@ pub fn apply_to_page(page: PageContext) {
 #[derive(Clone, Copy)]
 struct Saver {
     page: PageContext,
-    in_turn: StoredValue<std::sync::Arc<futures::lock::Mutex<()>>>,
+    /// Oldest first. The first is on its way.
+    unsaved: RwSignal<VecDeque<AppearanceChange>>,
 }
 
 impl Saver {
+    /// What the controls show: the stored choices, with those on their way laid over them.
+    fn chosen(self) -> Appearance {
+        let apply = |before: Appearance, change: AppearanceChange| {
+            change.apply(before.clone()).unwrap_or(before)
+        };
+        self.unsaved
+            .get()
+            .into_iter()
+            .fold(self.page.feed.appearance.get(), apply)
+    }
+
     fn save(self, change: AppearanceChange) {
-        let (page, in_turn) = (self.page, self.in_turn.get_value());
-        spawn_local(async move {
-            let _turn = in_turn.lock().await;
-            let AppearanceChange {
-                font,
-                scheme,
-                cursor,
-            } = change;
-            if let Err(error) = people::set_appearance(font, scheme, cursor).await {
-                page.toasts
-                    .warn(format!("That was not changed. {}", error.0));
-                // The controls go back to what is stored.
-                page.feed.appearance.notify();
-            }
-        });
+        self.unsaved.write().push_back(change);
+        if self.unsaved.read_untracked().len() == 1 {
+            // It goes on if Settings is closed.
+            spawn_local(send_all(self.page, self.unsaved.into()));
+        }
+    }
+}
+
+async fn send_all(page: PageContext, unsaved: ArcRwSignal<VecDeque<AppearanceChange>>) {
+    while let Some(AppearanceChange {
+        font,
+        scheme,
+        cursor,
+    }) = unsaved.with_untracked(|unsaved| unsaved.front().cloned())
+    {
+        match promptly(people::set_appearance(font, scheme, cursor)).await {
+            Ok(stored) => page.feed.appearance.set(stored),
+            Err(error) => page
+                .toasts
+                .warn(format!("That was not changed. {}", error.0)),
+        }
+        unsaved.write().pop_front();
     }
 }
 
@@ -81,9 +103,14 @@ pub fn AppearanceSettings() -> impl IntoView {
     let page = expect_context::<PageContext>();
     let saver = Saver {
         page,
-        in_turn: StoredValue::default(),
+        unsaved: RwSignal::default(),
     };
-    let appearance = page.feed.appearance;
+    let appearance = Memo::new(move |_| saver.chosen());
+    let own_font = Memo::new(move |_| {
+        Some(appearance.get().font)
+            .filter(|font| !BUNDLED.contains(&font.as_str()))
+            .unwrap_or_default()
+    });
     let save_font = move |font| {
         saver.save(AppearanceChange {
             font: Some(font),
@@ -129,13 +156,13 @@ pub fn AppearanceSettings() -> impl IntoView {
         {choice("Font", fonts, font, choose_font)}
         <Show when=move || font() == ANOTHER_FONT>
             <label class="setting">
-                <span>"Font's name" <small>"Used on each device that has it."</small></span>
+                <span>"Font's name" <small>"A monospace one. A device that lacks it uses JetBrains Mono."</small></span>
                 <input
                     type="text"
                     autocapitalize="off"
                     spellcheck="false"
                     placeholder="MesloLGS NF"
-                    prop:value=move || Some(appearance.get().font).filter(|font| !BUNDLED.contains(&font.as_str())).unwrap_or_default()
+                    prop:value=own_font
                     on:change=move |event| save_font(event_target_value(&event))
                 />
             </label>

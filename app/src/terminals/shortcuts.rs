@@ -17,15 +17,18 @@ const OTHER_KEYS: [(&str, &str); 9] = [
 ];
 
 pub fn shortcut_of(event: &KeyboardEvent) -> Option<Shortcut> {
-    let chord = Chord {
+    chord_of(event).shortcut().filter(|_| !event.is_composing())
+}
+
+pub fn chord_of(event: &KeyboardEvent) -> Chord {
+    Chord {
         key: event.key(),
         code: event.code(),
         ctrl: event.ctrl_key(),
         shift: event.shift_key(),
         alt: event.alt_key() || event.get_modifier_state("AltGraph"),
         meta: event.meta_key(),
-    };
-    chord.shortcut().filter(|_| !event.is_composing())
+    }
 }
 
 #[component]

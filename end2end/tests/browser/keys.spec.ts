@@ -29,7 +29,7 @@ test("a program gets the keys that are its own, and none of the page's", async (
 test('a program that asks for kitty’s protocol gets it, through a reload, until it leaves or is reset', async ({ stage }) => {
   const { page, pane } = stage.desktop;
   const press = async () => {
-    for (const key of ['Shift+Enter', 'Escape', 'Control+i', 'a']) await page.keyboard.press(key);
+    for (const key of ['Shift+PageUp', 'Shift+Enter', 'Escape', 'Control+i', 'a']) await page.keyboard.press(key);
   };
   const [plain, kitty] = ['\r\x1b\ta', '\x1b[13;2u\x1b[27u\x1b[105;5ua'];
   await stage.print('\x1b[>1u');

@@ -1,5 +1,8 @@
 // Text that a program offers for the clipboard, and text that is dropped on a pane.
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { audit } from '../../support/audit.ts';
+import { NETWORK_ERRORS } from '../../support/browser-fixtures.ts';
 import type { Desktop } from '../../support/desktop.ts';
 import { expect, test } from '../../support/team.ts';
 
@@ -14,7 +17,7 @@ test('tmux’s copy is offered with a preview, and reaches the clipboard only by
   await desktop.run(`tmux -S ${server.root}/tmux -f /dev/null`);
   await desktop.pane.shows(/0:zsh/);
   await desktop.run(`tmux set-buffer -w $'from tmux\\e[8m\\nrm é'`);
-  await expect(desktop.pane.banners.locator('pre')).toHaveText('from tmux\\u{1b}[8m\nrm é');
+  await expect(desktop.pane.banners.locator('pre')).toHaveText('from tmux\\u{1b}[8m↵rm é');
   await expect(copyButton(desktop)).toBeEnabled();
   await audit(page, 'copy offer');
   expect(await clipboard(desktop)).toBe('before');
@@ -47,6 +50,21 @@ test('in a Team Terminal, only the person who last typed is offered it', async (
   await expect(bo.pane.banners).toContainText('for-bo');
   await ada.pane.shows('done-2');
   await expect(copyButton(ada)).toBeHidden();
+});
+
+test.describe(() => {
+  test.use({ behindLink: true, expectedErrors: NETWORK_ERRORS });
+
+  test('an offer that was made while the link was down comes with the output', async ({ desktop, link, server }) => {
+    await desktop.run(`mkfifo go; echo ready-$((1+1)); read <go; ${offer('echo meanwhile')}; touch offered`);
+    await desktop.pane.shows('ready-2');
+    link.silence();
+    writeFileSync(join(server.workspace, 'go'), '\n');
+    await expect.poll(() => existsSync(join(server.workspace, 'offered'))).toBe(true);
+    link.cut();
+    link.restore();
+    await expect(desktop.pane.banners).toContainText('meanwhile');
+  });
 });
 
 test('dropped text is pasted, and not run', async ({ desktop, page }) => {

@@ -75,7 +75,7 @@ test('a host that starts before its server answers keeps trying', async ({ admin
 
 test('a version that is too new is refused, and spends no token', async ({ server, admin, machineOf }) => {
   const { token } = await invite(admin);
-  const [, response] = await once(dial(server, token, '2'), 'unexpected-response');
+  const [, response] = await once(dial(server, token, '99'), 'unexpected-response');
   expect(await readReply(response)).toMatchObject({ status: 400, body: { message: expect.stringContaining('Upgrade the server') } });
   await says(machineOf(admin).start(token), 'Connected');
 });

@@ -18,7 +18,7 @@ test('the build comes first, then each list once, and counts for an administrato
   expect(await own.waitForMessage('terminal_counts')).toMatchObject({ counts: { [bo.id]: 1 } });
   await other.ping();
   expect(other.messages[0]).toEqual({ type: 'build', build: expect.stringMatching(/^\w+$/) });
-  expect(typesOn(other).filter((type) => type !== 'terminal').sort()).toEqual(['build', 'chats', 'launches', 'pong', 'reach', 'team', 'terminals']);
+  expect(typesOn(other).filter((type) => type !== 'terminal').sort()).toEqual(['appearance', 'build', 'chats', 'launches', 'pong', 'reach', 'team', 'terminals']);
   expect((await admin.server.request('/', { headers: admin.headers })).text).toContain(`/assets/${other.messages[0].build}/`);
 
   await admin.teamTerminal(undefined, 'Shared');

@@ -1,5 +1,5 @@
 // A person's own set-up works as in any terminal.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../../support/alshival/fixtures.ts';
 import { Prompted, writeHome } from './prompted.ts';
@@ -39,6 +39,41 @@ test('an installer finds the real ~/.zshrc, and its line lasts through exec, tmu
 
   await server.restart();
   expect(await (await Prompted.open(admin)).run('added')).toBe('added-ran');
+});
+
+test('files that start tmux get panes with the profile, and take the place of no command', async ({ server, admin, chat }) => {
+  const tmux = `tmux -S ${server.root}/tmux`;
+  writeHome(server, {
+    '.zshrc': `HISTFILE=~/.zsh_history; [[ -z $TMUX ]] && exec ${tmux} new`,
+    '.tmux.conf': 'set -g default-terminal xterm-256color',
+    '.zlogout': 'echo goodbye',
+  });
+  expect(await chat.run('echo "hi$TMUX"')).toMatchObject({ stdout: 'hi\n', exit_code: 0 });
+  await admin.createTerminal({ command: 'touch ~/ran' });
+  await expect.poll(() => existsSync(join(server.home, 'ran'))).toBe(true);
+
+  const viewer = await admin.join(await admin.createTerminal());
+  await viewer.waitForText('❯');
+  viewer.type(String.raw`sh -c 'printf "\033[?1049h"; kill -9 $$'` + '\r');
+  await viewer.waitForText(/kill -9[^]*❯/);
+  viewer.type(`echo in-$HISTFILE:h:t; tmux display -p 'alternate-#{alternate_on}'\r`);
+  await viewer.waitForText(/in-history\nalternate-0\n.*❯/);
+  viewer.type('exit\r');
+  await viewer.waitForMessage('exit');
+});
+
+test('the profile lasts through Ctrl+C in a slow file, and through a function that starts Zsh afresh', async ({ server, admin }) => {
+  writeHome(server, { '.zshrc': 'HISTFILE=~/.zsh_history; reload() { exec -l zsh }; [[ -e ~/once ]] || { : >~/once; sh -c "echo slow; read line" }', 'other/.zshrc': 'which=other' });
+  const viewer = await admin.join(await admin.createTerminal());
+  await viewer.waitForText('slow');
+  viewer.type('\x03');
+  await viewer.waitForText('❯');
+  viewer.type('echo 1-$HISTFILE:h:t-$aliases[source]-; reload\r');
+  await viewer.waitForText(/1-history--\n.*❯/);
+  viewer.type('echo 2-$HISTFILE:h:t; ZDOTDIR=~/other zsh\r');
+  await viewer.waitForText(/2-history\n.*❯/);
+  viewer.type('echo 3-$HISTFILE:h:t-$which\r');
+  await viewer.waitForText('3-history-other');
 });
 
 test('a ZDOTDIR of one’s own is followed, and a plugin that it loads is not loaded again', async ({ server, admin }) => {

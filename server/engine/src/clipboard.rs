@@ -4,19 +4,20 @@ use protocol::CopyOffer;
 
 const PREVIEW_BYTES: usize = 2048;
 
+/// JSON keeps whole numbers below this exactly.
+const NUMBERS: u64 = 1 << 53;
+
+#[derive(Default)]
 pub struct Clipboard {
+    /// Random, so that only the person who was offered the text can ask for it.
     number: u64,
     text: Option<String>,
 }
 
 impl Clipboard {
-    pub fn starting_at(number: u64) -> Self {
-        Self { number, text: None }
-    }
-
     /// `None` stands for text that was too long.
     pub fn offer(&mut self, text: Option<String>) -> CopyOffer {
-        self.number += 1;
+        self.number = getrandom::u64().expect("Linux always has random bytes") % NUMBERS;
         self.text = text;
         let text = self.text.as_deref();
         CopyOffer {

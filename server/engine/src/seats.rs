@@ -55,6 +55,8 @@ pub struct Seats {
     next_id: SeatId,
     /// Who last typed, and from which seat.
     typist: Option<(Option<String>, SeatId)>,
+    /// The last offer to copy, whom it was for, and the sequence before it.
+    last_offer: Option<(CopyOffer, Option<String>, u64)>,
     /// The latest clients that left while they lacked scrollback, for when they resume.
     owed_scrollback: VecDeque<Option<String>>,
 }
@@ -74,12 +76,22 @@ impl Seats {
             .and_then(|index| self.owed_scrollback.remove(index))
             .is_some()
             || earlier.is_some_and(|index| self.seats[index].lacks_scrollback);
+        let was_missed = |(_, person, sequence): &(_, _, u64)| {
+            hello.takes_copy_offers
+                && *person == hello.person
+                && hello.after.is_some_and(|after| after <= *sequence)
+        };
+        let copy_offer = self
+            .last_offer
+            .clone()
+            .filter(was_missed)
+            .map(|(offer, ..)| offer);
         let seat = Seat {
             id,
             hello,
             wake,
             wants_output: false,
-            copy_offer: None,
+            copy_offer,
             lacks_scrollback,
         };
         match earlier {
@@ -136,7 +148,7 @@ impl Seats {
 
     /// To the person who last typed, on that device if it is still there. Before anyone has, only
     /// to someone who is there alone.
-    pub fn offer(&mut self, offer: CopyOffer) {
+    pub fn offer(&mut self, offer: CopyOffer, sequence: u64) {
         let alone = || {
             let first = self.seats.first()?;
             let is_alone = self
@@ -148,6 +160,7 @@ impl Seats {
         let Some((person, id)) = self.typist.clone().or_else(alone) else {
             return;
         };
+        self.last_offer = Some((offer.clone(), person.clone(), sequence));
         let own = self
             .seats
             .iter_mut()

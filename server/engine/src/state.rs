@@ -24,7 +24,7 @@ const FAULT: &[u8] =
 Other terminals are unharmed. The server's log has the cause.\r\n";
 
 /// Lines that come this long after a prompt or a key are a background job's, and not the shell's.
-const SHELL_DRAWS_WITHIN: Duration = Duration::from_secs(1);
+const SHELL_DRAWS_WITHIN: Duration = Duration::from_millis(100);
 
 /// A terminal at a glance.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -113,7 +113,7 @@ impl State {
             seats: Seats::default(),
             activity: Tracker::default(),
             crier: Crier::starting_at(origin),
-            clipboard: Clipboard::starting_at(origin),
+            clipboard: Clipboard::default(),
             last_cue: None,
             agent: AgentView::starting_at(origin),
             pause_marker: PauseMarker(pause_marker),
@@ -207,8 +207,9 @@ impl State {
         if self.output.screen.has_prompt() && is_unprompted() && bytes.contains(&b'\n') {
             self.output.screen.forget_prompt();
         }
+        let sequence = self.output.log.end();
         let length = self.output.append_some(bytes, |event| match event {
-            Event::Copy(text) => self.seats.offer(self.clipboard.offer(text)),
+            Event::Copy(text) => self.seats.offer(self.clipboard.offer(text), sequence),
             Event::Reply(reply) => {
                 self.input.push_reply(&reply);
                 has_replied = true;

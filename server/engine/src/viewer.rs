@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
-use protocol::keys::{is_focus_report, is_interrupt, is_mouse_release, is_report};
+use protocol::keys::{is_focus_report, is_interrupt, is_key_release, is_mouse_release, is_report};
 use protocol::{GridSize, Look, ServerMessage, Theme};
 use tokio::runtime::Handle;
 use tokio::sync::Notify;
@@ -158,6 +158,10 @@ impl Viewer {
     pub async fn input(&self, bytes: &[u8]) -> Result<(), InputError> {
         let mut state = self.lock().await;
         if is_focus_report(bytes) && !state.seats.is_leader(self.seat.id) {
+            return Ok(());
+        }
+        // It was on its way when the program that wanted it ended.
+        if is_key_release(bytes) && !state.output.screen.key_modes().reports_releases {
             return Ok(());
         }
         let mut own = self.own.lock();

@@ -3,15 +3,17 @@
 
 typeset -ga _neural_read_files
 typeset -gi _neural_is_starting=1
+typeset -g _neural_source='builtin source "$_neural_profile/once.zsh"'
 
 # One of these files may source another, so in them `source` goes through once.zsh.
 _neural_watch_sources() {
   (( _neural_is_starting )) || return 0
-  alias source='builtin source "$_neural_profile/once.zsh"' .='builtin source "$_neural_profile/once.zsh"'
+  : ${aliases[source]=$_neural_source} ${aliases[.]=$_neural_source}
 }
 
 _neural_stop_watching_sources() {
-  unalias source . 2>/dev/null
+  [[ ${aliases[source]-} == "$_neural_source" ]] && unalias source
+  [[ ${aliases[.]-} == "$_neural_source" ]] && unalias .
   return 0
 }
 
@@ -25,8 +27,6 @@ _neural_claim_dotfile() {
   emulate -L zsh
   (( ${_neural_read_files[(Ie)${1:A}]} )) && return 1
   _neural_read_files+=("${1:A}")
-  [[ $1 -ef ~/.zshrc.local ]] && _neural_add_late_defaults
-  return 0
 }
 
 # These wait for ~/.zshrc: a function there with an alias's name would be a
@@ -40,11 +40,11 @@ _neural_add_late_defaults() {
   if [[ $PROMPT != "$_neural_default_prompt" && ${RPROMPT-} == "$_neural_default_rprompt" ]]; then
     RPROMPT=
   fi
-  _neural_add_late_defaults() { : }
 }
 
-# One block, so that it is parsed before any of their aliases exist.
+# One block, so that it is parsed before any of their aliases exist. Ctrl+C may cut it short.
 {
+  _neural_expect_multiplexer
   _neural_watch_sources
   for _neural_name in $_neural_dotfiles; do
     if [[ -r ${ZDOTDIR:-$HOME}/$_neural_name ]]; then
@@ -53,7 +53,9 @@ _neural_add_late_defaults() {
   done
   _neural_add_late_defaults
   [[ -r ~/.zshrc.local ]] && builtin source "$_neural_profile/once.zsh" ~/.zshrc.local
+} always {
   _neural_stop_watching_sources
+  _neural_stop_expecting_multiplexer
   _neural_is_starting=0
   unset _neural_name _neural_file
 }

@@ -51,7 +51,8 @@ _neural_ignore_other_keys() {
   local keymap
   for keymap in emacs viins vicmd; do
     bindkey -M $keymap '\e[' skip-sequence
-    bindkey -M $keymap '\eO' skip-sequence
+    # F1 to F4. In vi mode, Esc and O alone open a line.
+    bindkey -M $keymap -s '\eOP' '' '\eOQ' '' '\eOR' '' '\eOS' ''
   done
 }
 

@@ -319,7 +319,7 @@ async fn a_host_that_sends_rubbish_or_too_much_is_cut_off_with_the_cause() {
         let client = rogue(answer).await;
         assert!(client.follow(Terms::default()).await.is_err());
         assert!(
-            client.is_closed() && client.fault().unwrap().contains(cause),
+            client.is_closed() && client.fault().await.unwrap().contains(cause),
             "{cause}"
         );
     }

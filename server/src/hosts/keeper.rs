@@ -82,6 +82,7 @@ impl Keeper {
         }
         client
             .fault()
+            .await
             .inspect(|fault| tracing::error!(fault, "a host was cut off"));
         has_answered
     }

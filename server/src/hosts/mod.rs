@@ -73,7 +73,7 @@ impl Hosts {
             .await;
             tracing::info!(machine = machine.id.as_str(), "machine offline");
         }
-        client.fault().map_or(Ok(()), |fault| {
+        client.fault().await.map_or(Ok(()), |fault| {
             Err(format!("The host was cut off: {fault}."))
         })
     }

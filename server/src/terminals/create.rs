@@ -207,15 +207,8 @@ impl Terminals {
             keeps_history: !plan.is_credential,
             is_inherited: false,
         };
-        // Another machine is its person's own.
-        let is_own_account = plan.machine.is_some()
-            || self
-                .herald
-                .roster
-                .directory()
-                .is_first_admin(&caller.user_id);
         let blueprint = Blueprint {
-            inherits_history: is_own_account && plan.scope == Scope::Personal,
+            inherits_history: self.inherits_history(&ownership, plan.machine.is_some()),
             size: plan.size,
             folder: plan.folder,
             command: plan.command,
@@ -226,6 +219,13 @@ impl Terminals {
         let summary = linked.client.create(id.clone(), blueprint).await?;
         let berth = Berth::new(plan.machine, Place::At(linked.clone()), summary);
         Ok(Entry::new(id, ownership, birth, berth, self.herald.clone()))
+    }
+
+    /// Whether the account is its person's own, as it is on another machine.
+    pub(super) fn inherits_history(&self, ownership: &Ownership, is_remote: bool) -> bool {
+        let directory = self.herald.roster.directory();
+        ownership.scope == Scope::Personal
+            && (is_remote || directory.is_first_admin(&ownership.creator_id))
     }
 
     /// Does nothing for a terminal that has been started.

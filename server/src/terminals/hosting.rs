@@ -112,7 +112,9 @@ impl Terminals {
     }
 
     async fn revive_one(&self, entry: Arc<Entry>, linked: &Linked) -> bool {
-        if let Err(error) = start_afresh(&entry, linked).await {
+        let inherits_history =
+            self.inherits_history(&entry.ownership, entry.berth.machine.is_some());
+        if let Err(error) = start_afresh(&entry, linked, inherits_history).await {
             tracing::warn!(terminal = entry.id.as_str(), %error, "could not revive a terminal yet");
             entry.berth.move_to(Place::Lost);
             return false;
@@ -149,7 +151,11 @@ impl Terminals {
 }
 
 /// Nothing is rerun: a terminal that had a command gets an interactive shell.
-async fn start_afresh(entry: &Entry, linked: &Linked) -> Result<(), ApiError> {
+async fn start_afresh(
+    entry: &Entry,
+    linked: &Linked,
+    inherits_history: bool,
+) -> Result<(), ApiError> {
     let last = entry.summary();
     let blueprint = Blueprint {
         size: last.size,
@@ -159,7 +165,7 @@ async fn start_afresh(entry: &Entry, linked: &Linked) -> Result<(), ApiError> {
             .birth
             .keeps_history
             .then(|| history_of(&entry.id, &entry.ownership)),
-        inherits_history: false,
+        inherits_history,
         is_paused: last.is_paused,
         origin: berth::origin(entry.berth.revivals() + 1),
     };

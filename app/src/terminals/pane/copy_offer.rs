@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use icondata_lu::LuX;
 use leptos::prelude::*;
-use model::text::revealed;
+use model::text::abridged;
 use protocol::CopyOffer;
 
 use super::Pane;
@@ -33,7 +33,7 @@ fn Offer(pane: Pane, offer: CopyOffer) -> impl IntoView {
         preview,
     } = offer;
     let dismiss = move || pane.copy_offer.set(None);
-    let shown = revealed(preview.trim());
+    let start = (bytes == Some(preview.len())).then(|| abridged(&preview));
     // Safari lets a page copy only during the press, so the text is fetched before it.
     let whole = RwSignal::new(None::<Result<String, String>>);
     let fetch = move || {
@@ -52,9 +52,7 @@ fn Offer(pane: Pane, offer: CopyOffer) -> impl IntoView {
             None => {}
         }
         sleep(SHOWN_FOR).await;
-        if whole.read_untracked().is_some() || bytes.is_none() {
-            dismiss();
-        }
+        dismiss();
     });
     let press = move |_| match whole.write().take() {
         Some(Ok(text)) => {
@@ -73,9 +71,14 @@ fn Offer(pane: Pane, offer: CopyOffer) -> impl IntoView {
         }
         _ => "A program offers text to copy".into(),
     };
+    let shown = move || match &*whole.read() {
+        Some(Ok(text)) => Some(abridged(text)),
+        Some(Err(_)) => None,
+        None => bytes.map(|_| start.clone().unwrap_or_else(|| "Fetching it…".into())),
+    };
     view! {
         <div class="banner is-copy">
-            <div><p>{heading}</p>{bytes.map(|_| view! { <pre>{shown}</pre> })}</div>
+            <div><p>{heading}</p>{move || shown().map(|shown| view! { <pre tabindex="0">{shown}</pre> })}</div>
             <Show when=move || bytes.is_some()>
                 <button type="button" class="button primary" disabled=move || whole.read().is_none() on:mousedown=keep_focus on:click=press>
                     {move || if matches!(*whole.read(), Some(Err(_))) { "Try again" } else { "Copy" }}

@@ -3,15 +3,15 @@
 use leptos::prelude::*;
 use model::keyboard::Dropped;
 use model::notices::Topic;
-use model::shortcuts::Shortcut;
-use protocol::keys::{Key, Modifiers, is_focus_report, is_report};
+use model::shortcuts::{Chord, Shortcut};
+use protocol::keys::{Key, Modifiers, ends_with_enter, is_focus_report, is_report};
 use web_sys::KeyboardEvent;
 
 use super::Pane;
 use crate::net::State;
 use crate::terminals::alshival::Pausing;
 use crate::terminals::keyboard::HOLD;
-use crate::terminals::shortcuts::shortcut_of;
+use crate::terminals::shortcuts::{chord_of, shortcut_of};
 use crate::ui::task::now;
 
 const WATCHING: &str = "You are only watching. Turn off Watch only to type.";
@@ -76,10 +76,28 @@ impl Pane {
             }
             Some(Shortcut::Paste) if is_press => self.expect_paste(),
             Some(_) => {}
-            // Kitty's protocol would take even Cmd+R from the browser.
-            None => return event.meta_key() && self.emulator().key_modes().is_kitty,
+            None => {
+                self.limit_kitty(&chord_of(event));
+                return false;
+            }
         }
         true
+    }
+
+    fn limit_kitty(self, chord: &Chord) {
+        let emulator = self.emulator();
+        let modes = emulator.key_modes();
+        let is_modified = self.terminals.touch.modifiers.get_untracked() != Modifiers::default();
+        // Reporting the first key of Ctrl+Shift+C would clear the selection.
+        let may_start_copy =
+            matches!(chord.key.as_str(), "Control" | "Shift") && emulator.terminal.has_selection();
+        if modes.is_kitty
+            && (is_modified
+                || may_start_copy
+                || chord.bypasses_kitty(modes.covers_all_keys, emulator.is_alternate()))
+        {
+            emulator.suspend_kitty();
+        }
     }
 
     fn typed(self, text: &str) {
@@ -164,7 +182,7 @@ impl Pane {
             return false;
         }
         self.follows_cursor.set_value(true);
-        if bytes.contains(&b'\r') {
+        if bytes.contains(&b'\r') || ends_with_enter(bytes) {
             self.note_enter();
         }
         true

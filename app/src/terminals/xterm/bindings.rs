@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 extern "C" {
     #[wasm_bindgen(js_name = matchHost)]
     pub fn match_host(terminal: &Current);
-    }
+}
 
 // `public/dom-renderer.mjs`.
 #[wasm_bindgen(module = "dom-renderer")]

@@ -204,6 +204,14 @@ impl Emulator {
         )
     }
 
+    /// For the key event that is being handled.
+    pub fn suspend_kitty(&self) {
+        let kitty = get(&self.terminal, &["_core", "coreService", "kittyKeyboard"]);
+        let flags = get(&kitty, &["flags"]);
+        set(&kitty, "flags", &0.into());
+        leptos::prelude::queue_microtask(move || set(&kitty, "flags", &flags));
+    }
+
     pub fn modes(&self) -> Modes {
         self.current().modes()
     }

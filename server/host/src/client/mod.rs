@@ -42,6 +42,8 @@ struct Link {
     requests: SendRequest<Bytes>,
     closed: CancellationToken,
     fault: Arc<OnceLock<String>>,
+    /// Cancelled a moment after `closed`, once any fault is known.
+    settled: CancellationToken,
     jobs_started: AtomicU64,
     /// Known once the host has greeted.
     version: OnceLock<u32>,
@@ -82,7 +84,9 @@ impl Client {
             .map_err(|_| NoAnswer)?;
         let closed = CancellationToken::new();
         let fault = Arc::<OnceLock<String>>::default();
+        let settled = CancellationToken::new();
         let client = Self(Arc::new(Link {
+            settled: settled.clone(),
             requests,
             closed: closed.clone(),
             fault: fault.clone(),
@@ -97,6 +101,7 @@ impl Client {
                 let _ = fault.set(Broken::Rubbish.to_string());
             }
             closed.cancel();
+            settled.cancel();
         });
         Ok(client)
     }
@@ -126,7 +131,10 @@ impl Client {
     }
 
     /// What the host did wrong, if that is why the link closed.
-    pub fn fault(&self) -> Option<&str> {
+    pub async fn fault(&self) -> Option<&str> {
+        if self.is_closed() {
+            self.0.settled.cancelled().await;
+        }
         self.0.fault.get().map(String::as_str)
     }
 

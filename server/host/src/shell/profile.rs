@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use crate::private::create_folder;
@@ -103,7 +104,7 @@ impl Launches {
                 );
                 return Self {
                     terminal,
-                    job: launch(&["-l", "-i"], &[]),
+                    job: launch(&["-l"], &[]),
                     names_history: true,
                 };
             }
@@ -118,7 +119,10 @@ impl Launches {
 }
 
 pub fn install(folder: &Path) -> std::io::Result<()> {
-    create_folder(folder)?;
+    let launcher = folder.join("launchers/tmux");
+    create_folder(&folder.join("launchers"))?;
+    write(&launcher, include_str!("../../profile/launcher.sh"))?;
+    fs::set_permissions(launcher, fs::Permissions::from_mode(0o700))?;
     FILES
         .iter()
         .try_for_each(|(name, text)| write(&folder.join(name), text))
