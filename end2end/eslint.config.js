@@ -6,7 +6,8 @@ export default defineConfig(
   { ignores: ['test-results', 'playwright-report', '.tools'] },
   js.configs.recommended,
   typescript.configs.recommended,
-  { files: ['public/service-worker.js'], languageOptions: { globals: { self: 'readonly', URL: 'readonly' } } },
+  // tsc checks their names, and knows a browser's.
+  { files: ['public/*'], rules: { 'no-undef': 'off' } },
   // Escape sequences are this project's subject.
   { rules: { 'no-control-regex': 'off' } },
 );

@@ -40,6 +40,18 @@ revived?: boolean,
  */
 asks_secret?: boolean, 
 /**
+ * Present while it is a private terminal that its creator has shared.
+ */
+sharing?: Sharing | null, 
+/**
+ * The caller may watch it, and no more.
+ */
+view_only?: boolean, guests?: Array<Guest>, 
+/**
+ * For those who may manage it, oldest first.
+ */
+suggestions?: Array<Suggestion>, 
+/**
  * Why it needs the caller, until they focus it or type in it.
  */
 attention: Attention | null, 
@@ -92,7 +104,23 @@ member_ids: Array<UserId>, can_manage: boolean,
 /**
  * The number of its newest message, and of the newest that the caller has read.
  */
-last_number: number, read_number: number, };
+last_number: number, read_number: number, 
+/**
+ * It can be read, and takes no new message or terminal.
+ */
+archived: boolean, 
+/**
+ * It is open to everyone, and the caller has put it aside.
+ */
+has_left: boolean, 
+/**
+ * Goes up when a message is edited or deleted.
+ */
+revision: number, 
+/**
+ * For those who may manage it.
+ */
+disabled_member_ids: Array<UserId>, };
 
 export type ChannelId = string;
 
@@ -112,7 +140,11 @@ html: string,
 /**
  * Seconds since the Unix epoch.
  */
-sent_at: number, };
+sent_at: number, 
+/**
+ * The channel's revision at which it was last edited or deleted. A deleted one has no text.
+ */
+revision?: number, };
 
 export type ChatId = string;
 
@@ -150,7 +182,7 @@ drop_late_input: boolean, look: Look,
 /**
  * The client takes `copy_offer` messages.
  */
-copy_offers: boolean, cols: number, rows: number, } | { "type": "ack", frames: number, } | { "type": "resize" } & GridSize | { "type": "theme", theme: Theme, look: Look, } | { "type": "lead" } | { "type": "keep_seat" } | { "type": "clear" } | { "type": "reset" } | { "type": "watch_only", on: boolean, } | { "type": "reaction", emoji: string | null, gif_token: string | null, } | { "type": "voice_join" } | { "type": "voice_leave" } | { "type": "voice_mute", muted: boolean, } | { "type": "voice_signal", to: number, signal: VoiceSignal, } | { "type": "ping" } | { "type": "unknown" };
+copy_offers: boolean, cols: number, rows: number, } | { "type": "ack", frames: number, } | { "type": "resize" } & GridSize | { "type": "theme", theme: Theme, look: Look, } | { "type": "lead" } | { "type": "keep_seat" } | { "type": "clear" } | { "type": "suggest", text: string, } | { "type": "reset" } | { "type": "watch_only", on: boolean, } | { "type": "reaction", emoji: string | null, gif_token: string | null, } | { "type": "voice_join" } | { "type": "voice_leave" } | { "type": "voice_mute", muted: boolean, } | { "type": "voice_signal", to: number, signal: VoiceSignal, } | { "type": "ping" } | { "type": "unknown" };
 
 export type Context = { 
 /**
@@ -190,7 +222,23 @@ preview_url: string, still_url: string | null, };
 
 export type GifPage = { gifs: Array<OfferedGif>, next_cursor: string | null, };
 
+export type GitIdentity = { name: string | null, email: string | null, };
+
 export type GridSize = { cols: number, rows: number, };
+
+export type Guest = { id: GuestId, 
+/**
+ * Seconds since the Unix epoch.
+ */
+expires_at: number, 
+/**
+ * How many pages are watching by it.
+ */
+viewers: number, };
+
+export type GuestId = string;
+
+export type GuestLink = { id: GuestId, link: string, expires_at: number, };
 
 export type InputSent = { 
 /**
@@ -312,7 +360,23 @@ credential: boolean | null,
  */
 machine_id: string | null, };
 
-export type PageEvent = { "type": "build", build: string, } | { "type": "terminals" } & TerminalList | { "type": "team" } & Team | { "type": "chats", chats: Array<ChatInfo>, } | { "type": "terminal", terminal: TerminalInfo, } | { "type": "terminal_removed", terminal_id: TerminalId, } | { "type": "last_used", terminal_id: TerminalId | null, } | { "type": "user", user: User, } | { "type": "channel", channel: Channel, } | { "type": "channel_changed", channel_id: ChannelId, name: string, can_manage: boolean, last_number: number, read_number: number, } | { "type": "member", channel_id: ChannelId, user_id: UserId, is_member: boolean, } | { "type": "channel_removed", channel_id: ChannelId, } | { "type": "devices", devices: Array<SignedInDevice>, } | { "type": "link", link_id: LinkId, is_live: boolean, } | { "type": "chat_listed", chat: ChatInfo, } | { "type": "chat_removed", chat_id: ChatId, } | { "type": "terminal_counts", counts: { [key in UserId]: number }, } | { "type": "machines", machines: Array<MachineInfo>, } | { "type": "notices", notices: Array<Notice>, } | { "type": "reach" } & Reach | { "type": "appearance" } & Appearance | { "type": "message" } & ChannelMessage | { "type": "launches", launch_ids: Array<LaunchId>, } | { "type": "chat" } & Update | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
+export type PageEvent = { "type": "build", build: string, } | { "type": "terminals" } & TerminalList | { "type": "team" } & Team | { "type": "chats", chats: Array<ChatInfo>, } | { "type": "terminal", terminal: TerminalInfo, } | { "type": "terminal_removed", terminal_id: TerminalId, } | { "type": "last_used", terminal_id: TerminalId | null, } | { "type": "user", user: User, } | { "type": "channel", channel: Channel, } | { "type": "channel_changed", channel_id: ChannelId, name: string, can_manage: boolean, last_number: number, read_number: number, 
+/**
+ * It can be read, and takes no new message or terminal.
+ */
+archived: boolean, 
+/**
+ * It is open to everyone, and the caller has put it aside.
+ */
+has_left: boolean, 
+/**
+ * Goes up when a message is edited or deleted.
+ */
+revision: number, 
+/**
+ * For those who may manage it.
+ */
+disabled_member_ids: Array<UserId>, } | { "type": "member", channel_id: ChannelId, user_id: UserId, is_member: boolean, } | { "type": "channel_removed", channel_id: ChannelId, } | { "type": "devices", devices: Array<SignedInDevice>, } | { "type": "link", link_id: LinkId, is_live: boolean, } | { "type": "chat_listed", chat: ChatInfo, } | { "type": "chat_removed", chat_id: ChatId, } | { "type": "terminal_counts", counts: { [key in UserId]: number }, } | { "type": "machines", machines: Array<MachineInfo>, } | { "type": "notices", notices: Array<Notice>, } | { "type": "reach" } & Reach | { "type": "appearance" } & Appearance | { "type": "message" } & ChannelMessage | { "type": "launches", launch_ids: Array<LaunchId>, } | { "type": "chat" } & Update | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
 
 export type PageRequest = { "type": "follow_chats", chat_ids: Array<ChatId>, } | { "type": "looking", subjects: Array<Subject>, 
 /**
@@ -328,7 +392,11 @@ export type Participant = { user_id: UserId, name: string,
 /**
  * On all of their connections.
  */
-watch_only: boolean, };
+watch_only: boolean, 
+/**
+ * They came by a guest's link, and `user_id` names nobody.
+ */
+guest?: boolean, };
 
 export type Permission = { title: string, input: string, options: Array<Choice>, status: PermissionStatus, 
 /**
@@ -464,7 +532,13 @@ text: string | null,
  */
 keys: Array<string> | null, };
 
-export type ServerMessage = { "type": "ready", leader: boolean, cols: number, rows: number, } | { "type": "layout" } & GridSize | { "type": "leader", leader: boolean, } | { "type": "scrollback", complete: boolean, } | { "type": "exit", exit_code: number | null, } | { "type": "copy_offer" } & CopyOffer | { "type": "presence", participants: Array<Participant>, } | { "type": "typing", name: string, } | { "type": "reaction", name: string, } & ({ "emoji": string } | { "gif": Gif }) | { "type": "voice_joined", id: number, relay: Relay | null, } | { "type": "voice_refused" } | { "type": "voice_room", devices: Array<VoiceDevice>, } | { "type": "voice_signal", from: number, signal: VoiceSignal, } | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
+export type ServerMessage = { "type": "ready", leader: boolean, cols: number, rows: number, } | { "type": "layout" } & GridSize | { "type": "leader", leader: boolean, } | { "type": "scrollback", complete: boolean, } | { "type": "exit", exit_code: number | null, } | { "type": "copy_offer" } & CopyOffer | { "type": "suggested" } | { "type": "presence", participants: Array<Participant>, } | { "type": "typing", name: string, } | { "type": "reaction", name: string, } & ({ "emoji": string } | { "gif": Gif }) | { "type": "voice_joined", id: number, relay: Relay | null, } | { "type": "voice_refused" } | { "type": "voice_room", devices: Array<VoiceDevice>, } | { "type": "voice_signal", from: number, signal: VoiceSignal, } | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
+
+export type Sharing = { may_type: boolean, 
+/**
+ * Others get what had scrolled off the screen before it was shared.
+ */
+includes_scrollback: boolean, };
 
 export type ShellRun = { command: string, stdout: string, stderr: string, 
 /**
@@ -494,6 +568,10 @@ export type SignedIn = { user: User,
  */
 has_account: boolean, appearance: Appearance, 
 /**
+ * Whether each person's shells run under a Unix account of their own.
+ */
+runs_as_person: boolean, 
+/**
  * Whether the server has a key for GIF search.
  */
 has_gifs: boolean, 
@@ -517,6 +595,18 @@ export type Status = "running" | "exited" | "starting";
 export type Stream = "stdout" | "stderr";
 
 export type Subject = { "terminal": TerminalId } | { "chat": ChatId } | { "channel": ChannelId };
+
+export type Suggestion = { id: SuggestionId, 
+/**
+ * `None` for a guest.
+ */
+name: string | null, 
+/**
+ * As it was sent, with any control characters.
+ */
+text: string, };
+
+export type SuggestionId = string;
 
 export type Team = { users: Array<User>, channels: Array<Channel>, 
 /**
@@ -557,6 +647,18 @@ revived?: boolean,
  * A program seems to be waiting for a password.
  */
 asks_secret?: boolean, 
+/**
+ * Present while it is a private terminal that its creator has shared.
+ */
+sharing?: Sharing | null, 
+/**
+ * The caller may watch it, and no more.
+ */
+view_only?: boolean, guests?: Array<Guest>, 
+/**
+ * For those who may manage it, oldest first.
+ */
+suggestions?: Array<Suggestion>, 
 /**
  * Why it needs the caller, until they focus it or type in it.
  */

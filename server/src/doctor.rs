@@ -6,8 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use rustix::fs::Access;
 
+use crate::accounts::{Tenant, check_layout, layout_warning, made_accounts};
 use crate::alshival::find_agent;
-use crate::config::{Arguments, SignIn, find_shell};
+use crate::config::{Arguments, RunAs, SignIn, find_shell};
+use crate::directory::Directory;
 use crate::push::PushHosts;
 use crate::reach::Plan;
 use crate::rooms::RelayIssuer;
@@ -43,6 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ("origin", origin(arguments)),
         ("sign-in", sign_in(arguments)),
         ("data folder", data_folder(arguments)),
+        ("accounts", accounts(arguments)),
         ("relay", relay(arguments)),
         ("agent", agent(arguments)),
     ];
@@ -181,6 +184,66 @@ fn data_folder(arguments: &Arguments) -> Result<Finding> {
             folder.display()
         )),
     })
+}
+
+/// It lists people's ids, which `--map-account` takes.
+fn accounts(arguments: &Arguments) -> Result<Finding> {
+    if arguments.run_as == RunAs::Server {
+        return Ok(Good(
+            "one for everyone; --run-as person keeps members apart".into(),
+        ));
+    }
+    let layout = check_layout(arguments)?;
+    let shell = find_shell(arguments.shell.as_deref())
+        .ok()
+        .map(|(program, _)| program);
+    let agent = find_agent(arguments.agent_settings()?.command.as_deref())
+        .ok()
+        .map(|program| program.path);
+    if let Some(warning) =
+        layout_warning(arguments, &Vec::from_iter(shell.into_iter().chain(agent)))
+    {
+        return Ok(Warning(warning));
+    }
+    let mut detail = format!(
+        "one for each person; the server runs as {}, and the group {} shares the workspace",
+        arguments.server_account, layout.team_group
+    );
+    let made = made_accounts(&arguments.server_account)?;
+    let database = layout.data_dir.join(store::DATABASE);
+    let db =
+        rusqlite::Connection::open_with_flags(database, rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY);
+    // There is none yet, or it is of an older format.
+    let Ok(directory) = db.and_then(|db| Directory::of_people(&db)) else {
+        return Ok(Good(detail));
+    };
+    for protocol::User { id, name, .. } in directory.people().map(|person| &person.user) {
+        let mapped = arguments
+            .map_account
+            .iter()
+            .find(|(mapped, _)| mapped == id)
+            .map(|(_, account)| account);
+        let own = made
+            .iter()
+            .find(|(tenant, _)| *tenant == Tenant::Person(id.clone()))
+            .map(|(_, account)| account);
+        detail += &format!(
+            "\n        {name} ({id}): {}",
+            mapped.or(own).map_or("no account yet", String::as_str)
+        );
+    }
+    Ok(
+        match arguments
+            .map_account
+            .iter()
+            .find(|(id, _)| directory.person(id).is_none())
+        {
+            Some((id, _)) => Warning(format!(
+                "--map-account names {id}, which is nobody's id; {detail}"
+            )),
+            None => Good(detail),
+        },
+    )
 }
 
 fn relay(arguments: &Arguments) -> Result<Finding> {

@@ -2,6 +2,7 @@
 //! process. `docs/architecture.md` gives the order in which these modules may import each other.
 
 mod access;
+mod accounts;
 mod alshival;
 mod attention;
 mod channels;
@@ -27,6 +28,7 @@ mod rooms;
 mod secret;
 mod serve;
 mod server;
+mod sharing;
 mod store;
 mod terminals;
 mod text;
@@ -59,6 +61,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
             workspace,
             program,
             arguments: words,
+            server_uid,
         }) => {
             let shell = host::ShellSettings {
                 program: program.clone(),
@@ -71,8 +74,18 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
                 data_dir: data.clone(),
                 workspace_root: workspace.clone(),
                 shell,
+                tenancy: server_uid
+                    .zip(dirs::home_dir())
+                    .map(|(server_uid, home)| host::Tenancy { server_uid, home }),
             };
             host::local::run(id.as_str().into(), settings)
+        }
+        Some(Command::Launcher { charter }) => accounts::launcher::run(charter),
+        Some(Command::Usher { account, team_gid }) => hosts::usher::run(account, *team_gid),
+        None if arguments.run_as == config::RunAs::Person
+            && !accounts::LauncherLink::is_inherited() =>
+        {
+            match accounts::setup::hand_over(&arguments)? {}
         }
         None => serve::run(&arguments),
     }

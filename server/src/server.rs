@@ -7,23 +7,25 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use host::local::Folder;
+
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
+use crate::accounts::LauncherLink;
 use crate::alshival::{Chats, Launcher, Toolbox};
 use crate::attention::Notices;
 use crate::channels::Channels;
 use crate::config::{self, AgentSettings, Arguments, OnStop, SignIn};
 use crate::directory::Roster;
-use crate::hosts::{Hosting, Hosts, LocalHosts};
-use crate::machines::Machines;
+use crate::hosts::{Hosting, Hosts, Leases, LocalHosts, Premises};
+use crate::machines::{Doors, Machines};
 use crate::news::{News, Topic};
 use crate::people::People;
 use crate::push::{Courier, Push, PushHosts};
 use crate::reach::{Announcement, Plan, Reach};
 use crate::rooms::{Gifs, RelayIssuer, Rooms};
+use crate::sharing::{Guests, Sharings};
 use crate::store::{self, Store, data_dir};
 use crate::terminals::{Herald, Terminals};
 use crate::web::{self, App, Entrance};
@@ -43,6 +45,7 @@ struct Setup {
     metrics_token: Option<String>,
     agent: AgentSettings,
     host: host::Settings,
+    launcher: Option<LauncherLink>,
     gifs: Gifs,
     relay: Option<RelayIssuer>,
     push_hosts: PushHosts,
@@ -55,6 +58,7 @@ impl Setup {
             metrics_token: config::metrics_token()?,
             agent: arguments.agent_settings()?,
             host: arguments.host_settings()?,
+            launcher: LauncherLink::inherited(arguments)?,
             gifs: Gifs::from_settings(arguments.klipy_url.clone())?,
             relay: RelayIssuer::from_settings(&arguments.turn_urls)?,
             push_hosts: PushHosts::new(&arguments.push_hosts)?,
@@ -98,6 +102,7 @@ impl Server {
             metrics_token,
             agent,
             host,
+            launcher,
             gifs,
             relay,
             push_hosts,
@@ -105,7 +110,14 @@ impl Server {
         let data_dir = host.data_dir.clone();
         let claim = data_dir::claim(&data_dir)?;
         let db = store::open(&data_dir)?;
-        let folders = Folder::all(&data_dir)
+        let doors = Doors::new(launcher.is_some());
+        let leases = launcher.map(|launcher| Leases {
+            launcher,
+            server_account: arguments.server_account.clone(),
+            data_dir: data_dir.clone(),
+        });
+        let premises = Premises::survey(host.clone(), leases)
+            .await
             .with_context(|| format!("cannot use {} as --data-dir", data_dir.display()))?;
         tracing::info!(
             version = env!("CARGO_PKG_VERSION"),
@@ -125,9 +137,17 @@ impl Server {
             Channels::load(roster.clone(), store.clone(), news.clone(), notices.clone()).await?,
         );
         let machines = Arc::new(
-            Machines::load(origins.clone(), roster.clone(), store.clone(), news.clone()).await?,
+            Machines::load(
+                doors,
+                origins.clone(),
+                roster.clone(),
+                store.clone(),
+                news.clone(),
+            )
+            .await?,
         );
-        let host_ids: Vec<_> = folders.iter().map(|folder| folder.id.clone()).collect();
+
+        let host_ids = premises.host_ids();
         let terminals = Terminals::load(
             arguments.terminal_limits(),
             machines.clone(),
@@ -142,6 +162,14 @@ impl Server {
         let terminals = Arc::new(terminals.await?);
         let hosts = Arc::new(Hosts::new(terminals.clone()));
         let rooms = Arc::new(Rooms::new(roster.clone(), terminals.clone(), gifs, relay));
+        let guests = Guests::load(
+            origins.clone(),
+            roster.clone(),
+            store.clone(),
+            terminals.clone(),
+        )
+        .await?;
+        let sharings = Arc::new(Sharings::new(guests, roster.clone(), terminals.clone()));
         let toolbox = Arc::new(Toolbox::new(
             roster.clone(),
             terminals.clone(),
@@ -151,6 +179,7 @@ impl Server {
         let launcher = Launcher::new(
             agent,
             machines.local.clone(),
+            roster.clone(),
             host.workspace_root.clone(),
             mcp_url,
         );
@@ -174,8 +203,14 @@ impl Server {
             }
             SignIn::Proxy { .. } => people.start_behind_proxy().await.map(|()| None)?,
         };
-        let local_hosts =
-            LocalHosts::start(hosts.clone(), hosting, host, arguments.host_grace, folders).await?;
+        let local_hosts = LocalHosts::start(
+            hosts.clone(),
+            hosting,
+            premises,
+            arguments.host_grace,
+            roster.clone(),
+        )
+        .await?;
         let courier = Courier::new(push_hosts, origins.clone(), store.clone());
         let push = Arc::new(Push::new(
             courier,
@@ -207,6 +242,7 @@ impl Server {
             terminals,
             hosts,
             rooms,
+            sharings,
             toolbox,
             chats,
             shutdown: Default::default(),

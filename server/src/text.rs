@@ -1,7 +1,9 @@
 //! Checks on text that people type.
 
 use protocol::limits::{MESSAGE_BYTES, TITLE_CHARS};
-use protocol::{ApiError, ErrorCode};
+use protocol::{ApiError, ErrorCode, GitIdentity};
+
+const EMAIL_BYTES: usize = 254;
 
 /// A title or a name, without the spaces around it. `what` names it in a refusal.
 pub fn label(what: &str, text: &str) -> Result<String, ApiError> {
@@ -23,6 +25,27 @@ pub fn optional_label(what: &str, text: Option<String>) -> Result<Option<String>
     text.filter(|text| !text.trim().is_empty())
         .map(|text| label(what, &text))
         .transpose()
+}
+
+/// A blank part counts as none. An address may come in its angle brackets.
+pub fn git_identity(git: GitIdentity) -> Result<GitIdentity, ApiError> {
+    let email = git
+        .email
+        .as_deref()
+        .map(|email| email.trim().trim_matches(['<', '>']))
+        .filter(|email| !email.is_empty());
+    let is_stray = |character: char| {
+        character.is_whitespace() || is_hidden(character) || "<>".contains(character)
+    };
+    if email.is_some_and(|email| {
+        !email.contains('@') || email.contains(is_stray) || email.len() > EMAIL_BYTES
+    }) {
+        return Err(ErrorCode::BadInput.with("Give one email address, such as you@example.com."));
+    }
+    Ok(GitIdentity {
+        email: email.map(Into::into),
+        name: optional_label("name", git.name)?,
+    })
 }
 
 /// A chat message, without the blank lines around it.

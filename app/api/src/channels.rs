@@ -42,6 +42,18 @@ pub trait ChannelService: Send + Sync {
         channel_id: ChannelId,
         user_id: UserId,
     ) -> Result<(), ApiError>;
+    async fn set_left(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        has_left: bool,
+    ) -> Result<(), ApiError>;
+    async fn set_archived(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        is_archived: bool,
+    ) -> Result<(), ApiError>;
     async fn mark_read(
         &self,
         caller: &Caller,
@@ -98,6 +110,32 @@ pub async fn add_member(channel_id: ChannelId, user_id: UserId) -> Result<Done, 
 pub async fn remove_member(channel_id: ChannelId, user_id: UserId) -> Result<Done, CallError> {
     let (channels, caller) = context::<dyn ChannelService>();
     channels.remove_member(&caller, channel_id, user_id).await?;
+    Ok(Done {})
+}
+
+/// Takes the caller out of a restricted channel, or puts one that is open to everyone aside.
+#[server(prefix = "/api/v1", endpoint = "channels/leave", input = Json)]
+pub async fn leave(channel_id: ChannelId) -> Result<Done, CallError> {
+    let (channels, caller) = context::<dyn ChannelService>();
+    channels.set_left(&caller, channel_id, true).await?;
+    Ok(Done {})
+}
+
+/// Takes up again a channel that is open to everyone.
+#[server(prefix = "/api/v1", endpoint = "channels/join", input = Json)]
+pub async fn join(channel_id: ChannelId) -> Result<Done, CallError> {
+    let (channels, caller) = context::<dyn ChannelService>();
+    channels.set_left(&caller, channel_id, false).await?;
+    Ok(Done {})
+}
+
+/// For whoever may manage it. With `archived` false, it is brought back.
+#[server(prefix = "/api/v1", endpoint = "channels/archive", input = Json)]
+pub async fn archive(channel_id: ChannelId, archived: Option<bool>) -> Result<Done, CallError> {
+    let (channels, caller) = context::<dyn ChannelService>();
+    channels
+        .set_archived(&caller, channel_id, archived.unwrap_or(true))
+        .await?;
     Ok(Done {})
 }
 

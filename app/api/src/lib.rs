@@ -4,9 +4,11 @@
 pub mod alshival;
 pub mod channels;
 pub mod machines;
+pub mod messages;
 pub mod people;
 pub mod push;
 pub mod rooms;
+pub mod sharing;
 pub mod terminals;
 
 use leptos::prelude::*;

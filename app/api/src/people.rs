@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use protocol::{Appearance, Cursor, DeviceId, Done, Role, Scheme, SignInLink, UserId};
+use protocol::{Appearance, Cursor, DeviceId, Done, GitIdentity, Role, Scheme, SignInLink, UserId};
 
 use crate::CallError;
 #[cfg(feature = "ssr")]
@@ -41,6 +41,12 @@ pub trait PeopleService: Send + Sync {
         caller: &Caller,
         change: AppearanceChange,
     ) -> Result<Appearance, ApiError>;
+    fn git_identity(&self, caller: &Caller) -> GitIdentity;
+    async fn set_git_identity(
+        &self,
+        caller: &Caller,
+        git: GitIdentity,
+    ) -> Result<GitIdentity, ApiError>;
     async fn set_role(&self, caller: &Caller, user_id: UserId, role: Role) -> Result<(), ApiError>;
     async fn set_disabled(
         &self,
@@ -157,5 +163,24 @@ pub async fn set_appearance(
                 cursor,
             },
         )
+        .await?)
+}
+
+/// What the caller's commits carry.
+#[server(prefix = "/api/v1", endpoint = "users/git_identity", input = Json)]
+pub async fn own_git_identity() -> Result<GitIdentity, CallError> {
+    let (people, caller) = context::<dyn PeopleService>();
+    Ok(people.git_identity(&caller))
+}
+
+/// For the caller's shells and agents that start from now on. A blank part is left to Git.
+#[server(prefix = "/api/v1", endpoint = "users/set_git_identity", input = Json)]
+pub async fn set_git_identity(
+    name: Option<String>,
+    email: Option<String>,
+) -> Result<GitIdentity, CallError> {
+    let (people, caller) = context::<dyn PeopleService>();
+    Ok(people
+        .set_git_identity(&caller, GitIdentity { name, email })
         .await?)
 }

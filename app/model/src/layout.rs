@@ -1,7 +1,7 @@
 //! Changes to an [`Arrangement`]. Each of a browser's tabs keeps its own view, and makes each change
 //! to the stored arrangement too, as that then stands. So none writes over another's splits.
 
-use protocol::{BootId, Scope, TerminalId, TerminalInfo, TerminalList};
+use protocol::{BootId, TerminalId, TerminalInfo, TerminalList};
 
 use crate::arrangement::Arrangement;
 use crate::split::Direction;
@@ -97,7 +97,7 @@ impl Arrangement {
         for id in self.panes() {
             match known.iter().find(|info| info.id == id) {
                 None => edits.push(Edit::Remove(id)),
-                Some(info) if info.scope == Scope::Team && !self.team_ids.contains(&id) => {
+                Some(info) if !info.is_own() && !self.team_ids.contains(&id) => {
                     edits.push(Edit::MarkTeam(id));
                 }
                 Some(_) => {}
@@ -106,7 +106,7 @@ impl Arrangement {
         // Team Terminals get a tab only when the person joins them.
         let own = known
             .iter()
-            .filter(|info| info.scope == Scope::Personal && info.exit_code.is_none());
+            .filter(|info| info.is_own() && info.exit_code.is_none());
         edits.extend(
             own.filter(|info| !self.has(&info.id))
                 .map(|info| Edit::Adopt(info.id.clone())),

@@ -35,12 +35,14 @@ pub fn change_team(team: &mut Team, event: PageEvent) {
             can_manage,
             last_number,
             read_number,
+            standing,
         } => {
             if let Some(channel) = find(&mut team.channels, &channel_id) {
                 channel.name = name;
                 channel.can_manage = can_manage;
                 channel.last_number = last_number;
                 channel.read_number = read_number;
+                channel.standing = standing;
             }
         }
         PageEvent::Member {
@@ -143,6 +145,7 @@ mod tests {
             name: id.into(),
             audience,
             member_ids: Vec::new(),
+            standing: Default::default(),
             can_manage: false,
             last_number: 0,
             read_number: 0,

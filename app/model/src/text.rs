@@ -34,6 +34,37 @@ pub fn revealed(text: &str) -> String {
     text.replace("\r\n", "\n").chars().map(shown).collect()
 }
 
+/// Someone else's command as one line that holds no key but those that show.
+pub fn harmless_line(text: &str) -> String {
+    let is_unseen = |character: char| {
+        character.is_whitespace() && character != ' '
+            || matches!(
+                character,
+                '\u{ad}' | '\u{61c}' | '\u{200c}'..='\u{200f}' | '\u{feff}'
+            )
+    };
+    let shown = |character: char| match is_unseen(character) {
+        true => character.escape_default().to_string(),
+        false => character.to_string(),
+    };
+    revealed(&text.chars().map(shown).collect::<String>())
+}
+
+/// The text from a little before a word, in any letter case, so that a short line shows the word.
+pub fn from_near(text: &str, word: &str) -> String {
+    const BEFORE: usize = 30;
+    let lowered = text.to_lowercase();
+    let position = lowered
+        .find(&word.to_lowercase())
+        .map_or(0, |start| lowered[..start].chars().count());
+    match position.saturating_sub(BEFORE) {
+        0 => text.into(),
+        skipped => std::iter::once('…')
+            .chain(text.chars().skip(skipped))
+            .collect(),
+    }
+}
+
 /// A long text's two ends, with the size of what lies between them.
 pub fn abridged(text: &str) -> String {
     const HEAD: usize = 90;
@@ -53,6 +84,27 @@ pub fn abridged(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_suggestion_can_hold_no_key_that_runs_or_hides_anything() {
+        assert_eq!(harmless_line("ls 'a b' é"), "ls 'a b' é");
+        assert_eq!(
+            harmless_line("a\r\nb\t\x1b[201~\x0f\u{85}\u{202e}\u{200f}\u{a0}"),
+            r"a\r\nb\t\u{1b}[201~\u{f}\u{85}\u{202e}\u{200f}\u{a0}"
+        );
+    }
+
+    #[test]
+    fn a_found_word_comes_near_the_start() {
+        assert_eq!(
+            from_near("the Deploy failed", "deploy"),
+            "the Deploy failed"
+        );
+        assert_eq!(
+            from_near(&format!("{}Deploy", "é".repeat(99)), "DEPLOY"),
+            format!("…{}Deploy", "é".repeat(30))
+        );
+    }
 
     #[test]
     fn a_preview_hides_nothing() {

@@ -10,9 +10,14 @@ const MOST: usize = 3000;
 /// Messages that have been read, shown above the first that has not.
 const CONTEXT: u32 = 5;
 
-/// Oldest first.
+/// What is loaded, and how current it is.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Timeline(Vec<ChannelMessage>);
+pub struct Timeline {
+    /// Oldest first.
+    messages: Vec<ChannelMessage>,
+    /// It lacks no edit or deletion up to this revision of the channel.
+    revision: u32,
+}
 
 /// The `before` of the page that starts a little above this message.
 pub fn page_around(number: u32) -> u32 {
@@ -25,24 +30,24 @@ pub fn page_around(number: u32) -> u32 {
 impl Timeline {
     /// Oldest first.
     pub fn messages(&self) -> &[ChannelMessage] {
-        &self.0
+        &self.messages
     }
 
     /// 0 while it is empty.
     pub fn last_number(&self) -> u32 {
-        self.0.last().map_or(0, |last| last.number)
+        self.messages.last().map_or(0, |last| last.number)
     }
 
     /// Whether that message is loaded.
     pub fn has(&self, number: u32) -> bool {
-        self.0
+        self.messages
             .first()
             .is_some_and(|first| (first.number..=self.last_number()).contains(&number))
     }
 
     /// The `before` of the page above, if there is one.
     pub fn older_than(&self) -> Option<u32> {
-        self.0
+        self.messages
             .first()
             .map(|first| first.number)
             .filter(|number| *number > 1)
@@ -55,31 +60,35 @@ impl Timeline {
 
     /// A message that does not come next is left for a page load to bring.
     pub fn append(&mut self, message: ChannelMessage, is_being_read_back: bool) {
-        if message.number != self.last_number() + 1 || is_being_read_back && self.0.len() >= MOST {
+        if message.number != self.last_number() + 1
+            || is_being_read_back && self.messages.len() >= MOST
+        {
             return;
         }
-        self.0.push(message);
+        self.messages.push(message);
         if !is_being_read_back {
-            self.0.drain(..self.0.len().saturating_sub(KEPT));
+            self.messages
+                .drain(..self.messages.len().saturating_sub(KEPT));
         }
     }
 
     /// Adds a page at either end. One that does not meet the stretch has been overtaken by a jump.
     pub fn extend(&mut self, page: Vec<ChannelMessage>) {
-        if !self.0.is_empty() && !self.meets(&page) {
+        if !self.messages.is_empty() && !self.meets(&page) {
             return;
         }
         let is_older = page
             .first()
             .is_some_and(|first| !self.has(first.number) && first.number < self.last_number());
-        self.0.extend(page);
-        self.0.sort_by_key(|message| message.number);
-        self.0.dedup_by_key(|message| message.number);
+        self.messages.extend(page);
+        self.messages.sort_by_key(|message| message.number);
+        self.messages.dedup_by_key(|message| message.number);
         // The reader is where the page came, so the other end gives way.
         if is_older {
-            self.0.truncate(MOST);
+            self.messages.truncate(MOST);
         } else {
-            self.0.drain(..self.0.len().saturating_sub(MOST));
+            self.messages
+                .drain(..self.messages.len().saturating_sub(MOST));
         }
     }
 
@@ -88,13 +97,46 @@ impl Timeline {
         if self.meets(&page) {
             self.extend(page);
         } else {
-            self.0 = page;
+            self.messages = page;
+        }
+    }
+
+    /// The revision after which edits are to be asked for, if the channel has had more.
+    pub fn lacks_edits_after(&self, latest: u32) -> Option<u32> {
+        (!self.messages.is_empty() && self.revision < latest).then_some(self.revision)
+    }
+
+    /// Call it before adding a page, with the channel's revision when that was asked for. An edit
+    /// may have overtaken the page.
+    pub fn expect_page(&mut self, revision: u32) {
+        self.revision = if self.messages.is_empty() {
+            revision
+        } else {
+            self.revision.min(revision)
+        };
+    }
+
+    /// Takes the edits that followed a revision, in their order.
+    pub fn take_edits(&mut self, after: u32, edits: Vec<ChannelMessage>) {
+        if let Some(last) = edits.last().filter(|_| self.revision == after) {
+            self.revision = last.revision;
+        }
+        edits.into_iter().for_each(|edit| self.revise(edit));
+    }
+
+    /// Unless it is not loaded, or has been edited again since.
+    pub fn revise(&mut self, edit: ChannelMessage) {
+        let is_earlier_form = |known: &&mut ChannelMessage| {
+            known.number == edit.number && known.revision < edit.revision
+        };
+        if let Some(known) = self.messages.iter_mut().find(is_earlier_form) {
+            *known = edit;
         }
     }
 
     fn meets(&self, page: &[ChannelMessage]) -> bool {
         let (Some(own_first), Some(first), Some(last)) =
-            (self.0.first(), page.first(), page.last())
+            (self.messages.first(), page.first(), page.last())
         else {
             return false;
         };
@@ -117,6 +159,7 @@ mod tests {
             html: String::new(),
             sent_at: 0,
             from_agent: false,
+            revision: 0,
         }
     }
 
@@ -137,6 +180,26 @@ mod tests {
         timeline.jump_to(page(8..=9));
         timeline.extend(page(1..=2));
         assert_eq!(timeline.messages(), page(8..=9));
+    }
+
+    #[test]
+    fn an_edit_that_overtakes_a_page_is_asked_for_again() {
+        let edit = |number, revision| ChannelMessage {
+            revision,
+            ..message(number)
+        };
+        let mut timeline = Timeline::default();
+        timeline.expect_page(0);
+        timeline.jump_to(page(3..=4));
+        assert_eq!(timeline.lacks_edits_after(2), Some(0));
+        timeline.take_edits(0, vec![edit(1, 1), edit(4, 2)]);
+        timeline.revise(edit(4, 1));
+        assert_eq!(timeline.messages(), [message(3), edit(4, 2)]);
+        assert_eq!(timeline.lacks_edits_after(2), None);
+
+        timeline.expect_page(0);
+        timeline.extend(page(1..=2));
+        assert_eq!(timeline.lacks_edits_after(2), Some(0));
     }
 
     #[test]

@@ -138,7 +138,7 @@ const PRELUDES: [&str; 12] = [
 ];
 
 /// A notice outlives the page and arguments may hold secrets, so a line that is not plain gets no name.
-fn program_name(command: Option<&str>) -> &str {
+pub fn program_name(command: Option<&str>) -> &str {
     let is_plain = |word: &&str| {
         word.chars()
             .all(|letter| letter.is_alphanumeric() || "=._-+/~:,@".contains(letter))

@@ -82,6 +82,8 @@ pub enum PageEvent {
         can_manage: bool,
         last_number: u32,
         read_number: u32,
+        #[serde(flatten)]
+        standing: crate::ChannelStanding,
     },
     /// Of a restricted channel.
     Member {

@@ -62,6 +62,8 @@ ids! {
     ChatId,
     /// Names a signed-in browser.
     DeviceId,
+    /// Names a guest's link without giving it away.
+    GuestId,
     /// Names one run of a host.
     HostId,
     /// Names an agent's request for a terminal.
@@ -72,6 +74,8 @@ ids! {
     MachineId,
     /// Names a row of a chat.
     RowId,
+    /// Names a command that a watcher has suggested.
+    SuggestionId,
     /// Names a terminal.
     TerminalId,
     /// Names an agent's token without giving it away.

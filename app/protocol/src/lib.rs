@@ -17,6 +17,7 @@ mod palette;
 mod people;
 mod reach;
 mod reactions;
+mod sharing;
 mod socket;
 mod team;
 mod terminal;
@@ -29,27 +30,28 @@ mod voice;
 pub use appearance::{Appearance, AppearanceChange, Cursor, Look, Scheme};
 pub use attention::{
     Attention, AttentionKind, LONG_COMMAND_MS, Notice, NtfyAddress, Progress, PushKey, PushTest,
-    Subject, command_outcome,
+    Subject, command_outcome, program_name,
 };
 pub use error::{ApiError, ErrorCode};
 pub use events::{EVENTS_PATH, PageEvent, PageRequest};
 pub use frame::{Frame, FrameKind};
 pub use grid::GridSize;
 pub use ids::{
-    BootId, ChannelId, ChatId, DeviceId, HostId, LaunchId, LinkId, MachineId, RowId, TerminalId,
-    TokenId, UserId,
+    BootId, ChannelId, ChatId, DeviceId, GuestId, HostId, LaunchId, LinkId, MachineId, RowId,
+    SuggestionId, TerminalId, TokenId, UserId,
 };
 pub use machine::{MachineInfo, MachineInvitation, MachineList};
 pub use mention::{after_mentions, mentions_alshival, starts_with_name};
 pub use palette::{Palette, Rgb, Theme};
-pub use people::{Role, SignInLink, SignedIn, SignedInDevice, User};
+pub use people::{GitIdentity, Role, SignInLink, SignedIn, SignedInDevice, User};
 pub use reach::{Exposure, Reach, Trust};
 pub use reactions::{Emoji, EmojiGroup, GIF_ORIGINS, Gif, GifPage, OfferedGif, Reaction};
+pub use sharing::{GUEST_PATH, Guest, GuestLink, Sharing, Suggestion};
 pub use socket::{
     ClientMessage, CopyOffer, Participant, SOCKET_PATH, SUBPROTOCOL, ServerMessage,
     TICKET_SUBPROTOCOL_PREFIX, close_code,
 };
-pub use team::{Audience, Channel, ChannelMessage, MessagePage, Team};
+pub use team::{Audience, Channel, ChannelMessage, ChannelStanding, MessagePage, Team};
 pub use terminal::{
     Activity, AgentMode, EndedTerminals, FinishedCommand, Inspection, MatchCount, Program, Scope,
     Status, TerminalCounts, TerminalInfo, TerminalList, TerminalText, Ticket,

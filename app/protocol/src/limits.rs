@@ -26,3 +26,5 @@ pub const INPUT_AGE: Duration = Duration::from_secs(10);
 pub const OUTPUT_BEHIND_BACKFILL_BYTES: usize = 2 * 1024 * 1024;
 /// The most text that a program may offer for the clipboard.
 pub const COPY_BYTES: usize = 1024 * 1024;
+/// A command that a watcher or a guest suggests.
+pub const SUGGESTION_BYTES: usize = 1000;

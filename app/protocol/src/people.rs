@@ -35,6 +35,9 @@ pub struct SignedIn {
     pub has_account: bool,
     #[serde(default)]
     pub appearance: Appearance,
+    /// Whether each person's shells run under a Unix account of their own.
+    #[serde(default)]
+    pub runs_as_person: bool,
     /// Whether the server has a key for GIF search.
     pub has_gifs: bool,
     /// Which build of the page this is.
@@ -65,4 +68,12 @@ pub struct SignInLink {
     pub qr_svg: String,
     /// How many seconds it had to live when it was made.
     pub lifetime_s: i64,
+}
+
+/// The name and address that a person's commits carry. Git's own settings give a part that is absent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct GitIdentity {
+    pub name: Option<String>,
+    pub email: Option<String>,
 }

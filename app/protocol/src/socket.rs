@@ -76,6 +76,10 @@ pub enum ClientMessage {
     /// The client is about to close, and may be back at once with the same `client_id`.
     KeepSeat,
     Clear,
+    /// A command, for whoever manages the terminal to consider.
+    Suggest {
+        text: String,
+    },
     /// Turns off the modes that a program left on.
     Reset,
     /// While it is on, the server refuses this connection's input.
@@ -125,6 +129,8 @@ pub enum ServerMessage {
         exit_code: Option<i32>,
     },
     CopyOffer(CopyOffer),
+    /// A suggestion has been passed on.
+    Suggested,
     Presence {
         participants: Vec<Participant>,
     },
@@ -175,6 +181,9 @@ pub struct Participant {
     pub name: String,
     /// On all of their connections.
     pub watch_only: bool,
+    /// They came by a guest's link, and `user_id` names nobody.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub guest: bool,
 }
 
 #[cfg(test)]

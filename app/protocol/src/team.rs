@@ -27,12 +27,45 @@ pub struct Channel {
     /// The number of its newest message, and of the newest that the caller has read.
     pub last_number: u32,
     pub read_number: u32,
+    #[serde(flatten)]
+    pub standing: ChannelStanding,
+}
+
+/// What is usually so of no channel. Each part is left out while it is not.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct ChannelStanding {
+    /// It can be read, and takes no new message or terminal.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub archived: bool,
+    /// It is open to everyone, and the caller has put it aside.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_left: bool,
+    /// Goes up when a message is edited or deleted.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub revision: u32,
+    /// For those who may manage it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub disabled_member_ids: Vec<UserId>,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 impl Channel {
     /// How many messages follow the last that the caller has read.
     pub fn unread(&self) -> u32 {
-        self.last_number.saturating_sub(self.read_number)
+        match self.is_current() {
+            true => self.last_number.saturating_sub(self.read_number),
+            false => 0,
+        }
+    }
+
+    /// Neither archived nor left.
+    pub fn is_current(&self) -> bool {
+        !self.standing.archived && !self.standing.has_left
     }
 }
 
@@ -52,6 +85,9 @@ pub struct ChannelMessage {
     pub html: String,
     /// Seconds since the Unix epoch.
     pub sent_at: i64,
+    /// The channel's revision at which it was last edited or deleted. A deleted one has no text.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub revision: u32,
 }
 
 /// Up to [`crate::limits::MESSAGES_IN_PAGE`] consecutive messages of one channel.

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Attention, BootId, ChannelId, MachineInfo, Progress, TerminalId, UserId};
+use crate::{
+    Attention, BootId, ChannelId, Guest, MachineInfo, Progress, Sharing, Suggestion, TerminalId,
+    UserId,
+};
 
 /// Whether a terminal is its creator's alone, or open to a channel or to everyone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,11 +67,29 @@ pub struct TerminalInfo {
     /// A program seems to be waiting for a password.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub asks_secret: bool,
+    /// Present while it is a private terminal that its creator has shared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sharing: Option<Sharing>,
+    /// The caller may watch it, and no more.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub view_only: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guests: Vec<Guest>,
+    /// For those who may manage it, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suggestions: Vec<Suggestion>,
     /// Why it needs the caller, until they focus it or type in it.
     #[serde(default)]
     pub attention: Option<Attention>,
     #[serde(flatten)]
     pub activity: Activity,
+}
+
+impl TerminalInfo {
+    /// It is the caller's private terminal, even if they have shared it.
+    pub fn is_own(&self) -> bool {
+        self.scope == Scope::Personal || self.sharing.is_some() && self.can_manage
+    }
 }
 
 /// What a terminal's shell is doing, mostly from the marks that it prints.

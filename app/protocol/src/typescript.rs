@@ -38,6 +38,8 @@ fn the_end_to_end_tests_have_the_current_wire_types() {
         ClientMessage,
         EndedTerminals,
         GifPage,
+        GitIdentity,
+        GuestLink,
         Inspection,
         MachineInvitation,
         MachineList,

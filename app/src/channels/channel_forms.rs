@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use protocol::limits::TITLE_CHARS;
-use protocol::{Audience, Channel, User, UserId};
+use protocol::{Audience, Channel, ChannelId, User, UserId};
 
 use super::Channels;
 use crate::context::PageContext;
@@ -48,6 +48,7 @@ pub fn NewChannel() -> impl IntoView {
     view! {
         <form class="stack" on:submit=create>
             <label class="field">"Name"<input required autofocus maxlength=TITLE_CHARS autocomplete="off" bind:value=name /></label>
+            <NameTaken name own_id=None />
             <label class="setting">
                 <span>"Restricted" <small>"Only its members see it and its terminals."</small></span>
                 <input type="checkbox" role="switch" bind:checked=is_restricted />
@@ -76,7 +77,7 @@ pub fn ChannelSettings() -> impl IntoView {
     let member_ids = Signal::derive(move || {
         change_failed.track();
         feed.channel(&id.read_value())
-            .map(|channel| channel.member_ids)
+            .map(|channel| [channel.member_ids, channel.standing.disabled_member_ids].concat())
             .unwrap_or_default()
     });
     let rename = move |event: web_sys::SubmitEvent| {
@@ -102,6 +103,7 @@ pub fn ChannelSettings() -> impl IntoView {
                 <input aria-label="Channel name" required maxlength=TITLE_CHARS bind:value=name />
                 <button class="button">"Rename"</button>
             </form>
+            <NameTaken name own_id=Some(id.get_value()) />
         </Show>
         <p class="hint">{match audience {
             Audience::Everyone => "Everyone who is active is in this channel.",
@@ -114,7 +116,30 @@ pub fn ChannelSettings() -> impl IntoView {
     })
 }
 
-/// Everyone who is active, each with a switch. One's own is fixed, so nobody locks themselves out.
+/// Two channels may share a name, but that is seldom meant.
+#[component]
+fn NameTaken(name: RwSignal<String>, own_id: Option<ChannelId>) -> impl IntoView {
+    let feed = expect_context::<PageContext>().feed;
+    let plain = |name: &str| name.trim().trim_start_matches('#').to_lowercase();
+    move || {
+        let team = feed.team.read();
+        let mut others = team
+            .channels
+            .iter()
+            .filter(|channel| Some(&channel.id) != own_id.as_ref());
+        let namesake = others.find(|channel| plain(&channel.name) == plain(&name.read()))?;
+        let kind = if namesake.standing.archived {
+            "An archived"
+        } else {
+            "A"
+        };
+        Some(
+            view! { <p class="is-taken" role="status">{format!("{kind} channel is called {} already.", namesake.name)}</p> },
+        )
+    }
+}
+
+/// Everyone who is active or a member, each with a switch. One's own is fixed, so nobody locks themselves out.
 #[component]
 fn Members(
     #[prop(into)] member_ids: Signal<Vec<UserId>>,
@@ -123,12 +148,14 @@ fn Members(
     let PageContext {
         feed, signed_in, ..
     } = expect_context();
-    let row = move |User { id, name, .. }| {
+    let row = move |User {
+                        id, name, disabled, ..
+                    }| {
         let id = StoredValue::new(id);
         view! {
             <label class="row">
                 <Avatar name=name.clone() attr:aria-hidden="true" />
-                <span class="list-text"><span>{name}</span></span>
+                <span class="list-text"><span>{name}</span>{disabled.then(|| view! { <small>"Disabled"</small> })}</span>
                 <input
                     type="checkbox"
                     role="switch"
@@ -144,9 +171,9 @@ fn Members(
             .get()
             .users
             .into_iter()
-            .filter(|user| !user.disabled)
+            .filter(move |user| !user.disabled || member_ids.read().contains(&user.id))
     };
-    view! { <div class="rows"><For each=active key=|user| (user.id.clone(), user.name.clone()) children=row /></div> }
+    view! { <div class="rows"><For each=active key=|user| (user.id.clone(), user.name.clone(), user.disabled) children=row /></div> }
 }
 
 #[component]

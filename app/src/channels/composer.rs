@@ -19,6 +19,8 @@ pub fn Composer(id: ChannelId, reader: Reader) -> impl IntoView {
         toasts,
         windows,
         drafts,
+        feed,
+        signed_in,
         ..
     } = expect_context();
     let app = expect_context::<Channels>();
@@ -41,8 +43,19 @@ pub fn Composer(id: ChannelId, reader: Reader) -> impl IntoView {
             .inspect_err(|error| toasts.warn(error.0.message.clone()))
     };
     let calls_alshival = move || mentions_alshival(drafts.read().text(&id.read()));
+    let names = Signal::derive(move || {
+        let members = app
+            .channel
+            .get()
+            .into_iter()
+            .flat_map(|channel| channel.member_ids);
+        let others = members.filter(|id| *id != signed_in.read_value().user.id);
+        std::iter::once("Alshival".into())
+            .chain(others.map(|id| feed.name(&id)))
+            .collect::<Vec<_>>()
+    });
     view! {
-        <MessageBox label="Message" placeholder id wants_focus send />
+        <MessageBox label="Message" placeholder id wants_focus names send />
         <Show when=calls_alshival>
             <p class="composer-note"><GoingAlong channel_id=Some(id.get().into()) /></p>
         </Show>

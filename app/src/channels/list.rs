@@ -49,12 +49,29 @@ pub fn ChannelList() -> impl IntoView {
         app.shows_drawer.set(false);
         sheet.set(true);
     };
+    let listed = move |is_current: bool| {
+        let mut channels = page.feed.team.read().channels.clone();
+        channels.retain(|channel| channel.is_current() == is_current);
+        channels
+    };
+    let shows_one_put_aside = Memo::new(move |_| {
+        app.channel
+            .read()
+            .as_ref()
+            .is_some_and(|channel| !channel.is_current())
+    });
     let may_invite =
         move || page.me().role == Role::Admin && page.signed_in.read_value().has_account;
     view! {
         <nav class="drawer-list" aria-label="Channels">
             <h3>"Channels"</h3>
-            <For each=move || page.feed.team.get().channels key=|channel| channel.id.clone() children=item />
+            <For each=move || listed(true) key=|channel| channel.id.clone() children=item />
+            <Show when=move || !listed(false).is_empty()>
+                <details class="put-aside" open=move || shows_one_put_aside.get()>
+                    <summary>"Archived or left"</summary>
+                    <For each=move || listed(false) key=|channel| channel.id.clone() children=item />
+                </details>
+            </Show>
             <button type="button" class="list-item hint" on:click=move |_| open(app.shows_new_channel)><Icon icon=LuPlus />"New channel"</button>
             <Show when=may_invite>
                 <button type="button" class="list-item hint" on:click=move |_| open(page.shows_people)><Icon icon=LuUserPlus />"Invite people"</button>

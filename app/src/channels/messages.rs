@@ -4,6 +4,7 @@ use icondata_lu::{LuArrowDown, LuBot};
 use leptos::prelude::*;
 use protocol::{ChannelMessage, UserId};
 
+use super::editing::{Editing, Editor, MessageTools};
 use super::reader::Reader;
 use crate::alshival::{Live, RowView};
 use crate::context::PageContext;
@@ -14,7 +15,10 @@ use crate::ui::{Avatar, Icon, keep_focus};
 const RUN: i64 = 5 * 60;
 #[component]
 pub fn Messages(reader: Reader, live: Live) -> impl IntoView {
-    let feed = expect_context::<PageContext>().feed;
+    let PageContext {
+        feed, signed_in, ..
+    } = expect_context();
+    let editing = Editing::default();
     let Reader {
         timeline,
         numbers,
@@ -43,7 +47,10 @@ pub fn Messages(reader: Reader, live: Live) -> impl IntoView {
             .collect::<Vec<_>>()
     };
     let row = move |(message, continues): (ChannelMessage, bool)| {
-        let author_id = StoredValue::new(message.author_id);
+        let is_mine = !message.from_agent
+            && !message.text.is_empty()
+            && message.author_id == signed_in.read_value().user.id;
+        let author_id = StoredValue::new(message.author_id.clone());
         let name = Signal::derive(move || feed.name(&author_id.read_value()));
         let rows_after = Memo::new(move |_| {
             let rows = live.shown.read();
@@ -62,9 +69,9 @@ pub fn Messages(reader: Reader, live: Live) -> impl IntoView {
         };
         view! {
             {move || (Some(message.number) == first_unread.get()).then(|| view! { <p class="new-line">"New"</p> })}
-            <article class="message" class:continues=continues data-number=message.number>
+            <article class="message" class:continues=continues class:is-mine=is_mine class:is-found=move || reader.found.get() == Some(message.number) data-number=message.number>
                 {(!continues).then(|| heading(name, message.from_agent, Some(message.sent_at)))}
-                <div class="markdown" class:is-typed=!message.from_agent inner_html=message.html></div>
+                <Body message=message.clone() is_mine editing />
             </article>
             {move || asker.get().map(agent_heading)}
             <For each=move || rows_after.get() key=Clone::clone let:id><RowView live id /></For>
@@ -84,7 +91,7 @@ pub fn Messages(reader: Reader, live: Live) -> impl IntoView {
                         <p>"Say hello, ask @Alshival, or start a terminal for this channel with the plus on the right."</p>
                     </div>
                 </Show>
-                <For each=rows key=|(message, continues)| (message.number, *continues) children=row />
+                <For each=rows key=|(message, continues)| (message.number, message.revision, *continues) children=row />
             </div>
         </div>
         <Show when=move || reader.is_away_from_end()>
@@ -95,6 +102,27 @@ pub fn Messages(reader: Reader, live: Live) -> impl IntoView {
                 </button>
             </div>
         </Show>
+    }
+}
+
+#[component]
+fn Body(message: ChannelMessage, is_mine: bool, editing: Editing) -> impl IntoView {
+    let number = message.number;
+    let is_edited_here = Memo::new(move |_| editing.number.get() == Some(number));
+    move || {
+        if message.text.is_empty() {
+            return view! { <p class="message-note"><em>"This message was deleted."</em></p> }
+                .into_any();
+        }
+        if is_edited_here.get() {
+            return view! { <Editor channel_id=message.channel_id.clone() number editing /> }
+                .into_any();
+        }
+        view! {
+            <div class="markdown" class:is-typed=!message.from_agent inner_html=message.html.clone()></div>
+            {(message.revision > 0).then(|| view! { <p class="message-note">"edited"</p> })}
+            {is_mine.then(|| view! { <MessageTools message=message.clone() editing /> })}
+        }.into_any()
     }
 }
 

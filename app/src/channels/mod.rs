@@ -2,13 +2,16 @@
 
 mod channel_forms;
 mod composer;
+mod editing;
 mod list;
 mod messages;
 mod rail;
 mod reader;
 mod scroller;
+mod search;
+mod standing;
 
-use icondata_lu::{LuMenu, LuUsers};
+use icondata_lu::{LuMenu, LuSearch, LuUsers};
 use leptos::html;
 use leptos::prelude::*;
 use protocol::{Channel, ChannelId, Subject};
@@ -30,6 +33,8 @@ struct Channels {
     chosen_id: RwSignal<ChannelId>,
     /// The chosen channel, or the first when that is not to be seen.
     channel: Memo<Option<Channel>>,
+    /// A message that a search found, until its channel has gone to it.
+    sought: RwSignal<Option<(ChannelId, u32)>>,
     shows_drawer: RwSignal<bool>,
     shows_new_channel: RwSignal<bool>,
 }
@@ -45,15 +50,25 @@ pub fn ChannelsApp() -> impl IntoView {
     } = expect_context();
     let chosen_id = stored::<ChannelId>("channel");
     let channel = Memo::new(move |_| {
-        feed.channel(&chosen_id.read())
-            .or_else(|| feed.team.read().channels.first().cloned())
+        feed.channel(&chosen_id.read()).or_else(|| {
+            feed.team
+                .read()
+                .channels
+                .iter()
+                .min_by_key(|channel| !channel.is_current())
+                .cloned()
+        })
     });
     let shows_drawer = RwSignal::new(false);
     let shows_new_channel = RwSignal::new(false);
     let shows_settings = RwSignal::new(false);
+    let shows_search = RwSignal::new(false);
+    let query = RwSignal::new(String::new());
+    let is_current = Memo::new(move |_| channel.read().as_ref().is_some_and(Channel::is_current));
     provide_context(Channels {
         chosen_id,
         channel,
+        sought: RwSignal::new(None),
         shows_drawer,
         shows_new_channel,
     });
@@ -89,14 +104,16 @@ pub fn ChannelsApp() -> impl IntoView {
         }
         channel.get()
     });
-    let conversation = |id: ChannelId| {
+    let conversation = move |id: ChannelId| {
         let live = Live::follow(id.chat());
         let reader = Reader::open(id.clone());
+        editing::follow_edits(id.clone());
+        let own_id = StoredValue::new(id.clone());
         view! {
             <div class="conversation">
                 <messages::Messages reader live />
                 <Activity live />
-                <composer::Composer id=id.clone() reader />
+                <Show when=move || is_current.get() fallback=standing::PutAside><composer::Composer id=own_id.get_value() reader /></Show>
             </div>
             <rail::TerminalRail id />
         }
@@ -121,6 +138,7 @@ pub fn ChannelsApp() -> impl IntoView {
                 </Show>
                 <h2 class="channel-heading">{move || channel.get().map(heading)}</h2>
                 <span class="spacer"></span>
+                <IconButton icon=LuSearch label="Search messages" attr:aria-haspopup="dialog" on:click=move |_| shows_search.set(true) />
                 <IconButton icon=LuUsers label="Members" labelled=true on:click=move |_| shows_settings.set(true) />
             </TitleBar>
             <div class="chat-body">
@@ -129,7 +147,8 @@ pub fn ChannelsApp() -> impl IntoView {
             </div>
             <Sheet title="Team Chat" open=shows_drawer class="sheet drawer"><ChannelList /></Sheet>
             <Sheet title="New channel" open=shows_new_channel><NewChannel /></Sheet>
-            <Sheet title="Members" open=shows_settings><ChannelSettings /></Sheet>
+            <Sheet title="Members" open=shows_settings><ChannelSettings /><standing::StandingButtons open=shows_settings /></Sheet>
+            <Sheet title="Search" open=shows_search class="sheet is-wide message-search"><search::Search open=shows_search query /></Sheet>
         </div>
     }
 }

@@ -47,7 +47,7 @@ pub fn TerminalRail(id: ChannelId) -> impl IntoView {
             </Show>
             <div class="rail">
                 <IconButton icon=LuPanelRight label="Terminals" attr:aria-expanded=move || is_expanded.get().to_string() on:click=move |_| *is_expanded.write() ^= true />
-                <IconButton icon=LuPlus label="New channel terminal" on:click=move |_| terminals.new_team_terminal(None, Some(id.get_value())) />
+                <IconButton icon=LuPlus label="New channel terminal" attr:hidden=move || feed.channel(&id.read_value()).is_some_and(|channel| channel.standing.archived) on:click=move |_| terminals.new_team_terminal(None, Some(id.get_value())) />
                 <Show when=move || !is_expanded.get()><For each=move || active.get() key=Clone::clone children=shortcut /></Show>
             </div>
         </aside>

@@ -10,6 +10,7 @@ use leptos_use_resize_observer::use_resize_observer;
 use model::timeline::{Timeline, page_around};
 use protocol::{ChannelId, ChannelMessage, ErrorCode};
 
+use super::Channels;
 use super::scroller::{Place, Scroller};
 use crate::context::{App, PageContext};
 use crate::net::State;
@@ -27,6 +28,7 @@ const AFTER_FAILURE: Duration = Duration::from_secs(3);
 enum Goal {
     FirstUnread,
     Latest,
+    Message(u32),
 }
 
 /// The numbers of a channel's newest message, and of the newest that this person has read.
@@ -46,6 +48,8 @@ pub struct Reader {
     pub numbers: Memo<Numbers>,
     /// The message that the New line stands above.
     pub first_unread: RwSignal<Option<u32>>,
+    /// The message that a search led to.
+    pub found: RwSignal<Option<u32>>,
     goal: RwSignal<Option<Goal>>,
     /// At the end of what is loaded. `None` while the list cannot be measured.
     is_at_end: RwSignal<Option<bool>>,
@@ -85,6 +89,7 @@ impl Reader {
                     .unwrap_or_default()
             }),
             first_unread: RwSignal::new(None),
+            found: RwSignal::new(None),
             goal: RwSignal::new(Some(Goal::FirstUnread)),
             is_at_end: RwSignal::new(None),
             is_following: RwSignal::new(false),
@@ -92,6 +97,7 @@ impl Reader {
             place: StoredValue::default(),
             last_in_view: RwSignal::new(0),
         };
+        reader.follow_searches();
         reader.keep_loaded();
         reader.keep_place();
         reader.mark_what_is_seen();
@@ -167,19 +173,27 @@ impl Reader {
                 .with("The messages could not be loaded, because the connection is lost.")
                 .into())
         };
+        let revision = untrack(|| self.page.feed.channel(&self.id.read_value()))
+            .map_or(0, |channel| channel.standing.revision);
         let call = channels::messages(self.id.get_value(), before);
         let loaded = select(pin!(call), pin!(link_lost)).await.factor_first().0;
         let messages = self.page.toasts.report(loaded)?.messages;
-        add(
-            self.page
-                .feed
-                .timelines
-                .write()
-                .entry(self.id.get_value())
-                .or_default(),
-            messages,
-        );
+        let mut timelines = self.page.feed.timelines.write();
+        let timeline = timelines.entry(self.id.get_value()).or_default();
+        timeline.expect_page(revision);
+        add(timeline, messages);
         Some(())
+    }
+
+    fn follow_searches(self) {
+        let sought = expect_context::<Channels>().sought;
+        Effect::new(move || {
+            if let Some((_, number)) = sought.get().filter(|(id, _)| *id == *self.id.read_value()) {
+                sought.set(None);
+                self.found.set(Some(number));
+                self.goal.set(Some(Goal::Message(number)));
+            }
+        });
     }
 
     /// One load at a time: for a goal, or for what lies below a reader who has come to the end.
@@ -199,6 +213,7 @@ impl Reader {
                 let done = match goal {
                     Some(Goal::FirstUnread) => self.go_to_first_unread().await,
                     Some(Goal::Latest) => self.go_to_latest().await,
+                    Some(Goal::Message(number)) => self.go_to(number).await,
                     None if self.is_following.get_untracked() => self.catch_up().await,
                     None => self.read_on().await,
                 };
@@ -218,14 +233,17 @@ impl Reader {
         if last <= read {
             return self.go_to_latest().await;
         }
-        let first = read + 1;
+        self.first_unread.set(Some(read + 1));
+        self.go_to(read + 1).await
+    }
+
+    async fn go_to(self, number: u32) -> Option<()> {
         self.is_following.set(false);
-        self.first_unread.set(Some(first));
-        if !self.timeline.read_untracked().has(first) {
-            self.load(Some(page_around(first)), Timeline::jump_to)
+        if !self.timeline.read_untracked().has(number) {
+            self.load(Some(page_around(number)), Timeline::jump_to)
                 .await?;
         }
-        self.settle_at(Some(Place::at_top(first))).await;
+        self.settle_at(Some(Place::at_top(number))).await;
         Some(())
     }
 

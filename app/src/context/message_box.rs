@@ -10,6 +10,7 @@ use protocol::ErrorCode;
 use web_sys::KeyboardEvent;
 
 use super::PageContext;
+use super::completions::Completions;
 use crate::net::new_request_id;
 use crate::ui::{IconButton, is_for_ime, keep_focus};
 use api::CallError;
@@ -29,6 +30,9 @@ pub fn MessageBox(
     /// only as it comes up, and takes a `!` for the end of a sentence, so that is off throughout.
     #[prop(optional)]
     is_command: Option<Memo<bool>>,
+    /// Offered after an `@`.
+    #[prop(optional, into)]
+    names: Signal<Vec<String>>,
     send: impl AsyncFn(String, Outgoing) -> Result<(), CallError> + 'static,
 ) -> impl IntoView {
     let PageContext {
@@ -48,7 +52,10 @@ pub fn MessageBox(
     // One at a time, so that messages keep their order.
     let send = StoredValue::new_local(Rc::new(futures::lock::Mutex::new(send)));
     let draft = move || drafts.read().text(&id.read()).to_owned();
+    let set_text = move |text| drafts.write().set_text(&id.get(), text);
+    let completions = Completions::new(input, names, Callback::new(set_text));
     let submit = move || {
+        completions.close();
         let id = id.get();
         let send = send.get_value();
         let messages = drafts.write().submit(&id, new_request_id());
@@ -68,7 +75,8 @@ pub fn MessageBox(
     };
     // A phone's keyboard has no Shift+Enter, so there Enter is a line break.
     let on_key = move |event: KeyboardEvent| {
-        if event.key() == "Enter"
+        if !completions.takes_key(&event)
+            && event.key() == "Enter"
             && !event.shift_key()
             && !is_for_ime(&event)
             && !device.is_touch.get()
@@ -81,6 +89,7 @@ pub fn MessageBox(
     view! {
         <Show when=move || drafts.read().is_sending(&id.read())><p class="chip sending-note is-waiting" role="status">"Sending…"</p></Show>
         <Show when=move || drafts.read().is_doubtful(&id.read())><p class="chip sending-note" role="status">{IN_DOUBT}</p></Show>
+        {completions.view()}
         <div class="compose">
             <textarea
                 rows=move || draft().split('\n').take(MOST_ROWS).count()
@@ -91,7 +100,13 @@ pub fn MessageBox(
                 placeholder=placeholder
                 node_ref=input
                 prop:value=draft
-                on:input=move |event| drafts.write().set_text(&id.get(), event_target_value(&event))
+                aria-activedescendant=move || completions.active_id()
+                on:input=move |event| {
+                    set_text(event_target_value(&event));
+                    completions.refresh();
+                }
+                on:blur=move |_| completions.close()
+                on:click=move |_| completions.close()
                 on:keydown=on_key
             ></textarea>
             <IconButton icon=LuSendHorizontal label="Send message" on:mousedown=keep_focus on:click=move |_| submit() />

@@ -1,6 +1,7 @@
 //! What every feature of the page shares.
 
 mod chats;
+mod completions;
 mod device;
 mod feed;
 mod foreground;

@@ -9,8 +9,8 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::context::PageContext;
 use crate::net::promptly;
-use crate::terminals::css;
 use api::people;
+use model::colors::css;
 
 const SCHEMES: [(&str, Scheme); 4] = [
     ("Standard", Scheme::Standard),

@@ -80,6 +80,7 @@ pub fn Settings() -> impl IntoView {
                 <button type="button" class="button" on:click=move |_| sheets.devices.set(true)>"Your devices"</button>
             })}
             <button type="button" class="button" on:click=move |_| sheets.machines.set(true)>"Machines"</button>
+            <button type="button" class="button" on:click=move |_| sheets.git.set(true)>"Git identity"</button>
             <button type="button" class="button" on:click=move |_| sheets.agents.set(true)>"Connect an agent"</button>
         </div>
     }

@@ -7,7 +7,7 @@ use crate::alshival::ConnectAgent;
 use crate::attention::NeedList;
 use crate::context::PageContext;
 use crate::machines::Machines;
-use crate::people::{Devices, People};
+use crate::people::{Devices, GitIdentityForm, People};
 use crate::ui::Sheet;
 
 /// Which are open. Provided as context.
@@ -18,6 +18,7 @@ pub struct Sheets {
     pub devices: RwSignal<bool>,
     pub machines: RwSignal<bool>,
     pub agents: RwSignal<bool>,
+    pub git: RwSignal<bool>,
 }
 
 #[component]
@@ -31,5 +32,6 @@ pub fn SheetViews() -> impl IntoView {
         <Sheet title="Connect an agent" open=sheets.agents class="sheet is-wide"><ConnectAgent /></Sheet>
         <Sheet title="People" open=page.shows_people class="sheet is-wide"><People /></Sheet>
         <Sheet title="Your devices" open=sheets.devices><Devices /></Sheet>
+        <Sheet title="Git identity" open=sheets.git><GitIdentityForm open=sheets.git /></Sheet>
     }
 }

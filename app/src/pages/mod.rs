@@ -1,6 +1,7 @@
 //! The HTML that the server renders.
 
 mod desktop;
+mod guest;
 mod sign_in;
 mod trust;
 
@@ -24,6 +25,14 @@ pub enum Page {
         /// The path of the authority's certificate.
         certificate: &'static str,
         fingerprint: String,
+    },
+    /// One terminal, for someone with a link and no account.
+    Guest {
+        title: String,
+        inviter: String,
+    },
+    GuestRefused {
+        detail: String,
     },
     SignedOut,
     Disabled,
@@ -50,14 +59,19 @@ pub fn render(page: Page, frame: Frame) -> String {
 #[component]
 fn Document(page: Page, frame: Frame) -> impl IntoView {
     let Frame { assets, nonce } = frame.clone();
-    let scripts = matches!(page, Page::Desktop(_)).then(|| view! { <desktop::Scripts frame /> });
+    let scripts = matches!(page, Page::Desktop(_))
+        .then(|| view! { <desktop::Scripts frame=frame.clone() /> });
+    // A guest has no app to install.
+    let manifest = (!matches!(page, Page::Guest { .. })).then(|| view! { <link rel="manifest" href="/assets/current/app.webmanifest" crossorigin="use-credentials" /> });
     let icon = format!("{assets}/icon.svg");
     let body = match page {
         Page::Desktop(signed_in) => view! { <desktop::Loading signed_in /> }.into_any(),
         Page::SignIn(offer) => view! { <sign_in::Welcome offer nonce /> }.into_any(),
         Page::LinkRefused { signed_in_as, token } => view! { <sign_in::LinkRefused signed_in_as token nonce /> }.into_any(),
         Page::Trust { origin, certificate, fingerprint } => view! { <trust::Trust origin certificate fingerprint nonce /> }.into_any(),
-        Page::Disabled => view! { <sign_in::Disabled /> }.into_any(),
+        Page::Guest { title, inviter } => view! { <guest::Watching title inviter frame /> }.into_any(),
+Page::GuestRefused { detail } => view! { <Card title="This link has ended"><p>{detail}</p></Card> }.into_any(),
+Page::Disabled => view! { <sign_in::Disabled /> }.into_any(),
         Page::SignedOut => view! { <sign_in::SignedOut /> }.into_any(),
         Page::Problem { title, detail } => view! { <Card title><p>{detail}</p><a class="button" href="/">"Go to the desktop"</a></Card> }.into_any(),
     };
@@ -74,7 +88,7 @@ fn Document(page: Page, frame: Frame) -> impl IntoView {
                 <title>"Neural Terminal"</title>
                 <link rel="icon" href=icon />
                 <link rel="apple-touch-icon" href="/assets/current/icon-192.png" />
-                <link rel="manifest" href="/assets/current/app.webmanifest" crossorigin="use-credentials" />
+                {manifest}
                 <meta name="theme-color" content="#151a23" media="(prefers-color-scheme: dark)" />
                 <meta name="theme-color" content="#eef0f4" media="(prefers-color-scheme: light)" />
                 <link rel="stylesheet" href=format!("{assets}/style.css") />

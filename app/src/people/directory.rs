@@ -20,6 +20,14 @@ pub fn People() -> impl IntoView {
     let is_admin = Memo::new(move |_| page.me().role == Role::Admin);
     let has_account = page.signed_in.read_value().has_account;
     let name = RwSignal::new(String::new());
+    let what_they_get = match page.signed_in.read_value().runs_as_person {
+        true => {
+            "They get a Unix account and a private home of their own, and can change everything in the workspace folder."
+        }
+        false => {
+            "They get shells under this server's one Unix account, and so its files and keys, everyone's chats, and the means to become an administrator."
+        }
+    };
     let link = shown_link();
     let creation = Creation::new();
     let invite = move |event: web_sys::SubmitEvent| {
@@ -57,6 +65,7 @@ pub fn People() -> impl IntoView {
                 <input aria-label="Name of the person to invite" placeholder="Their name" required maxlength=TITLE_CHARS bind:value=name />
                 <button class="button primary" aria-busy=move || creation.is_underway.get().to_string()>"Invite"</button>
             </form>
+            <p class="hint">{what_they_get}</p>
         </Show>
         {(!has_account).then(|| view! { <p class="hint">"People appear here when they first sign in through the proxy."</p> })}
         {move || link.get().map(card)}

@@ -3,7 +3,9 @@
 mod devices;
 mod directory;
 mod exposing;
+mod git;
 mod link;
 
 pub use devices::Devices;
 pub use directory::People;
+pub use git::GitIdentityForm;

@@ -27,6 +27,8 @@ pub fn Rail(
     room: Room,
     terminal_id: TerminalId,
     connection: Connection,
+    /// Its owner lets nobody else type, so there is nothing to switch.
+    is_view_only: Signal<bool>,
     /// True while a picker is open.
     is_picking: RwSignal<bool>,
     /// Called when a picker closes, to give the focus back.
@@ -81,6 +83,7 @@ pub fn Rail(
                 attr:aria-label="Watch only"
                 attr:title="Watch only: your keys are not sent"
                 attr:role="switch"
+                attr:hidden=is_view_only
                 attr:aria-checked=move || room.watch_only.get().to_string()
                 on:click=move |_| *room.watch_only.write() ^= true
             />

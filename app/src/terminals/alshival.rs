@@ -185,7 +185,7 @@ pub fn HelperLine() -> impl IntoView {
     let text = |info: TerminalInfo| {
         if is_paused(&info) {
             "Alshival is paused: status only"
-        } else if info.exit_code.is_some() {
+        } else if info.exit_code.is_some() || info.view_only {
             "Alshival can read"
         } else {
             "Alshival can read and type"

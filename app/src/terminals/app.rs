@@ -10,6 +10,7 @@ use web_sys::HtmlElement;
 use super::Terminals;
 use super::phone::{Drawer, KeyOrderEditor, TouchInput};
 use super::search::SearchBox;
+use super::sharing::ShareSheet;
 use super::shortcuts::{ShortcutList, shortcut_of};
 use super::splits::Splits;
 use super::team_list::TeamList;
@@ -110,6 +111,7 @@ pub fn TerminalApp() -> impl IntoView {
             </div>
             <Show when=move || device.is_touch.get() && !is_empty()><TouchInput /></Show>
             <Sheet title="Keyboard shortcuts" open=shows.shortcuts><ShortcutList /></Sheet>
+            <ShareSheet />
             <Sheet title="Team Terminals" open=shows.team><TeamList open=shows.team /></Sheet>
             <Sheet title="Sessions" open=shows.drawer class="sheet drawer"><Drawer open=shows.drawer /></Sheet>
             <Sheet title="Arrange keys" open=shows.key_order><KeyOrderEditor /></Sheet>

@@ -31,7 +31,7 @@ impl Terminals {
     /// Leaves Team Terminals, and ends personal ones, asking first if that would end a program.
     pub fn close(self, ids: Vec<TerminalId>) {
         let (team, ids): (Vec<_>, Vec<_>) =
-            ids.into_iter().partition(|id| untrack(|| self.is_team(id)));
+            ids.into_iter().partition(|id| !untrack(|| self.is_own(id)));
         let leave = move || {
             team.into_iter()
                 .for_each(|id| self.layout.edit(Edit::Remove(id)))
@@ -72,7 +72,16 @@ impl Terminals {
                 question.detail =
                     format!("{name} is offline. Whatever is running there ends when it is back.");
             }
-            if !has_work || self.page.questions.confirm(question).await {
+            let is_shown_to_others = |id: &TerminalId| {
+                untrack(|| self.info(id)).is_some_and(|info| {
+                    info.exit_code.is_none() && (info.sharing.is_some() || !info.guests.is_empty())
+                })
+            };
+            let is_shared = ids.iter().any(is_shown_to_others);
+            if is_shared && !has_work {
+                question.detail = "It is shared, and closing ends it for everyone.".into();
+            }
+            if !has_work && !is_shared || self.page.questions.confirm(question).await {
                 leave();
                 ids.into_iter().for_each(|id| {
                     self.forget(&id);

@@ -25,6 +25,9 @@ pub struct Overlays {
     pub team: RwSignal<bool>,
     pub drawer: RwSignal<bool>,
     pub key_order: RwSignal<bool>,
+    pub sharing: RwSignal<bool>,
+    /// The terminal that the sharing sheet is about, whichever is active meanwhile.
+    pub sharing_id: StoredValue<TerminalId>,
 }
 
 /// Provided as context. It outlives the app's window, so closing that only detaches.
@@ -125,6 +128,11 @@ impl Terminals {
         self.info(id).is_some_and(|info| info.scope == Scope::Team)
     }
 
+    /// A private terminal stays this person's own while they share it.
+    pub fn is_own(self, id: &TerminalId) -> bool {
+        self.info(id).is_none_or(|info| info.is_own())
+    }
+
     pub fn active(self) -> Option<Pane> {
         let id = self.active_id.get()?;
         self.panes
@@ -135,12 +143,12 @@ impl Terminals {
     }
 
     pub(super) fn register(self, pane: Pane) {
-        let id = pane.id();
-        self.panes.write().insert(id.clone(), pane);
+        self.panes.write().insert(pane.id(), pane);
+        // Another may have taken its place already.
         on_cleanup(move || {
-            self.panes
-                .try_update(|panes| panes.remove(&id))
-                .map_or((), drop)
+            _ = self
+                .panes
+                .try_update(|panes| panes.retain(|_, other| !other.is(pane)))
         });
     }
 

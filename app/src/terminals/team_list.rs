@@ -65,6 +65,11 @@ pub fn TeamTerminalItem(id: TerminalId) -> impl IntoView {
         info.get()
             .map(|info| match (info.exit_code, info.participant_ids.len()) {
                 (Some(_), _) => "Ended".into(),
+                (None, count) if info.sharing.is_some() => format!(
+                    "{} · {}'s · {count} connected",
+                    audience(feed, &info),
+                    feed.name(&info.creator_id)
+                ),
                 (None, count) => format!("{} · {count} connected", audience(feed, &info)),
             })
     };

@@ -8,6 +8,7 @@ use super::Terminals;
 use super::alshival::{HelperLine, PauseButton};
 use super::label::MachineName;
 use super::machine_choice::MachineMenu;
+use super::sharing::may_be_shared;
 use super::status::{ConnectionState, ReconnectButton, TextSizeControls};
 use super::tabs::{PaneTabs, Tabs};
 use crate::ui::{Action, ActionItems, IconButton, Menu, keep_focus};
@@ -55,6 +56,9 @@ fn Tool(action: Action) -> impl IntoView {
 #[component]
 fn Tools() -> impl IntoView {
     let terminals = expect_context::<Terminals>();
+    let info = terminals.active_info();
+    let may_share = Memo::new(move |_| info.read().as_ref().is_some_and(may_be_shared));
+    let share = terminals.share_action(move || terminals.active_id.get_untracked());
     let clear = Action::new(LuEraser, "Clear", move || {
         terminals.active().into_iter().for_each(|pane| pane.clear())
     });
@@ -65,6 +69,7 @@ fn Tools() -> impl IntoView {
         <span class="tool-gap folds"></span>
         {terminals.split_actions().map(|action| view! { <Tool action class:folds=true /> })}
         <Tool action=terminals.search_action() class:folds-last=true />
+        <Show when=move || may_share.get()><Tool action=share.clone() class:folds=true /></Show>
     }
 }
 

@@ -107,6 +107,14 @@ test('an agent needs its token and no sign-in', async ({ call, nginx }) => {
   expect((await call(undefined, 'terminals/list', {}, { ...headers, Origin: nginx.origin })).status).toBe(401);
 });
 
+test('a guest needs no sign-in, and their link stays out of the access log', async ({ call, nginx, page }) => {
+  const { body: terminal } = await call('alice', 'terminals/create', { scope: 'personal' });
+  const { body: guest } = await call('alice', 'guests/invite', { terminal_id: terminal!.id });
+  await page.goto(String(guest!.link));
+  await expect(page.locator('#state')).toHaveText('Live');
+  expect(nginx.accessLog).not.toContain('/guest/');
+});
+
 test('an upload of the largest size arrives whole', async ({ call }) => {
   const file = Buffer.alloc(UPLOAD_LIMIT, randomBytes(4099));
   const reply = await call('alice', 'upload?name=big.bin', file, { 'Content-Type': 'application/octet-stream' });

@@ -36,7 +36,7 @@ pub use input::InputError;
 pub use process::{
     Command, Exit, Job, Session, SpawnError, TTY_VARIABLE, reap_children, spawn_child,
 };
-pub use seats::{Hello, TooManyViewers};
+pub use seats::{Hello, TooManyViewers, Vantage};
 pub use state::Summary;
 pub use terminal::Terminal;
 pub use viewer::Viewer;

@@ -26,7 +26,15 @@ pub struct Output {
     change_count: u64,
     /// Set once the last byte is in the log.
     pub exit_code: Option<i32>,
+    /// The same output with no past, for those to whom the terminal was shared. It is a screen of
+    /// its own, so that no resize can bring earlier lines back into it.
+    gallery: Option<Box<Output>>,
+    galleries_opened: u64,
 }
+
+/// Names one gallery.
+#[derive(Clone, Copy, PartialEq)]
+pub struct GalleryId(u64);
 
 impl Output {
     pub fn new(size: GridSize, first_sequence: u64) -> Self {
@@ -38,7 +46,58 @@ impl Output {
             changes: VecDeque::new(),
             change_count: 0,
             exit_code: None,
+            gallery: None,
+            galleries_opened: 0,
         }
+    }
+
+    /// Starts from the screen as it now is.
+    pub fn open_gallery(&mut self) {
+        let snapshot = self.screen.snapshot(0);
+        let unfinished = self.log.end() - snapshot.rewind as u64..self.log.end();
+        let mut gallery = Self::new(self.screen.size(), unfinished.start);
+        gallery.screen.feed(&snapshot.bytes).for_each(drop);
+        gallery.append(&self.log.read(unfinished).concat());
+        gallery.exit_code = self.exit_code;
+        self.gallery = Some(gallery.into());
+        self.galleries_opened += 1;
+    }
+
+    pub fn close_gallery(&mut self) {
+        self.gallery = None;
+    }
+
+    pub fn gallery_id(&self) -> Option<GalleryId> {
+        self.gallery
+            .as_ref()
+            .map(|_| GalleryId(self.galleries_opened))
+    }
+
+    /// Itself, or a gallery for as long as that is open.
+    pub fn seen_from(&self, gallery: Option<GalleryId>) -> Option<&Self> {
+        match gallery {
+            None => Some(self),
+            Some(_) => self
+                .gallery
+                .as_deref()
+                .filter(|_| gallery == self.gallery_id()),
+        }
+    }
+
+    fn in_gallery(&mut self, change: impl FnOnce(&mut Self)) {
+        if let Some(gallery) = &mut self.gallery {
+            change(gallery);
+        }
+    }
+
+    pub fn end(&mut self, exit_code: i32) {
+        self.exit_code = Some(exit_code);
+        self.in_gallery(|gallery| gallery.end(exit_code));
+    }
+
+    pub fn forget_prompt(&mut self) {
+        self.screen.forget_prompt();
+        self.in_gallery(Self::forget_prompt);
     }
 
     /// Takes as much as is sure to be quick, and returns how many bytes that was.
@@ -53,10 +112,9 @@ impl Output {
         if is_too_costly {
             self.record(Change::Break);
         }
+        self.in_gallery(|gallery| gallery.append(&bytes[..length]));
         length
     }
-
-    #[cfg(test)]
     pub fn append(&mut self, mut bytes: &[u8]) {
         while !bytes.is_empty() {
             bytes = &bytes[self.append_some(bytes, drop)..];
@@ -65,6 +123,7 @@ impl Output {
 
     /// `edits_line` if the program will redraw the cursor's line.
     pub fn resize(&mut self, size: GridSize, edits_line: bool) {
+        self.in_gallery(|gallery| gallery.resize(size, edits_line));
         let differs = self.screen.resize_keeping_text(size, edits_line);
         self.record(if differs {
             Change::Break
@@ -75,11 +134,13 @@ impl Output {
 
     pub fn recover(&mut self) {
         self.screen.recover();
+        self.in_gallery(Self::recover);
         self.record(Change::Break);
     }
 
     pub fn clear(&mut self) {
         self.screen.clear();
+        self.in_gallery(Self::clear);
         self.record(Change::Break);
     }
 
@@ -87,6 +148,7 @@ impl Output {
     pub fn start_over(&mut self, message: &[u8]) {
         self.screen = Screen::new(self.screen.size());
         self.screen.feed(message).for_each(drop);
+        self.in_gallery(|gallery| gallery.start_over(message));
         self.record(Change::Break);
     }
 

@@ -31,6 +31,29 @@ pub struct Hello {
     pub person: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub takes_copy_offers: bool,
+    #[serde(default, skip_serializing_if = "Vantage::is_whole")]
+    pub vantage: Vantage,
+    /// It never leads, even alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_passive: bool,
+}
+
+/// How much of a terminal's past a viewer gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Vantage {
+    #[default]
+    Whole,
+    /// Nothing from before the past was concealed.
+    Outsider,
+    /// No scrollback at all.
+    Screen,
+}
+
+impl Vantage {
+    /// Whether nothing is kept from it.
+    pub fn is_whole(&self) -> bool {
+        *self == Self::Whole
+    }
 }
 
 pub type SeatId = u64;
@@ -67,6 +90,7 @@ impl Seats {
         let id = self.next_id;
         let is_same_client =
             |seat: &Seat| hello.client.is_some() && seat.hello.client == hello.client;
+        let is_passive = hello.is_passive;
         let earlier = self.seats.iter().position(is_same_client);
         let owed = self
             .owed_scrollback
@@ -103,7 +127,7 @@ impl Seats {
             None if self.seats.len() == MAX_VIEWERS => return Err(TooManyViewers),
             None => self.seats.push(seat),
         }
-        self.leader.get_or_insert(id);
+        self.leader = self.leader.or((!is_passive).then_some(id));
         Ok(id)
     }
 
@@ -114,7 +138,11 @@ impl Seats {
             self.owed_scrollback.push_front(seat.hello.client);
         }
         if self.is_leader(id) {
-            self.leader = self.seats.first().map(|oldest| oldest.id);
+            self.leader = self
+                .seats
+                .iter()
+                .find(|seat| !seat.hello.is_passive)
+                .map(|oldest| oldest.id);
         }
     }
 
@@ -124,7 +152,7 @@ impl Seats {
     }
 
     pub fn lead(&mut self, id: SeatId) {
-        if self.get(id).is_some() {
+        if self.get(id).is_some_and(|seat| !seat.hello.is_passive) {
             self.leader = Some(id);
         }
     }

@@ -15,7 +15,7 @@ use crate::host::Setup;
 use crate::input::{INTERRUPT, InputError, InputQueue, Sender};
 use crate::inspect::{Scene, Typing};
 use crate::open_line::OpenLine;
-use crate::output::Output;
+use crate::output::{GalleryId, Output};
 use crate::process::{Command, Pty};
 use crate::seats::Seats;
 
@@ -205,7 +205,7 @@ impl State {
                 .is_none_or(|cue| now - cue > SHELL_DRAWS_WITHIN)
         };
         if self.output.screen.has_prompt() && is_unprompted() && bytes.contains(&b'\n') {
-            self.output.screen.forget_prompt();
+            self.output.forget_prompt();
         }
         let sequence = self.output.log.end();
         let length = self.output.append_some(bytes, |event| match event {
@@ -298,6 +298,21 @@ impl State {
         self.signals.stirred.notify_one();
     }
 
+    /// From now on, outsiders get nothing that came before.
+    pub fn conceal_past(&mut self) {
+        self.output.open_gallery();
+        self.agent.outsiders_start = self.agent.end();
+        self.seats.wake_all();
+    }
+
+    /// For an outsider. A fresh shell has no gallery until the first of them comes.
+    pub fn gallery(&mut self) -> Option<GalleryId> {
+        if self.output.gallery_id().is_none() {
+            self.conceal_past();
+        }
+        self.output.gallery_id()
+    }
+
     pub fn resize(&mut self, size: GridSize) {
         let edits_line = self
             .pty
@@ -339,7 +354,7 @@ impl State {
     }
 
     pub fn mark_exited(&mut self, exit_code: i32) {
-        self.output.exit_code = Some(exit_code);
+        self.output.end(exit_code);
         self.pty = None;
         self.stop_reading();
         self.input = InputQueue::default();

@@ -31,6 +31,7 @@ pub struct Terminal {
     summary: watch::Receiver<Summary>,
     /// Held while its output is rendered as text, so that one terminal takes one thread for that.
     rendering: Arc<Mutex<()>>,
+    is_outsider: bool,
 }
 
 impl Terminal {
@@ -41,7 +42,38 @@ impl Terminal {
             shared: Shared::new(state),
             ledger,
             rendering: Arc::default(),
+            is_outsider: false,
         }
+    }
+
+    /// A handle that reads nothing from before [`Self::conceal_past`].
+    pub fn for_outsider(self) -> Self {
+        Self {
+            is_outsider: true,
+            ..self
+        }
+    }
+
+    /// Outsiders get the screen as it now is, and what follows.
+    pub async fn conceal_past(&self) {
+        self.shared.work(State::conceal_past).await;
+    }
+
+    /// There are no outsiders any more, and any who are still attached are cut off.
+    pub async fn stop_concealing(&self) {
+        let mut state = self.shared.lock().await;
+        state.output.close_gallery();
+        state.seats.wake_all();
+    }
+
+    /// The first of an agent's sequences that this handle may read.
+    async fn earliest(&self) -> u64 {
+        if !self.is_outsider {
+            return 0;
+        }
+        let mut state = self.shared.lock().await;
+        state.gallery();
+        state.agent.outsiders_start
     }
 
     /// Its summary, pushed at each change. Reading it never waits for the terminal, and a call
@@ -134,7 +166,7 @@ impl Terminal {
     /// The scrollback and the main screen, for a person.
     pub async fn text(&self) -> String {
         let _in_turn = self.rendering.lock().await;
-        inspect::text(&self.shared).await
+        inspect::text(&self.shared, self.is_outsider).await
     }
 
     /// The whole text of an offer to copy, unless a later one has replaced it.
@@ -145,13 +177,17 @@ impl Terminal {
     /// For an agent: the text after a sequence, or without one the latest.
     pub async fn read(&self, after: Option<u64>, max_bytes: usize) -> Text {
         let _in_turn = self.rendering.lock().await;
-        agent::read_text(&self.shared, after, max_bytes).await
+        agent::read_text(&self.shared, after, self.earliest().await, max_bytes).await
     }
 
     /// For an agent: the screen, with nothing on it that was drawn during a pause.
     pub async fn screen(&self) -> Display {
-        let state = self.shared.lock().await;
-        state.agent.display(&state.output)
+        let mut state = self.shared.lock().await;
+        let gallery = self.is_outsider.then(|| state.gallery()).flatten();
+        let output = state.output.seen_from(gallery);
+        output
+            .map(|output| state.agent.display(output))
+            .unwrap_or_default()
     }
 
     /// For an agent: types text and then keys. Returns the sequence of the output just before.
@@ -167,6 +203,7 @@ impl Terminal {
 
     /// For an agent: follows the output until something ends the wait.
     pub async fn wait(&self, until: Until) -> Result<Waited, ApiError> {
-        agent::wait(&self.shared, &self.rendering, until).await
+        let after = until.after.max(self.earliest().await);
+        agent::wait(&self.shared, &self.rendering, Until { after, ..until }).await
     }
 }

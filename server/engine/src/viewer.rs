@@ -11,7 +11,8 @@ use tokio::sync::Notify;
 
 use crate::delivery::{Delivery, Outgoing, Wait};
 use crate::input::{InputError, Sender};
-use crate::seats::{Hello, SeatId, TooManyViewers};
+use crate::output::GalleryId;
+use crate::seats::{Hello, SeatId, TooManyViewers, Vantage};
 use crate::shared::{Guard, Shared, fit_to_leader};
 use crate::state::State;
 
@@ -19,6 +20,7 @@ use crate::state::State;
 pub struct Viewer {
     seat: HeldSeat,
     wake: Arc<Notify>,
+    gallery: Option<GalleryId>,
     /// Locked after the terminal's state, and never across an await.
     own: Mutex<Own>,
 }
@@ -55,6 +57,7 @@ impl Viewer {
         let Hello {
             after,
             takes_backfill,
+            vantage,
             ..
         } = hello;
         let mut state = shared.lock().await;
@@ -69,19 +72,34 @@ impl Viewer {
             .get(id)
             .is_some_and(|seat| seat.lacks_scrollback);
         let after = after.filter(|_| !lacks_scrollback);
+        let gallery = (vantage == Vantage::Outsider)
+            .then(|| state.gallery())
+            .flatten();
+        let output = state
+            .output
+            .seen_from(gallery)
+            .expect("the gallery was opened under this lock");
         let own = Mutex::new(Own {
-            delivery: Delivery::new(&state.output, after, takes_backfill),
+            delivery: match vantage {
+                Vantage::Screen => Delivery::of_screen_alone(output),
+                _ => Delivery::new(output, after, takes_backfill),
+            },
             sender: Sender::default(),
             ready: Some(ServerMessage::Ready { size, leader }),
             wishes: Wishes::default(),
             is_leader: leader,
             awaits_ack: true,
         });
-        Ok(Self { seat, wake, own })
+        Ok(Self {
+            seat,
+            wake,
+            gallery,
+            own,
+        })
     }
 
     /// Waits for the next thing to send, starting with `ready`. `None` means that a newer
-    /// connection has replaced this one. Cancelling loses nothing.
+    /// connection has replaced this one, or its gallery has closed. Cancelling loses nothing.
     pub async fn next(&self) -> Option<Outgoing> {
         if let Some(ready) = self.own.lock().ready.take() {
             return Some(Outgoing::Message(ready));
@@ -130,7 +148,9 @@ impl Viewer {
         if let Some(offer) = seat.copy_offer.take() {
             return Some(Ok(Outgoing::Message(ServerMessage::CopyOffer(offer))));
         }
-        let next = own.delivery.next(&state.output, Instant::now());
+        let next = own
+            .delivery
+            .next(state.output.seen_from(self.gallery)?, Instant::now());
         seat.wants_output = matches!(
             next,
             Err(Wait {

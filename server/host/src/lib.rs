@@ -18,6 +18,6 @@ mod shell;
 mod tests;
 pub mod trust;
 
-pub use engine::{Calls, Hello, Summary, TTY_VARIABLE, Until, reap_children, spawn_child};
-pub use service::{Host, Settings};
-pub use shell::{ShellSettings, is_inherited};
+pub use engine::{Calls, Hello, Summary, TTY_VARIABLE, Until, Vantage, reap_children, spawn_child};
+pub use service::{Host, Settings, Tenancy};
+pub use shell::{ShellSettings, history_stem, is_inherited, is_personal};

@@ -38,3 +38,8 @@ pub fn is_own_peer(stream: &UnixStream) -> bool {
         .peer_cred()
         .is_ok_and(|peer| [own, 0].contains(&peer.uid()))
 }
+
+/// Whether the other end runs as that account.
+pub fn is_peer(stream: &UnixStream, uid: u32) -> bool {
+    stream.peer_cred().is_ok_and(|peer| peer.uid() == uid)
+}

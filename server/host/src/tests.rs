@@ -32,6 +32,7 @@ impl Fixture {
         let settings = Settings {
             data_dir: folder.path().into(),
             workspace_root: folder.path().into(),
+            tenancy: None,
             shell,
         };
         let host = Host::open("host".into(), folder.path(), settings)
@@ -54,6 +55,7 @@ fn handle(client: &Client, id: &str) -> Terminal {
         client: client.clone(),
         id: id.into(),
         mirror: Mirror::new(Summary::default()),
+        is_outsider: false,
     }
 }
 
@@ -64,6 +66,8 @@ async fn start(client: &Client, id: &str, command: &str, origin: u64) -> Termina
         command: Some(command.into()),
         history: None,
         inherits_history: false,
+        ends_history: false,
+        variables: Vec::new(),
         is_paused: false,
         origin,
     };

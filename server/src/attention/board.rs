@@ -226,6 +226,22 @@ impl Board {
         }
     }
 
+    /// What it has called the others about goes too.
+    pub fn call_only(&mut self, user_id: &UserId, id: &TerminalId) {
+        let Some(caller) = self.terminals.get_mut(id) else {
+            return;
+        };
+        let others: Vec<_> = caller
+            .listeners
+            .extract_if(|other| other != user_id)
+            .collect();
+        for other in others {
+            let key = (other, Subject::Terminal(id.clone()));
+            self.remove(&key);
+            self.unsaved.insert(key);
+        }
+    }
+
     fn set(&mut self, key: &Key, pending: Option<Attention>) {
         let slot = self.slot_mut(key);
         if slot.pending == pending {
@@ -296,6 +312,19 @@ mod tests {
         assert_eq!(board.shown(&key), None);
         board.hear(&id, bells(1001), false);
         assert_eq!(board.unpushed(&key), Some(&bell));
+    }
+
+    #[test]
+    fn someone_who_was_shut_out_hears_nothing_of_the_time_between() {
+        let (mut board, id, key) = board_of_ada();
+        board.listen(&"bo".into(), &id);
+        board.hear(&id, bells(1), false);
+        board.call_only(&key.0, &id);
+        board.listen(&"bo".into(), &id);
+        assert_eq!(
+            ["ada", "bo"].map(|name| board.all_shown(&name.into()).len()),
+            [1, 0]
+        );
     }
 
     #[test]

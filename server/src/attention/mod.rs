@@ -70,6 +70,10 @@ impl Notices {
         self.change(|board| board.hear(id, calls, is_attended));
     }
 
+    pub fn call_only(&self, user_id: &UserId, id: &TerminalId) {
+        self.change(|board| board.call_only(user_id, id));
+    }
+
     pub fn forget_terminal(&self, id: &TerminalId) {
         self.change(|board| board.forget_terminal(id));
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use api::Caller;
 use protocol::{
     ApiError, Attention, AttentionKind, ChannelId, ChannelMessage, ErrorCode, MessagePage, Subject,
+    UserId,
 };
 use rusqlite::Connection;
 use tokio::time::Instant;
@@ -18,8 +19,19 @@ use crate::store::messages::{self, MessageRow, NewMessage};
 use crate::store::now;
 use crate::{markdown, requests, text};
 
-fn shown(channel_id: &ChannelId, row: MessageRow, html: String) -> ChannelMessage {
+pub(super) async fn page_of(rows: Vec<MessageRow>) -> MessagePage {
+    let mut messages = Vec::new();
+    for row in rows {
+        let html = html(&row.text, row.from_agent).await;
+        messages.push(shown(row, html));
+    }
+    MessagePage { messages }
+}
+
+pub(super) fn shown(row: MessageRow, html: String) -> ChannelMessage {
     let MessageRow {
+        channel_id,
+        revision,
         number,
         author_id,
         from_agent,
@@ -27,7 +39,8 @@ fn shown(channel_id: &ChannelId, row: MessageRow, html: String) -> ChannelMessag
         sent_at,
     } = row;
     ChannelMessage {
-        channel_id: channel_id.clone(),
+        channel_id,
+        revision,
         number,
         author_id,
         from_agent,
@@ -73,7 +86,17 @@ fn call_mentioned(notices: &Notices, directory: &Directory, message: &ChannelMes
 }
 
 impl Channels {
-    fn check_member(&self, caller: &Caller, id: &ChannelId) -> Result<(), ApiError> {
+    pub(super) fn check_pace(&self, author_id: &UserId) -> Result<(), ApiError> {
+        match self.sending.lock().allows(author_id, Instant::now()) {
+            true => Ok(()),
+            false => {
+                Err(ErrorCode::OverLimit
+                    .with("You are sending messages too quickly. Wait a moment."))
+            }
+        }
+    }
+
+    pub(super) fn check_member(&self, caller: &Caller, id: &ChannelId) -> Result<(), ApiError> {
         access::require_channel(&self.roster.directory(), &caller.user_id, id, Right::Join)
             .map(drop)
     }
@@ -89,11 +112,7 @@ impl Channels {
         self.check_member(caller, &channel_id)?;
         let text = text::message(text)?;
         let author_id = caller.user_id.clone();
-        if !self.sending.lock().allows(&author_id, Instant::now()) {
-            return Err(
-                ErrorCode::OverLimit.with("You are sending messages too quickly. Wait a moment.")
-            );
-        }
+        self.check_pace(&author_id)?;
         let request_key = request_id
             .map(|id| requests::new_id(caller, "message", Some(id)))
             .transpose()?;
@@ -123,14 +142,19 @@ impl Channels {
             } = &new;
             let directory = roster.directory();
             if !from_agent {
-                access::require_channel(&directory, author_id, channel_id, Right::Join)?;
+                access::require_open(access::require_channel(
+                    &directory,
+                    author_id,
+                    channel_id,
+                    Right::Join,
+                )?)?;
             }
             if let Some(first) = messages::first_of(db, &new)? {
                 let html = typed_text::to_html(&first.text);
-                return Ok(shown(channel_id, first, html));
+                return Ok(shown(first, html));
             }
             let transaction = db.transaction()?;
-            let message = shown(channel_id, messages::add(&transaction, &new, now())?, html);
+            let message = shown(messages::add(&transaction, &new, now())?, html);
             if !from_agent {
                 messages::mark_read(&transaction, channel_id, author_id, message.number)?;
             }
@@ -174,17 +198,8 @@ impl Channels {
         channel_id: ChannelId,
         before: Option<u32>,
     ) -> Result<MessagePage, ApiError> {
-        let rows = self
-            .rows_before(caller, channel_id.clone(), before.unwrap_or(u32::MAX))
-            .await?;
-        let mut page = MessagePage {
-            messages: Vec::new(),
-        };
-        for row in rows {
-            let html = html(&row.text, row.from_agent).await;
-            page.messages.push(shown(&channel_id, row, html));
-        }
-        Ok(page)
+        let rows = self.rows_before(caller, channel_id, before.unwrap_or(u32::MAX));
+        Ok(page_of(rows.await?).await)
     }
 
     pub(super) async fn read_up_to(

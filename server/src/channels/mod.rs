@@ -2,6 +2,7 @@
 
 mod mentions;
 mod messages;
+mod revisions;
 mod typed_text;
 
 use std::collections::HashSet;
@@ -11,12 +12,14 @@ use std::time::Duration;
 use api::Caller;
 use api::channels::ChannelService;
 use parking_lot::Mutex;
-use protocol::{ApiError, Audience, Channel, ChannelId, ErrorCode, MessagePage, Team, UserId};
+use protocol::{
+    ApiError, Audience, Channel, ChannelId, ChannelStanding, ErrorCode, MessagePage, Team, UserId,
+};
 
 use crate::access::{self, Right};
 use crate::attention::Notices;
 use crate::directory::{Directory, Roster};
-use crate::news::News;
+use crate::news::{News, Topic};
 use crate::rate_limit::RateLimit;
 use crate::store::channels::{self, ChannelRow};
 use crate::store::messages::Positions;
@@ -27,8 +30,7 @@ const MAX_CHANNELS: usize = 500;
 /// Messages that a person may send at once, and then how often.
 const BURST: u32 = 30;
 const SEND_INTERVAL: Duration = Duration::from_secs(1);
-const LAST_MEMBER: &str =
-    "The last member cannot leave: nobody could see or end the channel's terminals.";
+const LAST_MEMBER: &str = "The last member cannot leave: nobody could see or end the channel's terminals. Archive it instead.";
 
 pub struct Channels {
     roster: Roster,
@@ -66,20 +68,32 @@ impl Channels {
         let directory = self.roster.directory();
         let right = access::to_channel(&directory, user_id, id)?;
         let row = directory.channel(id)?;
-        let read_number = self
-            .positions
-            .lock()
-            .read
-            .get(&(id.clone(), user_id.clone()))
-            .copied();
+        let mut disabled_member_ids = Vec::new();
+        if right == Right::Manage {
+            disabled_member_ids.extend(
+                row.member_ids
+                    .iter()
+                    .filter(|id| directory.active(id).is_none())
+                    .cloned(),
+            );
+            disabled_member_ids.sort();
+        }
+        let positions = self.positions.lock();
+        let own = (id.clone(), user_id.clone());
         Some(Channel {
             id: id.clone(),
             name: row.name.clone(),
             audience: row.audience,
             member_ids: Vec::new(),
             can_manage: right == Right::Manage,
-            last_number: self.last_number(id),
-            read_number: read_number.unwrap_or(0),
+            last_number: positions.last.get(id).copied().unwrap_or(0),
+            read_number: positions.read.get(&own).copied().unwrap_or(0),
+            standing: ChannelStanding {
+                archived: row.is_archived,
+                has_left: positions.left.contains(&own),
+                revision: positions.revisions.get(id).copied().unwrap_or(0),
+                disabled_member_ids,
+            },
         })
     }
 
@@ -138,6 +152,19 @@ fn for_membership_change<'a>(
         .ok_or_else(|| access::not_found("person"))
 }
 
+fn take_out(
+    db: &rusqlite::Connection,
+    directory: &Directory,
+    channel: &ChannelRow,
+    user_id: &UserId,
+) -> Result<(), store::Failure> {
+    let stays = |id: &UserId| id != user_id && directory.active(id).is_some();
+    if !channel.member_ids.iter().any(stays) {
+        return Err(ErrorCode::WrongState.with(LAST_MEMBER).into());
+    }
+    Ok(channels::remove_member(db, &channel.id, user_id)?)
+}
+
 #[async_trait::async_trait]
 impl ChannelService for Channels {
     fn overview(&self, caller: &Caller) -> Team {
@@ -178,6 +205,7 @@ impl ChannelService for Channels {
             name,
             audience,
             creator_id: Some(caller.user_id.clone()),
+            is_archived: false,
             member_ids,
         };
         self.roster
@@ -238,11 +266,54 @@ impl ChannelService for Channels {
         self.roster
             .change(move |db, directory| {
                 let channel = for_membership_change(directory, &by, &channel_id, &user_id)?;
-                let stays = |id: &UserId| *id != user_id && directory.active(id).is_some();
-                if !channel.member_ids.iter().any(stays) {
-                    return Err(ErrorCode::WrongState.with(LAST_MEMBER).into());
+                take_out(db, directory, channel, &user_id)
+            })
+            .await
+    }
+
+    async fn set_left(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        has_left: bool,
+    ) -> Result<(), ApiError> {
+        let user_id = caller.user_id.clone();
+        let positions = self.positions.clone();
+        let news = self.news.clone();
+        self.roster
+            .change(move |db, directory| {
+                let channel =
+                    access::require_channel(directory, &user_id, &channel_id, Right::Join)?;
+                if channel.audience == Audience::Restricted {
+                    return if has_left {
+                        take_out(db, directory, channel, &user_id)
+                    } else {
+                        Ok(())
+                    };
                 }
-                Ok(channels::remove_member(db, &channel_id, &user_id)?)
+                store::messages::set_left(db, &channel_id, &user_id, has_left)?;
+                let own = (channel_id.clone(), user_id.clone());
+                match has_left {
+                    true => positions.lock().left.insert(own),
+                    false => positions.lock().left.remove(&own),
+                };
+                news.tell(&user_id, Topic::Position(channel_id));
+                Ok(())
+            })
+            .await
+    }
+
+    async fn set_archived(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        is_archived: bool,
+    ) -> Result<(), ApiError> {
+        let by = caller.user_id.clone();
+        self.roster
+            .change(move |db, directory| {
+                access::require_channel(directory, &by, &channel_id, Right::Manage)?;
+                Ok(channels::set_archived(db, &channel_id, is_archived)?)
             })
             .await
     }

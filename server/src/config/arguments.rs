@@ -1,21 +1,20 @@
 //! The command line, and the environment variables behind it.
 
-use std::ffi::OsString;
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
 use host::ShellSettings;
 use tracing::level_filters::LevelFilter;
 use url::Url;
 
 use super::ShellProfile;
 use super::paths::{path, words};
-use super::{AgentSettings, Flags, TerminalLimits, find_shell};
+use super::values::{account_name, address, choice, mapping, origin, trimmed, web_url};
+use super::{AgentSettings, Command, Flags, TerminalLimits, find_shell};
 
 /// Real shells in the browser that outlive the tab. With no command, it serves.
 #[derive(Parser)]
@@ -59,9 +58,21 @@ pub struct Arguments {
     #[arg(long, value_name = "FOLDER", value_parser = path)]
     data_dir: Option<PathBuf>,
 
-    /// The folder that shells start in
-    #[arg(long, value_name = "FOLDER", default_value = ".", value_parser = path)]
-    workspace_root: PathBuf,
+    /// The folder that shells start in [default: the current one]
+    #[arg(long, value_name = "FOLDER", value_parser = path)]
+    workspace_root: Option<PathBuf>,
+
+    /// server: all shells run under the server's account. person: each person and channel gets one, which needs root
+    #[arg(long, value_name = "WHOM", default_value = "server", value_parser = choice::<RunAs>)]
+    pub run_as: RunAs,
+
+    /// With --run-as person, the account that the web server runs as; it is made if it is missing
+    #[arg(long, value_name = "NAME", default_value = "nt-server", value_parser = account_name)]
+    pub server_account: String,
+
+    /// With --run-as person, people who use an account that exists, separated by commas
+    #[arg(long, value_name = "PERSON_ID=ACCOUNT", value_delimiter = ',', value_parser = mapping)]
+    pub map_account: Vec<(protocol::UserId, String)>,
 
     /// A shell's name or path, or a command line to run as it is [default: zsh, else bash]
     #[arg(long, value_parser = trimmed::<String>)]
@@ -136,58 +147,6 @@ pub struct Arguments {
     pub log_format: LogFormat,
 }
 
-#[derive(Subcommand)]
-pub enum Command {
-    /// Print a new one-use sign-in link
-    Link {
-        /// The name or id of the person to sign in [default: the first administrator]
-        user: Option<String>,
-    },
-    /// Add a person and print their sign-in link
-    Invite {
-        /// The name that teammates will see
-        name: String,
-        /// Make them an administrator
-        #[arg(long)]
-        admin: bool,
-    },
-    /// Check the settings and this machine, and say how to fix what is wrong
-    Doctor,
-    /// Have the running server run its binary afresh, with these flags over its own. Shells live
-    Restart,
-    /// Offer this machine to a server, for terminals. The first time, set NEURAL_LABS_HOST_TOKEN
-    Host {
-        /// The server's address, such as https://terminal.example.com
-        #[arg(long, value_name = "URL", env = "NEURAL_LABS_SERVER", value_parser = origin)]
-        server: Url,
-    },
-    /// Inside a terminal: call its person, with this message
-    Notify {
-        #[arg(
-            value_name = "TEXT",
-            required = true,
-            trailing_var_arg = true,
-            allow_hyphen_values = true
-        )]
-        words: Vec<String>,
-    },
-    /// What a server runs before a restart, to learn whether this binary could take its place.
-    #[command(hide = true)]
-    CheckRestart {
-        /// Where the server listens, with its `--listen` first.
-        held: Vec<SocketAddr>,
-    },
-    /// What a server runs as the host of its own machine.
-    #[command(hide = true)]
-    LocalHost {
-        id: String,
-        data: PathBuf,
-        workspace: PathBuf,
-        program: PathBuf,
-        arguments: Vec<OsString>,
-    },
-}
-
 /// How the server makes itself reachable.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Expose {
@@ -196,6 +155,13 @@ pub enum Expose {
     Cloudflare,
     Acme,
     None,
+}
+
+/// Under whose account shells run on the server's own machine.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum RunAs {
+    Server,
+    Person,
 }
 
 /// What stopping the server does to the shells on its own machine.
@@ -273,6 +239,7 @@ impl Arguments {
             data_dir: self.data_dir()?,
             workspace_root,
             shell,
+            tenancy: None,
         })
     }
 
@@ -298,50 +265,16 @@ impl Arguments {
         })
     }
 
+    /// With its links not followed.
+    pub(crate) fn given_workspace(&self) -> Option<&std::path::Path> {
+        self.workspace_root.as_deref()
+    }
+
     pub(crate) fn workspace_root(&self) -> Result<PathBuf> {
-        let problem = || {
-            format!(
-                "cannot use {} as --workspace-root",
-                self.workspace_root.display()
-            )
-        };
-        let folder = self.workspace_root.canonicalize().with_context(problem)?;
+        let given = self.workspace_root.as_deref().unwrap_or(".".as_ref());
+        let problem = || format!("cannot use {} as --workspace-root", given.display());
+        let folder = given.canonicalize().with_context(problem)?;
         ensure!(folder.is_dir(), "{}: it is not a folder", problem());
         Ok(folder)
     }
-}
-
-fn trimmed<T: FromStr>(text: &str) -> Result<T, T::Err> {
-    text.trim().parse()
-}
-
-fn choice<T: ValueEnum>(text: &str) -> Result<T, String> {
-    T::from_str(text.trim(), true).map_err(|_| {
-        let values = T::value_variants().iter().filter_map(T::to_possible_value);
-        let names: Vec<_> = values.map(|value| value.get_name().to_owned()).collect();
-        format!("use {}", names.join(" or "))
-    })
-}
-
-fn address(text: &str) -> Result<SocketAddr> {
-    let addresses = text.trim().to_socket_addrs().ok();
-    let address = addresses.and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
-    address.context("use HOST:PORT, such as 127.0.0.1:18790")
-}
-
-fn web_url(text: &str) -> Result<Url> {
-    let url = Url::parse(text)
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.context("use a URL that starts with http:// or https://")
-}
-
-fn origin(text: &str) -> Result<Url> {
-    let url = web_url(text)?;
-    let is_bare = url.as_str().trim_end_matches('/') == url.origin().ascii_serialization();
-    ensure!(
-        is_bare,
-        "give only the scheme, host and port; serving under a path is not supported"
-    );
-    Ok(url)
 }

@@ -1,16 +1,19 @@
 //! Settings: flags, environment variables and secrets. `docs/configuration.md` lists them.
 
 mod arguments;
+mod command;
 mod flags;
 mod origins;
 pub mod paths;
 mod shell;
+mod values;
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use arguments::{Arguments, AuthMode, Command, Expose, LogFormat, OnStop};
+pub use arguments::{Arguments, AuthMode, Expose, LogFormat, OnStop, RunAs};
+pub use command::Command;
 pub use flags::Flags;
 pub use origins::{Origins, is_loopback, loopback_origin};
 pub use shell::{ShellProfile, find_shell};

@@ -87,6 +87,11 @@ impl Origins {
         loopback_origin(self.listening).unwrap_or_else(|| self.public())
     }
 
+    /// That of [`Self::local`], if it leads straight here.
+    pub fn local_port(&self) -> Option<u16> {
+        loopback_origin(self.listening).map(|_| self.listening.port())
+    }
+
     pub fn is_https(&self) -> bool {
         self.public.read().scheme() == "https"
     }

@@ -27,3 +27,13 @@ pub fn words(flag: &str, line: &str) -> Result<Vec<String>> {
     };
     words.into_iter().map(expand).collect()
 }
+
+/// This binary as it was run, so that a symbolic link is followed afresh.
+pub fn own_binary() -> std::io::Result<PathBuf> {
+    let real = std::env::current_exe()?;
+    let as_run = std::env::args_os()
+        .next()
+        .and_then(|name| which::which(name).ok());
+    let as_run = as_run.filter(|path| path.canonicalize().is_ok_and(|target| target == real));
+    std::path::absolute(as_run.unwrap_or(real))
+}

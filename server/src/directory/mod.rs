@@ -89,6 +89,19 @@ impl Directory {
             .unwrap_or_default()
     }
 
+    pub fn variables(&self, id: &UserId) -> Vec<(String, String)> {
+        self.person(id).map(Person::variables).unwrap_or_default()
+    }
+
+    /// Of those who are active, the one who came to the workspace first.
+    pub fn longest_standing<'a>(
+        &self,
+        ids: impl Iterator<Item = &'a UserId>,
+    ) -> Option<&'a UserId> {
+        ids.filter(|id| self.active(id).is_some())
+            .min_by_key(|id| self.people.get_index_of(*id))
+    }
+
     pub fn appearance(&self, id: &UserId) -> protocol::Appearance {
         self.person(id)
             .map(|person| person.appearance.clone())

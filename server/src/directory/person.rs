@@ -1,7 +1,7 @@
 //! One person, with all that lets them in.
 
 use indexmap::IndexMap;
-use protocol::{Appearance, User, UserId};
+use protocol::{Appearance, GitIdentity, User, UserId};
 use rusqlite::Connection;
 
 use crate::names::Likeness;
@@ -14,6 +14,7 @@ pub struct Person {
     pub user: User,
     pub is_proxy_admin: bool,
     pub appearance: Appearance,
+    pub git: GitIdentity,
     pub likeness: Likeness,
     pub devices: Vec<DeviceRow>,
     pub tokens: Vec<TokenRow>,
@@ -24,6 +25,20 @@ pub struct Person {
 }
 
 impl Person {
+    /// What tells their shells and agents whose they are.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        let GitIdentity { name, email } = &self.git;
+        let all = [
+            ("NEURAL_TERMINAL_USER", Some(&self.user.name)),
+            ("GIT_AUTHOR_NAME", name.as_ref()),
+            ("GIT_COMMITTER_NAME", name.as_ref()),
+            ("GIT_AUTHOR_EMAIL", email.as_ref()),
+            ("GIT_COMMITTER_EMAIL", email.as_ref()),
+        ];
+        all.into_iter()
+            .filter_map(|(variable, value)| Some((variable.into(), value?.clone())))
+            .collect()
+    }
     /// One person, or with `None` everyone, oldest first.
     pub(super) fn load(db: &Connection, whom: Option<&UserId>) -> rusqlite::Result<Vec<Self>> {
         let mut people = IndexMap::new();
@@ -33,6 +48,7 @@ impl Person {
                 user: row.user,
                 is_proxy_admin: row.is_proxy_admin,
                 appearance: row.appearance,
+                git: row.git,
                 devices: Vec::new(),
                 tokens: Vec::new(),
                 links: Vec::new(),

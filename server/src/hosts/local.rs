@@ -1,14 +1,17 @@
-//! The hosts on the server's own machine: one that takes new terminals, and any that drain.
+//! The hosts on the server's own machine: one for each account that takes new terminals, and any
+//! that drain.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use futures::FutureExt;
 use futures::future::join_all;
 use host::link::{Distance, Terms};
 use host::local::Folder;
 use host::{Host, Settings};
-use tokio::io::AsyncReadExt;
+
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
@@ -16,8 +19,13 @@ use tokio_util::task::TaskTracker;
 
 use super::Hosts;
 use super::keeper::Keeper;
-use super::program::Program;
+use super::leases::Leases;
+use super::program::{Program, last_words};
+use super::quarters::Quarters;
+use super::tenants::Tenants;
+use crate::accounts::Tenant;
 use crate::config::OnStop;
+use crate::directory::Roster;
 use crate::secret;
 
 /// The server starts without a host that has not answered by then, and goes on trying.
@@ -25,7 +33,8 @@ const START_TIME: Duration = Duration::from_secs(10);
 /// For shells that ignore a hang-up to be killed, and for the host to leave.
 const STOP_TIME: Duration = Duration::from_secs(10);
 const BETWEEN_STARTS: Duration = Duration::from_secs(1);
-const LAST_WORDS_BYTES: u64 = 4096;
+/// Shorter, since a member can stop their own host and must not hold up everyone's restart.
+const TENANTS_START_TIME: Duration = Duration::from_secs(2);
 
 /// Where the server's own shells run.
 #[derive(Clone, Copy)]
@@ -36,66 +45,137 @@ pub enum Hosting {
     Within,
 }
 
+/// How hosts are run here, and those that an earlier server left.
+pub struct Premises {
+    settings: Settings,
+    /// Present if each person has an account.
+    leases: Option<Arc<Leases>>,
+    left: Vec<Quarters>,
+}
+
+impl Premises {
+    pub async fn survey(settings: Settings, leases: Option<Leases>) -> Result<Self> {
+        let leases = leases.map(Arc::new);
+        let mut left: Vec<_> = Folder::all(&settings.data_dir)?
+            .into_iter()
+            .map(Quarters::Own)
+            .collect();
+        if let Some(leases) = &leases {
+            left.extend(leases.all().await?.into_iter().map(Quarters::Leased));
+        }
+        Ok(Self {
+            settings,
+            leases,
+            left,
+        })
+    }
+
+    pub fn host_ids(&self) -> Vec<protocol::HostId> {
+        self.left
+            .iter()
+            .map(|quarters| quarters.id().clone())
+            .collect()
+    }
+}
+
 pub struct LocalHosts {
     stopping: watch::Sender<Option<OnStop>>,
     keepers: TaskTracker,
 }
 
 impl LocalHosts {
-    /// Returns once the terminals of the `folders`' hosts are back, and new ones can be made.
+    /// Returns once the terminals of the hosts that were left are back, and new ones can be made.
     pub async fn start(
         hosts: Arc<Hosts>,
         hosting: Hosting,
-        settings: Settings,
+        premises: Premises,
         grace_seconds: u32,
-        mut folders: Vec<Folder>,
+        roster: Roster,
     ) -> Result<Self> {
         host::reap_children();
+        let Premises {
+            settings,
+            leases,
+            mut left,
+        } = premises;
         let own = Self {
             stopping: watch::Sender::new(None),
             keepers: TaskTracker::new(),
         };
-        let mut settling = Vec::new();
-        let mut new_keeper = |is_draining| {
-            let settled = CancellationToken::new();
-            settling.push(settled.clone().cancelled_owned());
-            let terms = Terms {
+        let model = Keeper {
+            hosts,
+            tenant: Tenant::Server,
+            terms: Terms {
                 grace_seconds,
-                is_draining,
-            };
-            Keeper {
-                hosts: hosts.clone(),
-                terms,
-                stopping: own.stopping.subscribe(),
-                settled,
-            }
+                is_draining: false,
+            },
+            stopping: own.stopping.subscribe(),
+            settled: CancellationToken::new(),
         };
-        let current = match hosting {
-            Hosting::Apart => {
-                let program =
-                    Program::new(settings).context("cannot read the server's own binary")?;
+        let mut settling = Vec::new();
+        let mut new_keeper = |tenant| {
+            let keeper = model.for_tenant(tenant);
+            settling.push(keeper.settled.clone().cancelled_owned());
+            keeper
+        };
+        let patience = if leases.is_some() {
+            TENANTS_START_TIME
+        } else {
+            START_TIME
+        };
+        let program = |settings, is_for_tenants| {
+            Program::new(settings, is_for_tenants).context("cannot read the server's own binary")
+        };
+        let current = match (hosting, leases) {
+            (Hosting::Apart, None) => {
+                let program = program(settings, false)?;
                 // With shells to serve, a host that cannot start is no reason not to.
-                let is_needed = folders.is_empty();
-                let same = folders.iter().position(|folder| program.is_same_as(folder));
-                let same = same.map(|index| folders.remove(index));
+                let is_needed = left.is_empty();
+                let same = left
+                    .extract_if(.., |quarters| program.is_same_as(quarters.id()))
+                    .next();
                 own.keepers.spawn(keep_one_running(
-                    new_keeper(false),
+                    new_keeper(Tenant::Server),
                     program,
                     same,
                     is_needed,
                 ))
             }
-            Hosting::Within => own.keepers.spawn(keep_within(new_keeper(false), settings)),
+            (Hosting::Apart, Some(leases)) => {
+                let tenants = Arc::new(Tenants {
+                    leases,
+                    program: program(settings, true)?,
+                    roster,
+                });
+                let mut kept = HashSet::from([Tenant::Server]);
+                let is_current = |quarters: &mut Quarters| {
+                    tenants.program.is_same_as(quarters.id()) && kept.insert(quarters.tenant())
+                };
+                for same in left.extract_if(.., is_current) {
+                    own.keepers
+                        .spawn(tenants.clone().keep(new_keeper(same.tenant()), Some(same)));
+                }
+                let newcomers = tenants.keep_newcomers(
+                    model.for_tenant(Tenant::Server),
+                    kept,
+                    own.keepers.clone(),
+                );
+                own.keepers.spawn(newcomers.map(Ok))
+            }
+            (Hosting::Within, _) => own
+                .keepers
+                .spawn(keep_within(new_keeper(Tenant::Server), settings)),
         };
-        for folder in folders {
-            let keeper = new_keeper(true);
+        for quarters in left {
+            let mut keeper = new_keeper(quarters.tenant());
+            keeper.terms.is_draining = true;
             own.keepers.spawn(async move {
-                keeper.keep(&folder).await;
+                keeper.keep(&quarters).await;
                 keeper.settled.cancel();
             });
         }
         tokio::select! {
-            _ = timeout(START_TIME, join_all(settling)) => Ok(own),
+            _ = timeout(patience, join_all(settling)) => Ok(own),
             Ok(Err(error)) = current => Err(error),
         }
     }
@@ -114,11 +194,11 @@ impl LocalHosts {
 async fn keep_one_running(
     keeper: Keeper,
     program: Program,
-    same: Option<Folder>,
+    same: Option<Quarters>,
     is_needed: bool,
 ) -> Result<()> {
-    if let Some(folder) = same {
-        keeper.keep(&folder).await;
+    if let Some(quarters) = same {
+        keeper.keep(&quarters).await;
     }
     let mut next_start = Instant::now();
     while !keeper.is_stopping() {
@@ -138,18 +218,10 @@ async fn start_and_keep(keeper: &Keeper, program: &Program) -> Result<()> {
     let folder = program.new_folder();
     let stderr = program.start(&folder).inspect_err(|_| folder.remove());
     let stderr = stderr.context("cannot start the host process in --data-dir")?;
-    if keeper.keep(&folder).await {
+    if keeper.keep(&Quarters::Own(folder)).await {
         return Ok(());
     }
-    let mut last_words = String::new();
-    let _ = stderr
-        .take(LAST_WORDS_BYTES)
-        .read_to_string(&mut last_words)
-        .await;
-    Err(anyhow!(
-        "the host process ended at once: {}",
-        last_words.trim()
-    ))
+    Err(anyhow!(last_words(stderr).await))
 }
 
 async fn keep_within(keeper: Keeper, settings: Settings) -> Result<()> {

@@ -1,8 +1,12 @@
 //! Following hosts, so that the list of terminals is true to them.
 
 mod keeper;
+mod leases;
 mod local;
 mod program;
+mod quarters;
+mod tenants;
+pub mod usher;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,13 +15,13 @@ use futures::future::join_all;
 use host::client::{Client, Newsfeed};
 use host::link::{Greeting, News, Terms};
 use parking_lot::Mutex;
-use protocol::MachineId;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use crate::machines::{Linked, Machine};
+use crate::machines::{Linked, Machine, Site};
 use crate::terminals::Terminals;
-pub use local::{Hosting, LocalHosts};
+pub use leases::Leases;
+pub use local::{Hosting, LocalHosts, Premises};
 
 /// A host that is slower than this does not hold a restart up.
 const FAREWELL_TIME: Duration = Duration::from_millis(100);
@@ -50,7 +54,11 @@ impl Hosts {
     }
 
     /// Returns when the link has closed. An error is a refusal, for the machine's owner to read.
-    pub async fn follow_machine(&self, machine: &Machine, client: Client) -> Result<(), String> {
+    pub async fn follow_machine(
+        &self,
+        machine: &Arc<Machine>,
+        client: Client,
+    ) -> Result<(), String> {
         if let Ok((greeting, feed)) = client.follow(Terms::default()).await {
             match machine.door.get() {
                 Some(earlier) if earlier.host_id != greeting.host_id => return Err(TWIN.into()),
@@ -63,7 +71,7 @@ impl Hosts {
                 .map_err(|_| TWIN)?;
             tracing::info!(machine = machine.id.as_str(), "machine online");
             self.follow(
-                Some(machine),
+                &Site::Remote(machine.clone()),
                 true,
                 &client,
                 greeting,
@@ -82,7 +90,7 @@ impl Hosts {
     /// place, and those that were lost have been revived on it.
     async fn follow(
         &self,
-        machine: Option<&Machine>,
+        site: &Site,
         takes_terminals: bool,
         client: &Client,
         greeting: Greeting,
@@ -90,17 +98,17 @@ impl Hosts {
         settled: &CancellationToken,
     ) {
         let terminals = &self.terminals;
-        let machine_id = machine.map(|machine| &machine.id);
+
         let linked = Linked {
             host_id: greeting.host_id,
             client: client.clone(),
         };
-        terminals.meet_host(machine_id, &linked, greeting.terminals);
+        terminals.meet_host(site, &linked, greeting.terminals);
         self.clients.lock().push(client.clone());
         let settle = async {
             if takes_terminals {
-                terminals.machines.set_host(machine, Some(linked.clone()));
-                self.revive(machine_id, &linked, settled).await;
+                terminals.machines.set_host(site, Some(linked.clone()));
+                self.revive(site, &linked, settled).await;
             }
             settled.cancel();
         };
@@ -108,7 +116,7 @@ impl Hosts {
             while let Some(news) = feed.next().await {
                 match news {
                     News::Changed(changed) => terminals.hear_from(client, changed),
-                    News::Logged(line) if machine.is_none() => {
+                    News::Logged(line) if site.machine().is_none() => {
                         tracing::warn!(line, "from the host")
                     }
                     News::Logged(_) => {}
@@ -119,19 +127,14 @@ impl Hosts {
         tokio::join!(settle, listen);
         self.clients.lock().retain(|other| other != client);
         if takes_terminals {
-            terminals.machines.set_host(machine, None);
+            terminals.machines.set_host(site, None);
         }
         terminals.miss_host(&linked);
     }
 
     /// Tries until no terminal is lost, or the link closes. It cancels `tried` after the first try.
-    async fn revive(
-        &self,
-        machine_id: Option<&MachineId>,
-        linked: &Linked,
-        tried: &CancellationToken,
-    ) {
-        while !self.terminals.revive(machine_id, linked).await {
+    async fn revive(&self, site: &Site, linked: &Linked, tried: &CancellationToken) {
+        while !self.terminals.revive(site, linked).await {
             tried.cancel();
             if timeout(BETWEEN_REVIVALS, linked.client.closed())
                 .await

@@ -1,7 +1,6 @@
 //! A machine that terminals can be started on, and whether its host is there.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use host::client::Client;
 use protocol::{ApiError, ErrorCode, HostId, MachineId, MachineInfo, UserId};
@@ -10,9 +9,6 @@ use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use crate::store::machines::MachineRow;
-
-/// The server starts another at once when its own host dies.
-const LOCAL_PATIENCE: Duration = Duration::from_secs(5);
 
 /// One that works, and room for those that it replaces to be noticed dead.
 const MOST_SOCKETS: usize = 4;
@@ -38,13 +34,6 @@ impl Door {
             .borrow()
             .clone()
             .filter(|linked| !linked.client.is_closed())
-    }
-
-    /// For the server's own machine, whose host is never away for long.
-    pub async fn wait(&self) -> Result<Linked, ApiError> {
-        self.get_by(Instant::now() + LOCAL_PATIENCE)
-            .await
-            .ok_or_else(local_host_away)
     }
 
     pub(super) async fn get_by(&self, deadline: Instant) -> Option<Linked> {

@@ -1,7 +1,9 @@
 //! The machines that terminals run on: the server's own, and those that people add.
 
+mod doors;
 mod joining;
 mod machine;
+mod site;
 
 use std::sync::Arc;
 
@@ -11,14 +13,16 @@ use indexmap::IndexMap;
 use parking_lot::Mutex;
 use protocol::{ApiError, MachineId, MachineInvitation, MachineList, UserId};
 
-use crate::access;
+use crate::access::{self, Ownership};
 use crate::config::Origins;
 use crate::directory::Roster;
 use crate::news::{News, Topic};
 use crate::rate_limit::RateLimit;
 use crate::requests::Repeats;
 use crate::store::{Store, machines};
+pub use doors::Doors;
 pub use machine::{Door, Linked, Machine, local_host_away};
+pub use site::Site;
 
 const TIME_TO_REDIAL: std::time::Duration = std::time::Duration::from_secs(3);
 
@@ -27,7 +31,7 @@ type Listed = Arc<Mutex<IndexMap<MachineId, Arc<Machine>>>>;
 
 pub struct Machines {
     /// The server's own.
-    pub local: Door,
+    pub local: Doors,
     listed: Listed,
     /// Where a host dials.
     origins: Origins,
@@ -42,6 +46,7 @@ pub struct Machines {
 
 impl Machines {
     pub async fn load(
+        local: Doors,
         origins: Origins,
         roster: Roster,
         store: Store,
@@ -52,7 +57,7 @@ impl Machines {
             .into_iter()
             .map(|row| (row.id.clone(), Arc::new(row.into())));
         Ok(Self {
-            local: Door::default(),
+            local,
             listed: Arc::new(Mutex::new(listed.collect())),
             origins,
             hosts_due: tokio::time::Instant::now() + TIME_TO_REDIAL,
@@ -75,22 +80,28 @@ impl Machines {
         own.ok_or_else(|| access::not_found("machine"))
     }
 
-    /// The host that takes new terminals on a machine, or without one on the server's own.
-    pub async fn host_on(&self, machine: Option<&Machine>) -> Result<Linked, ApiError> {
-        match machine {
-            Some(machine) => machine
+    /// For a terminal on a machine, or without one on the server's own.
+    pub fn site(&self, machine: Option<Arc<Machine>>, terminal: &Ownership) -> Site {
+        machine.map_or_else(|| Site::Local(self.local.tenant_of(terminal)), Site::Remote)
+    }
+
+    /// The host that takes new terminals there.
+    pub async fn host_at(&self, site: &Site) -> Result<Linked, ApiError> {
+        match site {
+            Site::Remote(machine) => machine
                 .door
                 .get_by(self.hosts_due)
                 .await
                 .ok_or_else(|| machine.offline()),
-            None => self.local.wait().await,
+            Site::Local(tenant) => self.local.wait(tenant).await,
         }
     }
 
     /// Makes a host the one that takes new terminals there, or with `None` says that it has gone.
-    pub fn set_host(&self, machine: Option<&Machine>, linked: Option<Linked>) {
-        let Some(machine) = machine else {
-            return self.local.set(linked);
+    pub fn set_host(&self, site: &Site, linked: Option<Linked>) {
+        let machine = match site {
+            Site::Local(tenant) => return self.local.of(tenant).door.set(linked),
+            Site::Remote(machine) => machine,
         };
         machine.door.set(linked);
         self.news.tell(&machine.owner_id, Topic::Machines);

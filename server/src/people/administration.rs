@@ -3,7 +3,8 @@
 use api::Caller;
 use api::people::PeopleService;
 use protocol::{
-    ApiError, Appearance, AppearanceChange, DeviceId, ErrorCode, Role, SignInLink, UserId,
+    ApiError, Appearance, AppearanceChange, DeviceId, ErrorCode, GitIdentity, Role, SignInLink,
+    UserId,
 };
 use rusqlite::Connection;
 
@@ -189,6 +190,26 @@ impl PeopleService for People {
                 users::set_appearance(db, &user_id, &appearance)?;
                 Ok(appearance)
             })
+            .await
+    }
+
+    fn git_identity(&self, caller: &Caller) -> GitIdentity {
+        let directory = self.roster.directory();
+        directory
+            .person(&caller.user_id)
+            .map(|person| person.git.clone())
+            .unwrap_or_default()
+    }
+
+    async fn set_git_identity(
+        &self,
+        caller: &Caller,
+        git: GitIdentity,
+    ) -> Result<GitIdentity, ApiError> {
+        let git = crate::text::git_identity(git)?;
+        let user_id = caller.user_id.clone();
+        self.roster
+            .change(move |db, _| Ok(users::set_git_identity(db, &user_id, &git).map(|()| git)?))
             .await
     }
 

@@ -1,6 +1,7 @@
 //! `neural-terminal restart`.
 
 use std::io::IsTerminal;
+use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -10,6 +11,7 @@ use tokio::time::timeout;
 
 use super::{Answer, Request, address};
 use crate::config::Arguments;
+use crate::store::data_dir;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -50,6 +52,12 @@ pub fn request(arguments: &Arguments) -> Result<()> {
                 data_dir.display()
             )
         })?;
+        // Anyone can take the address while the server is away.
+        let owner = data_dir.join(data_dir::LOCK).metadata()?.uid();
+        ensure!(
+            private::is_own_peer(&server) || private::is_peer(&server, owner),
+            "another account's program answers in the server's place"
+        );
         let is_root = rustix::process::geteuid().is_root();
         ensure!(
             is_root || private::is_own_peer(&server),

@@ -20,7 +20,7 @@ use tokio::net::{UnixListener, UnixStream};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::time::{sleep, timeout};
 
-use crate::config::{Arguments, Flags};
+use crate::config::{Arguments, Flags, paths};
 use crate::reach::{Announcement, Ports, Reach, RunningTunnel};
 use crate::server::Server;
 use crate::store::data_dir;
@@ -80,7 +80,7 @@ pub struct Restarts {
 impl Restarts {
     pub fn new(arguments: &Arguments, bound: SocketAddr, inherited: Inheritance) -> Result<Self> {
         Ok(Self {
-            binary: own_path().context("cannot find the server's own binary")?,
+            binary: paths::own_binary().context("cannot find the server's own binary")?,
             flags: arguments.flags.clone(),
             data_dir: arguments.data_dir()?,
             listen: [arguments.listen, bound],
@@ -231,13 +231,4 @@ async fn next_requester(control: Option<&UnixListener>) -> UnixStream {
             Err(_) => sleep(Duration::from_secs(1)).await,
         }
     }
-}
-
-fn own_path() -> std::io::Result<PathBuf> {
-    let real = std::env::current_exe()?;
-    let as_run = std::env::args_os()
-        .next()
-        .and_then(|name| which::which(name).ok());
-    let as_run = as_run.filter(|path| path.canonicalize().is_ok_and(|target| target == real));
-    std::path::absolute(as_run.unwrap_or(real))
 }

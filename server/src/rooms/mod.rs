@@ -1,6 +1,7 @@
 //! What a Team Terminal adds to a terminal: presence, typing, reactions and voice.
 
 mod gifs;
+mod guest;
 mod relay;
 mod room;
 mod visit;
@@ -16,8 +17,9 @@ use protocol::{ApiError, ErrorCode, GifPage, Scope, ServerMessage, TerminalId, U
 
 use crate::access::Right;
 use crate::directory::Roster;
-use crate::terminals::{Entry, Terminals};
+use crate::terminals::{Entry, Terminals, Visitors};
 pub use gifs::Gifs;
+pub use guest::GuestVisit;
 pub use relay::RelayIssuer;
 use room::Room;
 pub use visit::Visit;
@@ -56,28 +58,41 @@ impl Rooms {
         self.gifs.is_configured()
     }
 
-    /// `None` for a personal terminal, which has no room.
-    pub fn visit(
+    /// Makes `visit` hold one for as long as the terminal has a room. A personal terminal has one
+    /// only while it has a guest's link, so that its owner sees who is watching.
+    pub fn keep_visit(
         self: &Arc<Self>,
+        visit: &mut Option<Arc<Visit>>,
         entry: &Arc<Entry>,
         user_id: &UserId,
         outbox: Arc<dyn Outbox>,
-    ) -> Option<Visit> {
-        if entry.ownership.scope != Scope::Team {
-            return None;
+    ) {
+        let has_room =
+            entry.ownership().scope == Scope::Team || !entry.visitors(Visitors::guests).is_empty();
+        if has_room != visit.is_some() {
+            *visit = has_room.then(|| {
+                Visit::new(
+                    self.clone(),
+                    self.room(entry),
+                    entry.clone(),
+                    user_id.clone(),
+                    outbox,
+                )
+                .into()
+            });
         }
+    }
+
+    pub fn show_guest(&self, entry: &Entry) -> GuestVisit {
+        GuestVisit::new(self.room(entry))
+    }
+
+    fn room(&self, entry: &Entry) -> Arc<Mutex<Room>> {
         let mut rooms = self.rooms.lock();
         if !rooms.contains_key(&entry.id) {
             rooms.retain(|id, _| self.terminals.get(id).is_some());
         }
-        let room = rooms.entry(entry.id.clone()).or_default().clone();
-        Some(Visit::new(
-            self.clone(),
-            room,
-            entry.clone(),
-            user_id.clone(),
-            outbox,
-        ))
+        rooms.entry(entry.id.clone()).or_default().clone()
     }
 }
 
@@ -92,8 +107,8 @@ impl RoomService for Rooms {
     ) -> Result<GifPage, ApiError> {
         if self
             .terminals
-            .find(caller, id, Right::Join)?
-            .ownership
+            .find(caller, id, Right::Watch)?
+            .ownership()
             .scope
             != Scope::Team
         {

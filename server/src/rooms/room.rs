@@ -93,6 +93,7 @@ impl Room {
     pub fn user_ids(&self) -> Vec<UserId> {
         self.participants()
             .into_iter()
+            .filter(|person| !person.guest)
             .map(|person| person.user_id)
             .collect()
     }

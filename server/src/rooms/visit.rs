@@ -50,6 +50,7 @@ impl Visit {
             user_id: self.user_id.clone(),
             name: self.name(),
             watch_only,
+            guest: false,
         };
         let mut room = self.room.lock();
         room.enter(Member {

@@ -11,6 +11,7 @@ pub struct ChannelRow {
     pub name: String,
     pub audience: Audience,
     pub creator_id: Option<UserId>,
+    pub is_archived: bool,
     /// Empty unless it is restricted.
     pub member_ids: HashSet<UserId>,
 }
@@ -26,7 +27,7 @@ impl ChannelRow {
 pub fn of(db: &Connection, which: Option<&ChannelId>) -> Result<Vec<ChannelRow>> {
     let mut members = db.prepare("SELECT user_id FROM channel_members WHERE channel_id = ?")?;
     db.prepare(
-        "SELECT id, name, is_restricted, creator_id FROM channels
+        "SELECT id, name, is_restricted, creator_id, is_archived FROM channels
          WHERE ?1 IS NULL OR id = ?1 ORDER BY rowid",
     )?
     .query_map([which], |row| {
@@ -44,6 +45,7 @@ pub fn of(db: &Connection, which: Option<&ChannelId>) -> Result<Vec<ChannelRow>>
             name: row.get(1)?,
             audience,
             creator_id: row.get(3)?,
+            is_archived: row.get(4)?,
             member_ids,
         })
     })?
@@ -53,7 +55,7 @@ pub fn of(db: &Connection, which: Option<&ChannelId>) -> Result<Vec<ChannelRow>>
 pub fn add(db: &Connection, channel: &ChannelRow) -> Result<()> {
     let is_restricted = channel.audience == Audience::Restricted;
     db.execute(
-        "INSERT INTO channels VALUES (?, ?, ?, ?)",
+        "INSERT INTO channels VALUES (?, ?, ?, ?, 0)",
         params![channel.id, channel.name, is_restricted, channel.creator_id],
     )?;
     channel
@@ -66,6 +68,14 @@ pub fn rename(db: &Connection, id: &ChannelId, name: &str) -> Result<()> {
     db.execute(
         "UPDATE channels SET name = ? WHERE id = ?",
         params![name, id],
+    )
+    .map(drop)
+}
+
+pub fn set_archived(db: &Connection, id: &ChannelId, is_archived: bool) -> Result<()> {
+    db.execute(
+        "UPDATE channels SET is_archived = ? WHERE id = ?",
+        params![is_archived, id],
     )
     .map(drop)
 }

@@ -54,8 +54,7 @@ pub fn put(db: &Connection, chat: &ChatRow) -> Result<()> {
 
 pub fn remove(db: &Connection, id: &ChatId) -> Result<()> {
     db.execute("DELETE FROM chats WHERE id = ?", [id])?;
-    // The log still holds the pages as they were. If it is busy, a later checkpoint clears it.
-    let _ = db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
+    super::clear_log(db);
     Ok(())
 }
 

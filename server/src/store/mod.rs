@@ -5,6 +5,7 @@ pub mod channels;
 pub mod chats;
 pub mod data_dir;
 pub mod devices;
+pub mod guests;
 pub mod links;
 pub mod machines;
 pub mod messages;
@@ -39,6 +40,7 @@ const SCHEMA: &[&str] = &[
     include_str!("../../migrations/6-hosts.sql"),
     include_str!("../../migrations/7-attention.sql"),
     include_str!("../../migrations/8-appearance.sql"),
+    include_str!("../../migrations/9-sharing.sql"),
 ];
 
 /// Seconds since the Unix epoch.
@@ -48,6 +50,11 @@ pub fn now() -> Timestamp {
     SystemTime::now()
         .duration_since(UNIX_EPOCH)
         .map_or(0, |time| time.as_secs() as Timestamp)
+}
+
+/// After a deletion, the log still holds the pages as they were. If it is busy, a later checkpoint clears it.
+fn clear_log(db: &Connection) {
+    let _ = db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
 }
 
 /// Opens or creates the database, and brings its schema up to date.

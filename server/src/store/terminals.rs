@@ -1,6 +1,6 @@
 //! The listed terminals, as far as the next server needs to know them.
 
-use protocol::{BootId, ChannelId, HostId, MachineId, TerminalId, UserId};
+use protocol::{BootId, ChannelId, HostId, MachineId, Sharing, TerminalId, UserId};
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
 #[derive(Clone, PartialEq)]
@@ -9,6 +9,7 @@ pub struct TerminalRow {
     pub creator_id: UserId,
     pub is_team: bool,
     pub channel_id: Option<ChannelId>,
+    pub sharing: Option<Sharing>,
     pub lineage: String,
     pub request_key: Option<String>,
     pub keeps_history: bool,
@@ -26,7 +27,12 @@ pub struct TerminalRow {
 pub fn all(db: &Connection) -> Result<Vec<TerminalRow>> {
     db.prepare("SELECT * FROM terminals ORDER BY rowid")?
         .query_map([], |row| {
+            let terms = Option::zip(row.get("others_may_type")?, row.get("includes_scrollback")?);
             Ok(TerminalRow {
+                sharing: terms.map(|(may_type, includes_scrollback)| Sharing {
+                    may_type,
+                    includes_scrollback,
+                }),
                 id: row.get("id")?,
                 creator_id: row.get("creator_id")?,
                 is_team: row.get("is_team")?,
@@ -50,10 +56,10 @@ pub fn all(db: &Connection) -> Result<Vec<TerminalRow>> {
 /// One that is there already keeps its place in the order.
 pub fn put(db: &Connection, row: &TerminalRow) -> Result<()> {
     db.execute(
-        "INSERT INTO terminals VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
+        "INSERT INTO terminals VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)
          ON CONFLICT (id) DO UPDATE
          SET host_id = ?9, title = ?10, folder = ?11, is_paused = ?12, exit_code = ?13, revivals = ?14,
-             is_revived = ?15",
+             is_revived = ?15, is_team = ?3, channel_id = ?4, others_may_type = ?16, includes_scrollback = ?17",
         params![
             row.id,
             row.creator_id,
@@ -68,7 +74,10 @@ pub fn put(db: &Connection, row: &TerminalRow) -> Result<()> {
             row.folder,
             row.is_paused,
             row.exit_code,
-            row.revivals, row.is_revived,
+            row.revivals,
+            row.is_revived,
+            row.sharing.map(|sharing| sharing.may_type),
+            row.sharing.map(|sharing| sharing.includes_scrollback),
         ],
     )
     .map(drop)

@@ -1,6 +1,6 @@
 //! The `users` table.
 
-use protocol::{Appearance, Role, User, UserId};
+use protocol::{Appearance, GitIdentity, Role, User, UserId};
 use rusqlite::{Connection, Result, params};
 
 use super::Timestamp;
@@ -10,12 +10,13 @@ pub struct UserRow {
     pub user: User,
     pub is_proxy_admin: bool,
     pub appearance: Appearance,
+    pub git: GitIdentity,
 }
 
 /// One person, or with `None` everyone, oldest first.
 pub fn of(db: &Connection, whom: Option<&UserId>) -> Result<Vec<UserRow>> {
     db.prepare(
-        "SELECT id, name, is_admin OR is_proxy_admin, is_disabled, is_proxy_admin, is_invited, appearance
+        "SELECT id, name, is_admin OR is_proxy_admin, is_disabled, is_proxy_admin, is_invited, appearance, git_name, git_email
          FROM users WHERE ?1 IS NULL OR id = ?1 ORDER BY rowid",
     )?
     .query_map([whom], |row| {
@@ -36,6 +37,7 @@ pub fn of(db: &Connection, whom: Option<&UserId>) -> Result<Vec<UserRow>> {
             appearance: appearance.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default(),
             user,
             is_proxy_admin: row.get(4)?,
+git: GitIdentity { name: row.get(7)?, email: row.get(8)? },
         })
     })?
     .collect()
@@ -46,6 +48,14 @@ pub fn set_appearance(db: &Connection, id: &UserId, appearance: &Appearance) -> 
     db.execute(
         "UPDATE users SET appearance = ? WHERE id = ?",
         params![json, id],
+    )
+    .map(drop)
+}
+
+pub fn set_git_identity(db: &Connection, id: &UserId, git: &GitIdentity) -> Result<()> {
+    db.execute(
+        "UPDATE users SET git_name = ?, git_email = ? WHERE id = ?",
+        params![git.name, git.email, id],
     )
     .map(drop)
 }

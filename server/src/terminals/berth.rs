@@ -1,13 +1,11 @@
 //! Where a terminal's shell is, and whether its host can be reached.
 
-use std::sync::Arc;
-
 use host::Summary;
 use host::client::{Client, Mirror, Terminal};
 use parking_lot::Mutex;
 use protocol::{ApiError, HostId, MachineId, MachineInfo, TerminalId};
 
-use crate::machines::{Linked, Machine, local_host_away};
+use crate::machines::{Linked, Site, local_host_away};
 
 /// Each fresh shell counts its sequences from the next multiple of this, a terabyte, so that no
 /// viewer takes its output for the old shell's.
@@ -23,8 +21,7 @@ pub enum Place {
 }
 
 pub struct Berth {
-    /// `None` on the server's own.
-    pub machine: Option<Arc<Machine>>,
+    pub site: Site,
     pub mirror: Mirror,
     place: Mutex<Place>,
 }
@@ -35,9 +32,9 @@ pub fn origin(revivals: u32) -> u64 {
 }
 
 impl Berth {
-    pub fn new(machine: Option<Arc<Machine>>, place: Place, summary: Summary) -> Self {
+    pub fn new(site: Site, place: Place, summary: Summary) -> Self {
         Self {
-            machine,
+            site,
             mirror: Mirror::new(summary),
             place: place.into(),
         }
@@ -57,12 +54,16 @@ impl Berth {
         is_lost
     }
 
+    pub fn is_lost(&self) -> bool {
+        matches!(*self.place.lock(), Place::Lost)
+    }
+
     pub fn revivals(&self) -> u32 {
         (self.mirror.read().revision / LIFE) as u32
     }
 
     pub fn machine_id(&self) -> Option<&MachineId> {
-        self.machine.as_ref().map(|machine| &machine.id)
+        self.site.machine().map(|machine| &machine.id)
     }
 
     pub fn host_id(&self) -> Option<HostId> {
@@ -87,22 +88,21 @@ impl Berth {
 
     pub fn machine_info(&self) -> Option<MachineInfo> {
         let is_online = || self.client().is_some_and(|client| !client.is_closed());
-        self.machine
-            .as_ref()
-            .map(|machine| machine.info(is_online()))
+        self.site.machine().map(|machine| machine.info(is_online()))
     }
 
     pub fn reach(&self, id: &TerminalId) -> Result<Terminal, ApiError> {
         let client = self.client().filter(|client| !client.is_closed());
         let away = || {
-            self.machine
-                .as_deref()
-                .map_or_else(local_host_away, Machine::offline)
+            self.site
+                .machine()
+                .map_or_else(local_host_away, |machine| machine.offline())
         };
         Ok(Terminal {
             client: client.ok_or_else(away)?,
             id: id.clone(),
             mirror: self.mirror.clone(),
+            is_outsider: false,
         })
     }
 }

@@ -15,7 +15,7 @@ use super::records::lineage_from;
 use super::registry::Entries;
 use crate::access::{self, Ownership, Right};
 use crate::config::TerminalLimits;
-use crate::machines::{Linked, Machine};
+use crate::machines::{Linked, Machine, Site};
 use crate::{secret, text};
 
 /// A terminal to be made.
@@ -60,11 +60,20 @@ impl Plan {
             request_id: None,
         }
     }
+
+    pub fn ownership(&self, caller: &Caller) -> Ownership {
+        Ownership {
+            creator_id: caller.user_id.clone(),
+            scope: self.scope,
+            channel_id: self.channel_id.clone(),
+            sharing: None,
+        }
+    }
 }
 
 /// Names a terminal's history file. A person's own terminals share one.
-pub(super) fn history_of(id: &TerminalId, ownership: &Ownership) -> String {
-    match ownership.scope {
+pub fn history_of(id: &TerminalId, ownership: &Ownership) -> String {
+    match ownership.first_scope() {
         Scope::Personal => format!("user {}", ownership.creator_id),
         Scope::Team => format!("team {id}"),
     }
@@ -98,7 +107,7 @@ impl Terminals {
             Some(id) => Some(self.machines.find(&caller.user_id, &id)?),
             None => beside
                 .as_ref()
-                .and_then(|entry| entry.berth.machine.clone()),
+                .and_then(|entry| entry.berth.site.machine().cloned()),
         };
         let machine = machine.filter(|machine| machine.owner_id == caller.user_id);
         let machine_id = machine.as_ref().map(|machine| &machine.id);
@@ -144,13 +153,14 @@ impl Terminals {
     /// Lists a terminal that people can join, with its shell not yet started.
     pub async fn prepare(&self, caller: &Caller, plan: Plan) -> Result<Arc<Entry>, ApiError> {
         let title = plan.title.clone();
-        let linked = self.machines.host_on(plan.machine.as_deref()).await?;
-        let new = self.new_entry(caller, plan, &linked).await?;
+        let (site, linked) = self.host_for(caller, &plan).await?;
+        let new = self.new_entry(caller, plan, site, &linked).await?;
         let new_id = new.id.clone();
         let admitted = self.registry.admit(|listed| {
             let directory = self.herald.roster.directory();
-            let right_to =
-                |entry: &Entry| access::to_terminal(&directory, &caller.user_id, &entry.ownership);
+            let right_to = |entry: &Entry| {
+                access::to_terminal(&directory, &caller.user_id, &entry.ownership())
+            };
             access::require(right_to(&new), Right::Join, "channel")?;
             let visible = || listed.values().filter(|entry| right_to(entry).is_some());
             let is_made_already = |entry: &&Arc<Entry>| {
@@ -162,10 +172,10 @@ impl Terminals {
             if let Some(made) = visible().find(is_made_already) {
                 return Ok(made.clone());
             }
-            check_limits(self.limits, listed, &new.ownership)?;
+            check_limits(self.limits, listed, &new.ownership())?;
             let taken = visible().map(|entry| entry.title());
             new.set_title(
-                title.unwrap_or_else(|| protocol::titles::unused(new.ownership.scope, taken)),
+                title.unwrap_or_else(|| protocol::titles::unused(new.ownership().scope, taken)),
             );
             tracing::info!(
                 terminal = new.id.as_str(),
@@ -186,19 +196,34 @@ impl Terminals {
         Ok(entry)
     }
 
+    /// The right is checked first, since asking for a channel's host can make its account.
+    pub async fn host_for(&self, caller: &Caller, plan: &Plan) -> Result<(Site, Linked), ApiError> {
+        if let Some(id) = &plan.channel_id {
+            let directory = self.herald.roster.directory();
+            access::require_open(access::require_channel(
+                &directory,
+                &caller.user_id,
+                id,
+                Right::Join,
+            )?)?;
+        }
+        let site = self
+            .machines
+            .site(plan.machine.clone(), &plan.ownership(caller));
+        let linked = self.machines.host_at(&site).await?;
+        Ok((site, linked))
+    }
+
     /// Made on its host, with no title, and on no list.
     async fn new_entry(
         &self,
         caller: &Caller,
         plan: Plan,
+        site: Site,
         linked: &Linked,
     ) -> Result<Entry, ApiError> {
         let id = TerminalId::from(secret::random());
-        let ownership = Ownership {
-            creator_id: caller.user_id.clone(),
-            scope: plan.scope,
-            channel_id: plan.channel_id,
-        };
+        let ownership = plan.ownership(caller);
         let birth = Birth {
             lineage: plan.replaces.unwrap_or_else(|| lineage_from(&id)),
             request_key: plan
@@ -208,24 +233,36 @@ impl Terminals {
             is_inherited: false,
         };
         let blueprint = Blueprint {
-            inherits_history: self.inherits_history(&ownership, plan.machine.is_some()),
             size: plan.size,
             folder: plan.folder,
             command: plan.command,
-            history: birth.keeps_history.then(|| history_of(&id, &ownership)),
             is_paused: plan.is_credential || plan.is_paused,
-            origin: 0,
+            ..self.blueprint(&id, &ownership, &birth, &site)
         };
         let summary = linked.client.create(id.clone(), blueprint).await?;
-        let berth = Berth::new(plan.machine, Place::At(linked.clone()), summary);
+        let berth = Berth::new(site, Place::At(linked.clone()), summary);
         Ok(Entry::new(id, ownership, birth, berth, self.herald.clone()))
     }
 
-    /// Whether the account is its person's own, as it is on another machine.
-    pub(super) fn inherits_history(&self, ownership: &Ownership, is_remote: bool) -> bool {
+    /// The part that follows from whose it is.
+    pub(super) fn blueprint(
+        &self,
+        id: &TerminalId,
+        ownership: &Ownership,
+        birth: &Birth,
+        site: &Site,
+    ) -> Blueprint {
         let directory = self.herald.roster.directory();
-        ownership.scope == Scope::Personal
-            && (is_remote || directory.is_first_admin(&ownership.creator_id))
+        let is_personal = ownership.first_scope() == Scope::Personal;
+        let is_own_account =
+            !site.is_servers_own() || directory.is_first_admin(&ownership.creator_id);
+        Blueprint {
+            history: birth.keeps_history.then(|| history_of(id, ownership)),
+            inherits_history: is_personal && is_own_account,
+            ends_history: !is_personal,
+            variables: directory.variables(&ownership.creator_id),
+            ..Blueprint::default()
+        }
     }
 
     /// Does nothing for a terminal that has been started.
@@ -243,10 +280,10 @@ fn check_limits(limits: TerminalLimits, listed: &Entries, new: &Ownership) -> Re
         listed
             .values()
             .filter(|entry| entry.is_running())
-            .map(|entry| &entry.ownership)
+            .map(|entry| entry.ownership())
     };
     let own = running()
-        .filter(|other| other.scope == new.scope && other.creator_id == new.creator_id)
+        .filter(|other| other.first_scope() == new.scope && other.creator_id == new.creator_id)
         .count();
     let TerminalLimits {
         personal,

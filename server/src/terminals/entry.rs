@@ -7,10 +7,11 @@ use host::Summary;
 use host::client::Terminal;
 use parking_lot::Mutex;
 use protocol::{AgentMode, ApiError, Scope, Status, Subject, TerminalId, TerminalInfo, UserId};
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, watch};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::berth::Berth;
+use super::visitors::Visitors;
 use crate::access::{self, Ownership, Right};
 use crate::attention::Notices;
 use crate::directory::Roster;
@@ -21,7 +22,12 @@ const AT_WORK_LINGERS: Duration = Duration::from_secs(2);
 
 pub struct Entry {
     pub id: TerminalId,
-    pub ownership: Ownership,
+    ownership: Mutex<Arc<Ownership>>,
+    visitors: Mutex<Visitors>,
+    /// Signalled when either of those two changes.
+    audience: watch::Sender<()>,
+    /// Held while its ownership is being changed.
+    pub sharing_turn: tokio::sync::Mutex<()>,
     pub(super) birth: Birth,
     pub(super) berth: Berth,
     /// Set once its host has let go of it, or has been found away.
@@ -73,13 +79,16 @@ impl Entry {
         berth: Berth,
         herald: Herald,
     ) -> Self {
-        let machine = berth.machine.as_ref();
+        let machine = berth.site.machine();
         Self {
             removed: machine
                 .map(|machine| machine.removed.child_token())
                 .unwrap_or_default(),
             id,
-            ownership,
+            ownership: Mutex::new(ownership.into()),
+            visitors: Mutex::default(),
+            audience: watch::Sender::default(),
+            sharing_turn: Default::default(),
             birth,
             berth,
             released: OnceCell::new(),
@@ -89,15 +98,59 @@ impl Entry {
         }
     }
 
+    pub fn ownership(&self) -> Arc<Ownership> {
+        self.ownership.lock().clone()
+    }
+
+    pub fn set_ownership(&self, ownership: Ownership) {
+        let before = self.ownership();
+        if (before.scope, &before.channel_id) != (ownership.scope, &ownership.channel_id) {
+            // Or whoever saw it once would later be shown what it said in between.
+            self.notices().call_only(&ownership.creator_id, &self.id);
+        }
+        *self.ownership.lock() = ownership.into();
+        self.audience.send_replace(());
+        self.announce_to(&before);
+        self.announce();
+    }
+
+    pub fn visitors<T>(&self, look: impl FnOnce(&Visitors) -> T) -> T {
+        look(&self.visitors.lock())
+    }
+
+    pub fn change_visitors<T>(&self, change: impl FnOnce(&mut Visitors) -> T) -> T {
+        let value = change(&mut self.visitors.lock());
+        self.audience.send_replace(());
+        self.announce();
+        value
+    }
+
+    /// One that is refused wakes nobody.
+    pub fn suggest(&self, sender: &str, name: Option<String>, text: &str) -> Result<(), ApiError> {
+        self.visitors
+            .lock()
+            .suggest(sender, name, text, tokio::time::Instant::now())?;
+        self.announce();
+        Ok(())
+    }
+
+    pub fn audience_changes(&self) -> watch::Receiver<()> {
+        self.audience.subscribe()
+    }
+
     pub(super) fn announce(&self) {
+        self.announce_to(&self.ownership());
+    }
+
+    fn announce_to(&self, ownership: &Ownership) {
         let Herald { roster, news, .. } = &self.herald;
         let topic = Topic::Terminal(self.id.clone());
-        if self.ownership.scope == Scope::Personal {
-            return news.tell(&self.ownership.creator_id, topic);
+        if ownership.scope == Scope::Personal {
+            return news.tell(&ownership.creator_id, topic);
         }
         let directory = roster.directory();
         news.tell_each(
-            |id| access::to_terminal(&directory, id, &self.ownership).is_some(),
+            |id| access::to_terminal(&directory, id, ownership).is_some(),
             topic,
         );
     }
@@ -212,16 +265,40 @@ impl Entry {
         let mut summary = self.summary();
         summary.activity = std::mem::take(&mut summary.shared_activity);
         summary.asks_secret = false;
-        self.describe(summary, right)
+        // A stranger's words must not reach a prompt.
+        TerminalInfo {
+            suggestions: Vec::new(),
+            guests: Vec::new(),
+            ..self.describe(summary, right)
+        }
     }
 
-    fn describe(&self, summary: Summary, right: Right) -> TerminalInfo {
+    fn describe(&self, mut summary: Summary, right: Right) -> TerminalInfo {
+        let ownership = self.ownership();
+        if ownership.hides_past_from(right) {
+            // Either line may have scrolled away before the terminal was shared.
+            let activity = &mut summary.activity;
+            activity.command = activity
+                .command
+                .as_deref()
+                .map(|line| protocol::program_name(Some(line)).into());
+            if let Some(last) = &mut activity.last_command {
+                last.command = None;
+            }
+        }
+        let can_manage = right == Right::Manage;
+        let guests = self.visitors(Visitors::guests);
+        let suggestions = if can_manage {
+            self.visitors(Visitors::suggestions)
+        } else {
+            Vec::new()
+        };
         let machine = self.berth.machine_info();
         let labels = self.labels.lock();
         TerminalInfo {
             id: self.id.clone(),
             title: labels.title.clone(),
-            scope: self.ownership.scope,
+            scope: ownership.scope,
             status: match summary.exit_code {
                 Some(_) => Status::Exited,
                 None if summary.has_started => Status::Running,
@@ -236,9 +313,13 @@ impl Entry {
                 AgentMode::Shared
             },
             agent_active: labels.agent_calls > 0,
-            channel_id: self.ownership.channel_id.clone(),
-            creator_id: self.ownership.creator_id.clone(),
-            can_manage: right == Right::Manage,
+            channel_id: ownership.channel_id.clone(),
+            creator_id: ownership.creator_id.clone(),
+            can_manage,
+            sharing: ownership.sharing,
+            view_only: right == Right::Watch,
+            guests,
+            suggestions,
             participant_ids: labels.participant_ids.clone(),
             machine,
             revived: labels.is_revived,
@@ -252,6 +333,14 @@ impl Entry {
     /// keeps the list and the store in step.
     pub fn terminal(&self) -> Result<Terminal, ApiError> {
         self.berth.reach(&self.id)
+    }
+
+    /// Likewise, showing no more than someone who holds this right may see.
+    pub fn terminal_for(&self, right: Right) -> Result<Terminal, ApiError> {
+        Ok(Terminal {
+            is_outsider: self.ownership().hides_past_from(right),
+            ..self.terminal()?
+        })
     }
 
     /// Waits until its shell has exited.

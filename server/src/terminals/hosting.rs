@@ -1,39 +1,35 @@
 //! What becomes of terminals as their hosts come, go and die.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use futures::StreamExt;
 use host::Summary;
 use host::client::{Client, Mirror, Terminal};
 use host::link::Blueprint;
-use protocol::{ApiError, HostId, MachineId, TerminalId};
+use protocol::{ApiError, HostId, TerminalId};
 
 use super::berth::{self, Place};
-use super::create::history_of;
+
 use super::verdict::{Meeting, Verdict};
 use super::{Entry, Terminals};
-use crate::machines::Linked;
+use crate::accounts::Tenant;
+use crate::machines::{Linked, Site};
 
 /// Shells that are started side by side after a reboot.
 const REVIVED_AT_ONCE: usize = 8;
 
 impl Terminals {
-    /// Matches what a host has against the list. It can claim no terminal of another machine.
-    pub fn meet_host(
-        &self,
-        machine_id: Option<&MachineId>,
-        linked: &Linked,
-        held: Vec<(TerminalId, Summary)>,
-    ) {
+    /// Matches what a host has against the list. It can claim no terminal of another machine or account.
+    pub fn meet_host(&self, site: &Site, linked: &Linked, held: Vec<(TerminalId, Summary)>) {
         let mut held: HashMap<_, _> = held.into_iter().collect();
-        for entry in self.on_machine(machine_id) {
+        for entry in self.at(site) {
             let known_host = entry.berth.host_id();
             let meeting = Meeting {
                 known_host: known_host.as_ref(),
                 origin: berth::origin(entry.berth.revivals()),
                 host: &linked.host_id,
-                is_remote: machine_id.is_some(),
+                is_remote: site.machine().is_some(),
             };
             match meeting.verdict(held.get(&entry.id)) {
                 Verdict::Found => {
@@ -101,10 +97,21 @@ impl Terminals {
             .for_each(|entry| self.remove(entry));
     }
 
-    /// Gives each lost terminal of a machine a fresh shell, with its folder and its pause. Returns
+    /// The accounts on this machine that have a terminal waiting for a fresh shell.
+    pub fn tenants_with_lost(&self) -> HashSet<Tenant> {
+        let lost = self
+            .registry
+            .all()
+            .into_iter()
+            .filter(|entry| entry.berth.is_lost());
+        lost.filter_map(|entry| entry.berth.site.tenant().cloned())
+            .collect()
+    }
+
+    /// Gives each lost terminal of a site a fresh shell, with its folder and its pause. Returns
     /// false if some are still lost.
-    pub async fn revive(&self, machine_id: Option<&MachineId>, linked: &Linked) -> bool {
-        let mut lost = self.on_machine(machine_id);
+    pub async fn revive(&self, site: &Site, linked: &Linked) -> bool {
+        let mut lost = self.at(site);
         lost.retain(|entry| entry.berth.claim_revival(&linked.client));
         let revivals = futures::stream::iter(lost).map(|entry| self.revive_one(entry, linked));
         let outcomes: Vec<_> = revivals.buffer_unordered(REVIVED_AT_ONCE).collect().await;
@@ -112,9 +119,13 @@ impl Terminals {
     }
 
     async fn revive_one(&self, entry: Arc<Entry>, linked: &Linked) -> bool {
-        let inherits_history =
-            self.inherits_history(&entry.ownership, entry.berth.machine.is_some());
-        if let Err(error) = start_afresh(&entry, linked, inherits_history).await {
+        let blueprint = self.blueprint(
+            &entry.id,
+            &entry.ownership(),
+            &entry.birth,
+            &entry.berth.site,
+        );
+        if let Err(error) = start_afresh(&entry, linked, blueprint).await {
             tracing::warn!(terminal = entry.id.as_str(), %error, "could not revive a terminal yet");
             entry.berth.move_to(Place::Lost);
             return false;
@@ -137,15 +148,17 @@ impl Terminals {
         }
     }
 
-    fn on_machine(&self, machine_id: Option<&MachineId>) -> Vec<Arc<Entry>> {
+    fn at(&self, site: &Site) -> Vec<Arc<Entry>> {
         let mut entries = self.registry.all();
-        entries.retain(|entry| entry.berth.machine_id() == machine_id);
+        entries.retain(|entry| entry.berth.site == *site);
         entries
     }
 
     fn of_local_host(&self, host_id: &HostId) -> Vec<Arc<Entry>> {
-        let mut entries = self.on_machine(None);
-        entries.retain(|entry| entry.berth.host_id().as_ref() == Some(host_id));
+        let mut entries = self.registry.all();
+        entries.retain(|entry| {
+            entry.berth.machine_id().is_none() && entry.berth.host_id().as_ref() == Some(host_id)
+        });
         entries
     }
 }
@@ -154,20 +167,15 @@ impl Terminals {
 async fn start_afresh(
     entry: &Entry,
     linked: &Linked,
-    inherits_history: bool,
+    blueprint: Blueprint,
 ) -> Result<(), ApiError> {
     let last = entry.summary();
     let blueprint = Blueprint {
         size: last.size,
         folder: last.folder,
-        command: None,
-        history: entry
-            .birth
-            .keeps_history
-            .then(|| history_of(&entry.id, &entry.ownership)),
-        inherits_history,
         is_paused: last.is_paused,
         origin: berth::origin(entry.berth.revivals() + 1),
+        ..blueprint
     };
     linked.client.create(entry.id.clone(), blueprint).await?;
     let mirror = entry.berth.mirror.clone();
@@ -175,6 +183,7 @@ async fn start_afresh(
         client: linked.client.clone(),
         id: entry.id.clone(),
         mirror,
+        is_outsider: false,
     }
     .start()
     .await
@@ -186,6 +195,7 @@ pub(super) async fn discard(client: Client, id: TerminalId) {
         client,
         id,
         mirror: Mirror::new(Summary::default()),
+        is_outsider: false,
     }
     .remove()
     .await;

@@ -9,6 +9,7 @@ mod registry;
 mod service;
 mod tickets;
 mod verdict;
+mod visitors;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -29,10 +30,12 @@ use crate::secret;
 
 use crate::store::Store;
 pub use create::Plan;
+pub use create::history_of;
 pub use entry::{Entry, Herald};
 use records::Records;
 use registry::Registry;
 use tickets::{Bearer, Tickets};
+pub use visitors::{Pass, Visitors};
 
 pub struct Terminals {
     pub machines: Arc<Machines>,
@@ -62,7 +65,8 @@ impl Terminals {
         let registry = Arc::new(Registry::new(records.clone()));
         for row in rows {
             let machine = row.machine_id.as_ref().and_then(|id| machines.get(id));
-            registry.admit(|_| Ok(Entry::from_row(row, machine, herald.clone()).into()))?;
+            let site = machines.site(machine, &records::ownership_in(&row));
+            registry.admit(|_| Ok(Entry::from_row(row, site, herald.clone()).into()))?;
         }
         for id in herald
             .notices
@@ -89,9 +93,18 @@ impl Terminals {
     /// Fails if the next server would not know of every terminal.
     pub async fn save_all(&self) -> Result<(), ApiError> {
         for entry in self.registry.all() {
-            self.records.try_save(&entry).await?;
+            self.save(&entry).await?;
         }
         Ok(())
+    }
+
+    pub async fn save(&self, entry: &Arc<Entry>) -> Result<(), ApiError> {
+        self.records.try_save(entry).await
+    }
+
+    /// Whoever they belong to, oldest first.
+    pub fn all(&self) -> Vec<Arc<Entry>> {
+        self.registry.all()
     }
 
     /// Makes no more, and stores what it can. What becomes of their shells is the hosts' affair.
@@ -121,7 +134,7 @@ impl Terminals {
 
     fn with_right(&self, user_id: &UserId, entry: Arc<Entry>) -> Option<(Arc<Entry>, Right)> {
         let right =
-            access::to_terminal(&self.herald.roster.directory(), user_id, &entry.ownership)?;
+            access::to_terminal(&self.herald.roster.directory(), user_id, &entry.ownership())?;
         Some((entry, right))
     }
 
@@ -131,10 +144,13 @@ impl Terminals {
         id: &TerminalId,
         needed: Right,
     ) -> Result<Arc<Entry>, ApiError> {
-        let (entry, held) = self
-            .visible(&caller.user_id, id)
-            .ok_or_else(|| access::not_found("terminal"))?;
+        let (entry, held) = self.seen_by(caller, id)?;
         access::require(Some(held), needed, "terminal").map(|_| entry)
+    }
+
+    fn seen_by(&self, caller: &Caller, id: &TerminalId) -> Result<(Arc<Entry>, Right), ApiError> {
+        self.visible(&caller.user_id, id)
+            .ok_or_else(|| access::not_found("terminal"))
     }
 
     /// How many are running, by creator.
@@ -147,7 +163,7 @@ impl Terminals {
             .filter(|entry| entry.is_running())
         {
             *counts
-                .entry(entry.ownership.creator_id.clone())
+                .entry(entry.ownership().creator_id.clone())
                 .or_default() += 1;
         }
         counts
@@ -208,7 +224,7 @@ impl Terminals {
         let bearer = self.bearer(caller);
         let id = self.tickets.lock().redeem(ticket, &bearer, Instant::now());
         let refusal = || ErrorCode::NotAllowed.with("The ticket is spent, expired or not yours.");
-        self.find(caller, &id.ok_or_else(refusal)?, Right::Join)
+        self.find(caller, &id.ok_or_else(refusal)?, Right::Watch)
     }
 
     fn bearer(&self, caller: &Caller) -> Bearer {

@@ -11,7 +11,7 @@ use rusqlite::Connection;
 use super::berth::{self, Berth, Place};
 use super::entry::{Birth, Entry, Herald};
 use crate::access::Ownership;
-use crate::machines::Machine;
+use crate::machines::Site;
 use crate::secret;
 use crate::store::Store;
 use crate::store::tabs::{self, TabRow};
@@ -22,26 +22,27 @@ pub fn lineage_from(first: &TerminalId) -> String {
     secret::digest(first.as_str())
 }
 
+pub fn ownership_in(row: &TerminalRow) -> Ownership {
+    Ownership {
+        creator_id: row.creator_id.clone(),
+        scope: if row.is_team {
+            Scope::Team
+        } else {
+            Scope::Personal
+        },
+        channel_id: row.channel_id.clone(),
+        sharing: row.sharing,
+    }
+}
+
 impl Entry {
     /// Whether it is what a browser that asks for a stand-in in its lineage is looking for.
     pub(super) fn can_stand_in(&self) -> bool {
         self.birth.is_inherited || self.birth.lineage != lineage_from(&self.id)
     }
 
-    pub(super) fn from_row(
-        row: TerminalRow,
-        machine: Option<Arc<Machine>>,
-        herald: Herald,
-    ) -> Self {
-        let ownership = Ownership {
-            creator_id: row.creator_id,
-            scope: if row.is_team {
-                Scope::Team
-            } else {
-                Scope::Personal
-            },
-            channel_id: row.channel_id,
-        };
+    pub(super) fn from_row(row: TerminalRow, site: Site, herald: Herald) -> Self {
+        let ownership = ownership_in(&row);
         let birth = Birth {
             lineage: row.lineage,
             request_key: row.request_key,
@@ -57,11 +58,7 @@ impl Entry {
             is_paused: row.is_paused,
             ..Summary::default()
         };
-        let berth = Berth::new(
-            machine,
-            row.host_id.map_or(Place::Lost, Place::Away),
-            summary,
-        );
+        let berth = Berth::new(site, row.host_id.map_or(Place::Lost, Place::Away), summary);
         let entry = Self::new(row.id, ownership, birth, berth, herald);
         entry.set_title(row.title);
         entry.set_revived(row.is_revived);
@@ -71,11 +68,13 @@ impl Entry {
     /// `None` once it has been removed.
     fn row(&self) -> Option<TerminalRow> {
         let summary = self.summary();
+        let ownership = self.ownership();
         (!self.removed.is_cancelled()).then(|| TerminalRow {
             id: self.id.clone(),
-            creator_id: self.ownership.creator_id.clone(),
-            is_team: self.ownership.scope == Scope::Team,
-            channel_id: self.ownership.channel_id.clone(),
+            creator_id: ownership.creator_id.clone(),
+            is_team: ownership.scope == Scope::Team,
+            channel_id: ownership.channel_id.clone(),
+            sharing: ownership.sharing,
             lineage: self.birth.lineage.clone(),
             request_key: self.birth.request_key.clone(),
             keeps_history: self.birth.keeps_history,
@@ -168,7 +167,7 @@ impl Records {
 
     /// For one that its person has closed, and wants no stand-in for.
     pub async fn forget_tab(&self, entry: &Entry) {
-        let owner_id = entry.ownership.creator_id.clone();
+        let owner_id = entry.ownership().creator_id.clone();
         let lineage = entry.birth.lineage.clone();
         let _ = self
             .store
@@ -194,7 +193,7 @@ fn write(db: &mut Connection, id: &TerminalId, row: Option<&TerminalRow>) -> rus
     };
     let transaction = db.transaction()?;
     terminals::put(&transaction, row)?;
-    if !row.is_team {
+    if ownership_in(row).first_scope() == Scope::Personal {
         let tab = TabRow {
             lineage: row.lineage.clone(),
             title: row.title.clone(),

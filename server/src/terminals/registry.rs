@@ -68,7 +68,7 @@ impl Registry {
         if entries.insert(entry.id.clone(), entry.clone()).is_none() {
             entry
                 .notices()
-                .add_terminal(&entry.id, &entry.ownership.creator_id);
+                .add_terminal(&entry.id, &entry.ownership().creator_id);
             let keep = self.clone().keep(entry.clone());
             tokio::spawn(self.closed.clone().run_until_cancelled_owned(keep));
         }

@@ -19,7 +19,7 @@ impl Terminals {
     /// Returns once its processes are gone, or at once if its host is away.
     async fn end_entry(&self, entry: &Arc<Entry>) {
         // An ended Team Terminal stays listed for a while, so that teammates see what became of it.
-        if entry.ownership.scope == Scope::Team
+        if entry.ownership().first_scope() == Scope::Team
             && let Ok(terminal) = entry.terminal()
             && terminal.end().await.is_ok()
         {
@@ -76,7 +76,7 @@ impl TerminalService for Terminals {
 
     async fn inspect(&self, caller: &Caller, id: &TerminalId) -> Result<Inspection, ApiError> {
         let inspection = self
-            .find(caller, id, Right::Join)?
+            .find(caller, id, Right::Watch)?
             .terminal()?
             .inspect()
             .await?;
@@ -87,11 +87,8 @@ impl TerminalService for Terminals {
     }
 
     async fn text(&self, caller: &Caller, id: &TerminalId) -> Result<TerminalText, ApiError> {
-        let text = self
-            .find(caller, id, Right::Join)?
-            .terminal()?
-            .text()
-            .await?;
+        let (entry, right) = self.seen_by(caller, id)?;
+        let text = entry.terminal_for(right)?.text().await?;
         Ok(TerminalText { text })
     }
 
@@ -101,11 +98,9 @@ impl TerminalService for Terminals {
         id: &TerminalId,
         number: u64,
     ) -> Result<TerminalText, ApiError> {
-        let text = self
-            .find(caller, id, Right::Join)?
-            .terminal()?
-            .copied(number)
-            .await?;
+        let (entry, right) = self.seen_by(caller, id)?;
+        access::require(Some(right), Right::Join, "terminal")?;
+        let text = entry.terminal_for(right)?.copied(number).await?;
         let replaced = || {
             ErrorCode::WrongState
                 .with("The program has since offered other text, or never offered this.")
@@ -135,13 +130,13 @@ impl TerminalService for Terminals {
 
     fn ticket(&self, caller: &Caller, id: &TerminalId) -> Result<Ticket, ApiError> {
         let bearer = self.bearer(caller);
-        self.find(caller, id, Right::Join)?.terminal()?;
+        self.find(caller, id, Right::Watch)?.terminal()?;
         let ticket = self.tickets.lock().issue(&bearer, id, Instant::now())?;
         Ok(Ticket { ticket })
     }
 
     fn focus(&self, caller: &Caller, id: &TerminalId, is_unattended: bool) -> Result<(), ApiError> {
-        self.find(caller, id, Right::Join)?;
+        self.find(caller, id, Right::Watch)?;
         match is_unattended {
             true => self.put_first(&caller.user_id, id),
             false => self.note_use(&caller.user_id, id),
@@ -187,7 +182,7 @@ impl TerminalService for Terminals {
             }
         }
         let mut theirs = self.registry.all();
-        theirs.retain(|entry| entry.ownership.creator_id == *user_id);
+        theirs.retain(|entry| entry.ownership().creator_id == *user_id);
         let ended = theirs.iter().filter(|entry| entry.is_running()).count();
         join_all(theirs.iter().map(|entry| self.end_entry(entry))).await;
         tracing::info!(

@@ -7,9 +7,11 @@ use api::alshival::chats::ChatService;
 use api::alshival::tools::{AgentTools, ToolService};
 use api::channels::ChannelService;
 use api::machines::MachineService;
+use api::messages::MessageService;
 use api::people::PeopleService;
 use api::push::PushService;
 use api::rooms::RoomService;
+use api::sharing::SharingService;
 use api::terminals::TerminalService;
 use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
@@ -39,6 +41,8 @@ pub async fn call_as_person(
         provide_context::<Arc<dyn ChatService>>(Arc::new(app.chats.clone()));
         provide_context::<Arc<dyn PeopleService>>(app.people.clone());
         provide_context::<Arc<dyn PushService>>(app.push.clone());
+        provide_context::<Arc<dyn MessageService>>(app.channels.clone());
+        provide_context::<Arc<dyn SharingService>>(app.sharings.clone());
     };
     // A request is dropped when its client leaves, and what a person asked must not stop halfway.
     let failed = |_| ErrorCode::Internal.with("The server function failed.");

@@ -69,7 +69,7 @@ pub async fn upgrade(
 }
 
 /// Returns the code and the reason to close with, once the machine's terminals are marked as away.
-async fn converse(app: &App, machine: &Machine, socket: &mut WebSocket) -> (u16, String) {
+async fn converse(app: &App, machine: &Arc<Machine>, socket: &mut WebSocket) -> (u16, String) {
     let (pipe, carried) = websocket::pipe();
     let Ok(client) = Client::over(pipe, Distance::Remote).await else {
         return (1001, String::new());

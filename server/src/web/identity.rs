@@ -1,9 +1,10 @@
 //! Who sent a request: by cookie, or by a proxy's headers.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use api::Caller;
-use axum::extract::FromRequestParts;
+use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
 use cookie::time::Duration;
@@ -12,6 +13,7 @@ use protocol::{ApiError, ErrorCode};
 use subtle::ConstantTimeEq;
 
 use super::{App, Refusal, guard};
+use crate::accounts::is_connection_of;
 use crate::alshival::Tools;
 use crate::config::SignIn;
 use crate::store::devices;
@@ -43,11 +45,30 @@ impl FromRequestParts<Arc<App>> for AsAgent {
                 .with("Agent tools are not for web pages: send no Origin.")
                 .into());
         }
-        Ok(Self(Tools::for_token(
-            app.toolbox.clone(),
-            bearer(&parts.headers),
-        )?))
+        let tools = Tools::for_token(app.toolbox.clone(), bearer(&parts.headers))?;
+        require_own_account(app, &tools, parts).await?;
+        Ok(Self(tools))
     }
+}
+
+/// An agent may hand its chat's token to a child on a command line, which every account can read.
+async fn require_own_account(app: &App, tools: &Tools, parts: &Parts) -> Result<(), ApiError> {
+    let doors = &app.machines.local;
+    if doors.is_per_person()
+        && let Some(tenant) = tools.tenant()?
+        && let Some(port) = app.origins.local_port()
+    {
+        let uid = *doors.of(&tenant).uid.lock();
+        let is_own = match uid.zip(parts.extensions.get::<ConnectInfo<SocketAddr>>()) {
+            Some((uid, peer)) => is_connection_of(uid, peer.0, port).await,
+            None => false,
+        };
+        if !is_own {
+            return Err(ErrorCode::NotAllowed
+                .with("A chat's token works only for the account that runs its agent."));
+        }
+    }
+    Ok(())
 }
 
 /// Empty if there is none.

@@ -7,6 +7,7 @@ mod crowd;
 mod entrance;
 mod events;
 mod guard;
+mod guest;
 mod host_socket;
 mod http;
 mod identity;
@@ -43,6 +44,7 @@ use crate::people::People;
 use crate::push::Push;
 use crate::reach::Reach;
 use crate::rooms::Rooms;
+use crate::sharing::Sharings;
 use crate::store::{Store, links};
 use crate::terminals::Terminals;
 pub use attempts::Attempts;
@@ -65,6 +67,7 @@ pub struct App {
     pub terminals: Arc<Terminals>,
     pub hosts: Arc<Hosts>,
     pub rooms: Arc<Rooms>,
+    pub sharings: Arc<Sharings>,
     pub toolbox: Arc<Toolbox>,
     pub chats: Chats,
     pub notices: Notices,
@@ -93,6 +96,7 @@ fn router(app: Arc<App>) -> Router {
             "/mcp",
             any(|AsAgent(tools), request| mcp::serve(tools, request)),
         )
+        .merge(guest::routes())
         .fallback(pages::not_found)
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
         // Health checks come by any name, such as a pod's address.

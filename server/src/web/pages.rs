@@ -73,6 +73,7 @@ pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Respons
             user,
             has_account,
             appearance,
+            runs_as_person: app.machines.local.is_per_person(),
             has_gifs: app.rooms.has_gifs(),
             build: assets::BUILD.into(),
         }),

@@ -43,6 +43,15 @@ impl Close {
     pub const GONE: Self = Self::new(1001, "The connection went silent.");
     pub const ACCESS_REVOKED: Self =
         Self::new(close_code::ACCESS_REVOKED, "You no longer have access.");
+    pub const REMOVED: Self = Self::new(close_code::TERMINAL_REMOVED, "The terminal was closed.");
+    pub const HOST_AWAY: Self = Self::new(
+        close_code::HOST_AWAY,
+        "The terminal's machine is out of reach.",
+    );
+    pub const TOO_MANY_VIEWERS: Self = Self::new(
+        close_code::TOO_MANY_VIEWERS,
+        "This terminal has too many viewers.",
+    );
     const RESTARTING: Self = Self::new(close_code::RESTARTING, "The server is restarting.");
     const TOO_LARGE: Self = Self::new(close_code::TOO_LARGE, "A message can have at most 1 MiB.");
     const MALFORMED: Self = Self::new(1002, "The frame is not valid WebSocket.");

@@ -13,7 +13,7 @@ use protocol::{ErrorCode, TerminalId, Uploaded, upload_too_large};
 use serde::Deserialize;
 
 use super::{App, AsPerson, Refusal};
-use crate::access::Right;
+use crate::access::{Ownership, Right};
 
 #[derive(Deserialize)]
 pub struct Upload {
@@ -43,7 +43,13 @@ pub async fn receive(
                 .terminal()?
                 .client
         }
-        None => app.machines.local.wait().await?.client,
+        None => {
+            let doors = &app.machines.local;
+            doors
+                .wait(&doors.tenant_of(&Ownership::private(caller.user_id)))
+                .await?
+                .client
+        }
     };
     let body = body
         .into_data_stream()

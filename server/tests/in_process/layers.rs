@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// Each module may import only those before it.
-const SERVER: &str = "secret text names markdown qr rate_limit metrics requests config logging reach store news directory access \
-    attention people channels machines terminals hosts rooms alshival push web server restart serve commands doctor";
+const SERVER: &str = "secret text names markdown qr rate_limit metrics requests config logging reach store accounts news directory access \
+    attention people channels machines terminals hosts sharing rooms alshival push web server restart serve commands doctor";
 const APP: &str =
     "ui net context rooms machines terminals people alshival channels attention desktop pages";
 

@@ -63,6 +63,14 @@ pub trait ChatService: Send + Sync {
         text: &str,
         request_id: Option<&str>,
     ) -> Result<ChannelMessage, ApiError>;
+    /// With no text, the message is deleted.
+    async fn revise_in_channel(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        number: u32,
+        text: Option<String>,
+    ) -> Result<ChannelMessage, ApiError>;
     async fn set_agent_mode(
         &self,
         caller: &Caller,

@@ -9,6 +9,7 @@ use model::shortcuts::Shortcut;
 use protocol::ClientMessage;
 
 use super::Pane;
+use crate::terminals::sharing::may_be_shared;
 use crate::ui::{Action, Question};
 
 impl Pane {
@@ -43,20 +44,26 @@ impl Pane {
                 self.shows_text.set(true)
             }),
             Action::new(LuDownload, "Save output", move || self.save_output()),
-            Action::new(LuEraser, "Clear", move || self.clear()),
-            Action::new(LuRotateCcw, "Reset terminal", move || self.reset()),
         ];
-        let mut terminal = vec![
-            Action::new(LuUpload, "Upload files", move || self.pick_files()),
-            Action::new(LuLink, "Copy link", move || self.copy_link()),
-        ];
+        let mut terminal = vec![Action::new(LuLink, "Copy link", move || self.copy_link())];
+        if !self.is_view_only() {
+            output.push(Action::new(LuEraser, "Clear", move || self.clear()));
+            output.push(Action::new(LuRotateCcw, "Reset terminal", move || {
+                self.reset()
+            }));
+            terminal.insert(
+                0,
+                Action::new(LuUpload, "Upload files", move || self.pick_files()),
+            );
+        }
+        terminal.extend(self.share_action());
         let mut ending = Vec::new();
         if self.can_manage() {
             terminal.push(Action::new(LuPencil, "Rename", move || {
                 terminals.rename(self.id())
             }));
             let is_running = self.info.get().is_some_and(|info| info.exit_code.is_none());
-            if self.room.is_some() && is_running {
+            if !self.is_own() && is_running {
                 ending.push(Action::new(LuPower, "End for everyone", move || {
                     terminals.end_for_everyone(self.id())
                 }));
@@ -87,6 +94,13 @@ impl Pane {
             .into()
     }
 
+    /// The sheet is the Terminal app's.
+    pub(super) fn share_action(self) -> Option<Action> {
+        let id = self.id();
+        let is_offered = !self.is_embedded && self.info.read().as_ref().is_some_and(may_be_shared);
+        is_offered.then(|| self.terminals.share_action(move || Some(id.clone())))
+    }
+
     /// A menu can outlast its pane, which another device may close.
     pub(super) fn while_mounted(self, actions: Vec<Action>) -> Vec<Action> {
         let toasts = self.page.toasts;
@@ -103,9 +117,9 @@ impl Pane {
     }
 
     pub(super) fn close_action(self) -> Action {
-        let (icon, label) = match self.room {
-            Some(_) => (LuLogOut, "Leave"),
-            None => (LuX, "Close pane"),
+        let (icon, label) = match self.is_own() {
+            false => (LuLogOut, "Leave"),
+            true => (LuX, "Close pane"),
         };
         let (terminals, id) = (self.terminals, self.id());
         Action::new(icon, label, move || terminals.close(vec![id.clone()]))
@@ -124,7 +138,13 @@ impl Pane {
     }
 
     pub fn clear(self) {
-        self.tasks.spawn(self.ask_and_clear());
+        match untrack(|| self.is_view_only()) {
+            true => self
+                .page
+                .toasts
+                .tell("Only those who can type in a terminal can clear it."),
+            false => self.tasks.spawn(self.ask_and_clear()),
+        }
     }
 
     /// Nothing brings the lines back, so it asks if they are other people's too, or a finger may have strayed.

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::Pane;
 use super::copy_offer::CopyBanner;
+use super::suggestions::SuggestionCard;
 use super::upload::UploadBanners;
 use crate::net::State;
 use crate::ui::IconButton;
@@ -20,9 +21,9 @@ pub fn Banners(pane: Pane) -> impl IntoView {
     let ending = move || {
         pane.farewell
             .get()
-            .or(exit_code.get().map(|code| match pane.room {
-                Some(_) => "This Team Terminal has ended.".into(),
-                None => format!("The shell exited with code {code}."),
+            .or(exit_code.get().map(|code| match pane.is_own() {
+                false => "This Team Terminal has ended.".into(),
+                true => format!("The shell exited with code {code}."),
             }))
     };
     let is_replacement = move || terminals.replacements.read().contains(&pane.id());
@@ -77,10 +78,11 @@ pub fn Banners(pane: Pane) -> impl IntoView {
             <For each=move || warnings.get() key=|(_, text)| text.clone() children=warning />
             <UploadBanners pane />
             <CopyBanner pane />
+            <SuggestionCard pane />
             <Show when=move || ending().is_some()>
                 <div class="banner">
                     <p>{ending}</p>
-                    <Show when=move || pane.room.is_none() && !pane.is_embedded>
+                    <Show when=move || pane.is_own() && !pane.is_embedded>
                         <button type="button" class="button" on:click=move |_| terminals.restart(pane.id())>"New shell"</button>
                     </Show>
                     <Show when=move || !pane.is_embedded>

@@ -15,6 +15,8 @@ use crate::terminals::shortcuts::{chord_of, shortcut_of};
 use crate::ui::task::now;
 
 const WATCHING: &str = "You are only watching. Turn off Watch only to type.";
+const VIEW_ONLY: &str =
+    "Its owner has shared this terminal for watching only. You can suggest a command.";
 const NOT_SENT: &str = "What you typed was not sent, because the server was not answering.";
 const OFFLINE: &str = "What you typed was not sent, because the machine was offline.";
 
@@ -53,6 +55,7 @@ impl Pane {
         Effect::new(move |was_watching: Option<bool>| {
             if !self.is_watching() && was_watching == Some(true) {
                 self.page.toasts.withdraw(WATCHING);
+                self.page.toasts.withdraw(VIEW_ONLY);
                 self.warnings.dismiss(Topic::Refusal);
             }
             self.is_watching()
@@ -155,7 +158,11 @@ impl Pane {
         if untrack(|| self.is_watching()) {
             // The server refuses it too, but a key pressed as the switch is thrown may pass that.
             if !bytes.starts_with(b"\x1b[") {
-                self.page.toasts.tell(WATCHING);
+                self.page.toasts.tell(if untrack(|| self.is_view_only()) {
+                    VIEW_ONLY
+                } else {
+                    WATCHING
+                });
             }
             return false;
         }

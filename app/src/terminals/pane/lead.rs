@@ -54,6 +54,14 @@ impl Lead {
         self.is_held.get() || self.is_wanted.get()
     }
 
+    /// Passes the lead from one pane to the next that takes its place.
+    pub fn hand_on(self, was_held: StoredValue<bool>) {
+        if was_held.get_value() {
+            self.is_wanted.set(true);
+        }
+        Effect::new(move || was_held.set_value(self.is_own()));
+    }
+
     /// From the start of a connection, before which nothing could be asked.
     pub fn note_ready(self, is_held: bool) {
         self.is_held.set(is_held);

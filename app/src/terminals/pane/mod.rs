@@ -6,11 +6,13 @@ mod clipboard;
 mod copy_offer;
 mod dropping;
 mod fit;
+mod guest_chip;
 mod header;
 mod input;
 mod lead;
 mod line;
 mod stream;
+mod suggestions;
 mod touch;
 mod upload;
 mod view;
@@ -33,6 +35,7 @@ use api::terminals;
 use lead::Lead;
 pub use lead::was_led_here;
 use line::SentLine;
+use suggestions::Suggesting;
 pub use view::PaneView;
 
 /// A handle to a mounted pane.
@@ -77,6 +80,7 @@ pub struct Pane {
     /// What a program would put on the clipboard.
     copy_offer: RwSignal<Option<CopyOffer>>,
     pub shows_text: RwSignal<bool>,
+    suggesting: Suggesting,
     /// `None` in a personal terminal.
     room: Option<Room>,
 }
@@ -123,11 +127,16 @@ impl Pane {
             last_paste_event: StoredValue::new(0.0),
             copy_offer: RwSignal::new(None),
             shows_text: RwSignal::new(false),
+            suggesting: Suggesting::default(),
         }
     }
 
     pub fn id(self) -> TerminalId {
         self.id.get_value()
+    }
+
+    pub fn is(self, other: Self) -> bool {
+        self.id == other.id
     }
 
     pub fn is_mounted(self) -> bool {
@@ -189,7 +198,20 @@ impl Pane {
     }
 
     fn is_watching(self) -> bool {
-        self.room.is_some_and(|room| room.watch_only.get())
+        self.is_view_only() || self.room.is_some_and(|room| room.watch_only.get())
+    }
+
+    /// By its owner's choice.
+    fn is_view_only(self) -> bool {
+        self.info.read().as_ref().is_some_and(|info| info.view_only)
+    }
+
+    /// A private terminal stays this person's own while they share it.
+    fn is_own(self) -> bool {
+        self.info
+            .read()
+            .as_ref()
+            .map_or(self.room.is_none(), TerminalInfo::is_own)
     }
 
     fn can_manage(self) -> bool {

@@ -153,9 +153,12 @@ impl Pane {
                 }
             }
             ServerMessage::CopyOffer(offer) => self.copy_offer.set(Some(offer)),
+            ServerMessage::Suggested => self.note_suggested(),
             ServerMessage::Error(error) => match error.code {
                 // A voice signal that crossed with someone's leaving.
                 ErrorCode::NotInVoice => {}
+                // A banner would lie under the sheet.
+                _ if self.is_suggesting() => self.page.toasts.warn(error.message),
                 ErrorCode::Cooldown => self.page.toasts.tell(error.message),
                 code => {
                     self.warnings.raise(Topic::Refusal, error.message);

@@ -4,20 +4,25 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use leptos_use_event_listener::{UseEventListenerOptions, use_event_listener_with_options};
 use model::fonts;
-use protocol::{ClientMessage, TerminalId};
+use protocol::{ClientMessage, Scope, TerminalId, TerminalInfo};
 use web_sys::{DragEvent, Element, MouseEvent};
 
 use super::Pane;
 use super::banners::Banners;
 use super::dropping::is_droppable;
 use super::fit::FitButtons;
+use super::guest_chip::GuestChip;
 use super::header::Header;
+use super::suggestions::SuggestButton;
 use crate::net::State;
 use crate::rooms::{Rail, Reactions, Typing, VoiceBar};
+use crate::terminals::Terminals;
 use crate::terminals::alshival::AtWork;
 use crate::terminals::phone::TextView;
-use crate::ui::{ActionItems, Popup, Sheet, position_at};
+use crate::ui::{ActionItems, Popup, Sheet, has_open_dialog, position_at};
 
+/// Sharing gives a terminal a room, and decides how much of its past others get, so each change of
+/// those starts the pane afresh.
 #[component]
 pub fn PaneView(
     id: TerminalId,
@@ -25,7 +30,46 @@ pub fn PaneView(
     #[prop(into)] has_header: Signal<bool>,
     #[prop(optional)] is_embedded: bool,
 ) -> impl IntoView {
+    let terminals = expect_context::<Terminals>();
+    let id = StoredValue::new(id);
+    let footing = Memo::new(move |before: Option<&(bool, bool)>| {
+        let footing = |info: TerminalInfo| {
+            (
+                info.scope == Scope::Team,
+                !info.is_own() && info.sharing.is_some_and(|terms| !terms.includes_scrollback),
+            )
+        };
+        terminals
+            .info(&id.read_value())
+            .map(footing)
+            .or(before.copied())
+            .unwrap_or_default()
+    });
+    let keep_focus = move |_: &(bool, bool), _: Option<&(bool, bool)>, _: Option<()>| {
+        if !is_embedded
+            && !has_open_dialog()
+            && terminals.active_id.get_untracked() == Some(id.get_value())
+        {
+            terminals.focus_active();
+        }
+    };
+    Effect::watch(move || footing.get(), keep_focus, false);
+    let was_leading = StoredValue::new(false);
+    view! {
+        <For each=move || [footing.get()] key=|footing| *footing children=move |_| view! { <Mounted id=id.get_value() is_shown has_header is_embedded was_leading /> } />
+    }
+}
+
+#[component]
+fn Mounted(
+    id: TerminalId,
+    is_shown: Signal<bool>,
+    has_header: Signal<bool>,
+    is_embedded: bool,
+    was_leading: StoredValue<bool>,
+) -> impl IntoView {
     let pane = Pane::new(id, is_shown, is_embedded);
+    pane.lead.hand_on(was_leading);
     let terminals = pane.terminals;
     if !is_embedded {
         terminals.register(pane);
@@ -95,9 +139,9 @@ pub fn PaneView(
                         </Show>
                         <Banners pane />
                         {pane.room.map(|room| view! { <Reactions room /> })}
-                        <div class="pane-corner"><AtWork info=pane.info />{pane.room.map(|room| view! { <Typing room /> })}<FitButtons pane /></div>
+                        <div class="pane-corner"><AtWork info=pane.info />{pane.room.map(|room| view! { <Typing room /> })}<GuestChip pane /><SuggestButton pane /><FitButtons pane /></div>
                     </div>
-                    {pane.room.map(|room| view! { <Rail room terminal_id=pane.id() connection=pane.connection is_picking=terminals.is_picking on_picked=move || pane.refocus() /> })}
+                    {pane.room.map(|room| view! { <Rail room terminal_id=pane.id() connection=pane.connection is_view_only=Signal::derive(move || pane.is_view_only()) is_picking=terminals.is_picking on_picked=move || pane.refocus() /> })}
                 </div>
                 {pane.room.map(|room| view! { <VoiceBar voice=room.voice /> })}
                 <Popup label="Terminal" position=menu><ActionItems groups=untrack(|| pane.actions()) /></Popup>

@@ -1,37 +1,19 @@
 //! Colours, font and cursor.
 
-use protocol::{Cursor, Palette, Rgb};
+use model::colors::theme_of;
+use protocol::{Cursor, Palette};
 use serde_json::json;
 use wasm_bindgen::JsValue;
 
 use super::Emulator;
 use crate::ui::js::{function, get, object, set};
 
-const ANSI_NAMES: [&str; 8] = [
-    "Black", "Red", "Green", "Yellow", "Blue", "Magenta", "Cyan", "White",
-];
 /// DECSCUSR's steady bar, by which the shell says that it is inserting.
 const STEADY_BAR: f64 = 6.0;
 
-pub fn css(color: Rgb) -> String {
-    format!("#{color:06x}")
-}
-
 impl Emulator {
     pub fn set_palette(&self, palette: &Palette) {
-        let mut colors = json!({
-            "foreground": css(palette.foreground),
-            "background": css(palette.background),
-            "cursor": css(palette.cursor),
-            "cursorAccent": css(palette.background),
-            "selectionBackground": css(palette.selection),
-            "overviewRulerBorder": css(palette.background),
-        });
-        for (index, name) in ANSI_NAMES.iter().enumerate() {
-            colors[name.to_lowercase()] = css(palette.ansi[index]).into();
-            colors[format!("bright{name}")] = css(palette.ansi[index + 8]).into();
-        }
-        self.set_options(json!({ "theme": colors }));
+        self.set_options(json!({ "theme": theme_of(palette) }));
     }
 
     /// xterm.js measures and draws its characters again only when the list changes, so that gains a

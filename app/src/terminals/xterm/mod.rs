@@ -25,7 +25,7 @@ use xterm_js_rs::{Buffer, Terminal};
 
 use crate::ui::js::{function, get, listener, object, set};
 use bindings::{Current, Modes, Search, WriteBuffer};
-pub use look::css;
+
 pub use options::SCROLLBAR;
 pub use search::{MOST_MATCHES, Matches, Seek};
 

@@ -4,8 +4,8 @@ use protocol::Palette;
 use serde_json::json;
 
 use super::Emulator;
-use super::look::css;
 use crate::ui::js::{get, listener, object, set};
+use model::colors::css;
 
 /// The addon stops counting here.
 pub const MOST_MATCHES: u32 = 1000;

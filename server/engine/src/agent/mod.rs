@@ -49,14 +49,20 @@ pub async fn resume(shared: &Shared) {
 }
 
 /// The text after a sequence, or without one the latest.
-pub async fn read_text(shared: &Shared, after: Option<u64>, max_bytes: usize) -> Text {
+pub async fn read_text(
+    shared: &Shared,
+    after: Option<u64>,
+    earliest: u64,
+    max_bytes: usize,
+) -> Text {
+    let after = after.map(|after| after.max(earliest));
     let state = shared.lock().await;
     let end = state.agent.end();
     if state.agent.is_paused() {
         return withheld(after.unwrap_or(end).min(end));
     }
     let start = after.unwrap_or_else(|| end.saturating_sub(read::raw_bytes_for(max_bytes)));
-    let excerpt = state.agent.excerpt(&state.output, start);
+    let excerpt = state.agent.excerpt(&state.output, start.max(earliest));
     let display = state.agent.display(&state.output);
     let size = state.output.screen.size();
     let summary = state.summary.subscribe();

@@ -56,6 +56,8 @@ pub struct AgentView {
     is_paused: bool,
     /// How many times a pause has been asked for.
     pub pauses: u64,
+    /// The agents of those to whom the terminal was shared read nothing before this sequence.
+    pub outsiders_start: u64,
     /// Until the first pause the terminal's own screen and activity serve.
     own: Option<(Screen, Tracker)>,
 }
@@ -72,6 +74,7 @@ impl AgentView {
             .into(),
             is_paused: false,
             pauses: 0,
+            outsiders_start: sequence,
             own: None,
         }
     }

@@ -69,6 +69,7 @@ pub struct Delivery {
     /// The handshake needs a first frame, even an empty one.
     has_sent_frame: bool,
     has_sent_exit: bool,
+    is_screen_alone: bool,
 }
 
 impl Delivery {
@@ -93,6 +94,16 @@ impl Delivery {
             gather_until: None,
             has_sent_frame: false,
             has_sent_exit: false,
+            is_screen_alone: false,
+        }
+    }
+
+    /// For a viewer that is never sent scrollback.
+    pub fn of_screen_alone(output: &Output) -> Self {
+        Self {
+            snapshot_due: Some(0),
+            is_screen_alone: true,
+            ..Self::new(output, None, false)
         }
     }
 
@@ -180,7 +191,10 @@ impl Delivery {
             return None;
         }
         let backlog = output.log.end() - self.cursor;
-        if !output.can_continue(self.cursor, self.changes_seen)
+        // A resize can bring lines back to the screen that such a viewer does not have.
+        let cannot_resize = self.is_screen_alone && self.changes_seen != output.change_count();
+        if cannot_resize
+            || !output.can_continue(self.cursor, self.changes_seen)
             || self.lag.is_too_far_behind(backlog, &self.window, now)
             || self
                 .transfer
@@ -226,7 +240,8 @@ impl Delivery {
         let snapshot = output.screen.snapshot(scrollback_bytes);
         self.cursor = output.log.end() - snapshot.rewind as u64;
         self.changes_seen = output.change_count();
-        self.short_of_scrollback = (!snapshot.is_complete).then_some(scrollback_bytes);
+        self.short_of_scrollback =
+            (!snapshot.is_complete && !self.is_screen_alone).then_some(scrollback_bytes);
         self.transfer = Some(Transfer::new(
             snapshot.bytes,
             self.cursor,

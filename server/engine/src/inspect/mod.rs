@@ -42,9 +42,13 @@ pub async fn inspect(shared: &Shared) -> Inspection {
 }
 
 /// The scrollback and the main screen.
-pub async fn text(shared: &Shared) -> String {
-    let state = shared.lock().await;
-    let snapshot = state.output.screen.snapshot(usize::MAX);
+pub async fn text(shared: &Shared, is_outsider: bool) -> String {
+    let mut state = shared.lock().await;
+    let gallery = is_outsider.then(|| state.gallery()).flatten();
+    let Some(output) = state.output.seen_from(gallery) else {
+        return String::new();
+    };
+    let snapshot = output.screen.snapshot(usize::MAX);
     let size = state.output.screen.size();
     drop(state);
     off_thread(move || {

@@ -58,6 +58,8 @@ pub struct Terminal {
     pub client: Client,
     pub id: TerminalId,
     pub mirror: Mirror,
+    /// It reads nothing from before [`Self::conceal_past`].
+    pub is_outsider: bool,
 }
 
 impl Client {
@@ -117,6 +119,23 @@ impl Terminal {
         self.ask(Ask::Text, SCROLLBACK_BYTES).await
     }
 
+    /// Outsiders get the screen as it now is, and what follows.
+    pub async fn conceal_past(&self) -> Result<(), ApiError> {
+        self.require_vantages()?;
+        self.ask(Ask::ConcealPast, 0).await
+    }
+
+    /// There are no outsiders any more.
+    pub async fn stop_concealing(&self) -> Result<(), ApiError> {
+        self.require_vantages()?;
+        self.ask(Ask::StopConcealing, 0).await
+    }
+
+    /// An older host would show every viewer all that it has, and let any lead.
+    pub fn require_vantages(&self) -> Result<(), ApiError> {
+        self.client.require_version(2)
+    }
+
     /// The whole text of an offer to copy, unless a later one has replaced it.
     pub async fn copied(&self, number: u64) -> Result<Option<String>, ApiError> {
         self.client.require_version(2)?;
@@ -150,6 +169,12 @@ impl Terminal {
         let waits = match &ask {
             Ask::Wait(until) => until.timeout,
             _ => Duration::ZERO,
+        };
+        let ask = match self.is_outsider {
+            true => self
+                .require_vantages()
+                .map(|()| Ask::AsOutsider(ask.into()))?,
+            false => ask,
         };
         let request = Request::Terminal(self.id.clone(), ask);
         let limit = SMALL_ANSWER_BYTES + output_bytes;

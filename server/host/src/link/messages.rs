@@ -61,7 +61,7 @@ pub enum News {
 }
 
 /// A terminal to be made.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Blueprint {
     pub size: GridSize,
     /// Without it, or if it is gone, the terminal starts in the workspace.
@@ -73,6 +73,12 @@ pub struct Blueprint {
     /// A new history file starts as a copy of the account's own.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub inherits_history: bool,
+    /// The history file is this terminal's alone, and goes when it ends.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ends_history: bool,
+    /// Beside what the host gives each shell.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<(String, String)>,
     pub is_paused: bool,
     /// Its first sequence.
     pub origin: u64,
@@ -92,8 +98,11 @@ pub(crate) enum Ask {
     Folder,
     Inspect,
     Text,
-    /// Since version 2.
+    /// This and the next three since version 2.
     Copied(u64),
+    ConcealPast,
+    StopConcealing,
+    AsOutsider(Box<Ask>),
     Read {
         after: Option<u64>,
         max_bytes: usize,

@@ -32,6 +32,14 @@ pub enum Found {
     Ended,
 }
 
+/// What a folder alone tells of its host.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub enum Fate {
+    Held,
+    Dead,
+    Ended,
+}
+
 impl Folder {
     /// The folder of this host, whether or not it exists.
     pub fn of(data_dir: &Path, id: HostId) -> Self {
@@ -41,10 +49,18 @@ impl Folder {
         }
     }
 
-    /// Those that exist.
+    /// Those that exist, in a data folder that is made ready for more.
     pub fn all(data_dir: &Path) -> io::Result<Vec<Self>> {
         private::create_folder(&data_dir.join(PARENT))?;
+        Self::existing(data_dir)
+    }
+
+    /// Likewise, making nothing.
+    pub fn existing(data_dir: &Path) -> io::Result<Vec<Self>> {
         let mut folders = Vec::new();
+        if !data_dir.join(PARENT).exists() {
+            return Ok(folders);
+        }
         for entry in data_dir.join(PARENT).read_dir()? {
             let entry = entry?;
             if let (true, Ok(name)) = (entry.file_type()?.is_dir(), entry.file_name().into_string())
@@ -79,13 +95,12 @@ impl Folder {
             Ok(stream) if private::is_own_peer(&stream) => Ok(Found::Running(stream)),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Found::Ended),
             Err(error) if error.kind() != ErrorKind::ConnectionRefused => Err(error),
-            _ => match self.lock() {
-                Ok(_) => Ok(Found::Dead),
-                Err(error) if error.kind() == ErrorKind::NotFound => Ok(Found::Ended),
-                Err(error) if error.kind() == ErrorKind::WouldBlock => Err(io::Error::other(
+            _ => match self.fate()? {
+                Fate::Dead => Ok(Found::Dead),
+                Fate::Ended => Ok(Found::Ended),
+                Fate::Held => Err(io::Error::other(
                     "it runs as another user, or in another network namespace",
                 )),
-                Err(error) => Err(error),
             },
         }
     }
@@ -108,7 +123,23 @@ impl Folder {
         Ok(folder)
     }
 
-    fn address(&self) -> io::Result<SocketAddr> {
+    /// Unlike [`Self::find`], this tells of a host under any account.
+    pub fn fate(&self) -> io::Result<Fate> {
+        match self.lock() {
+            Ok(_) => Ok(Fate::Dead),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Fate::Ended),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(Fate::Held),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Whether its host has got past what could keep it from starting.
+    pub fn has_opened(&self) -> bool {
+        self.path.join("sessions").exists()
+    }
+
+    /// Where its host listens.
+    pub fn address(&self) -> io::Result<SocketAddr> {
         private::address(&self.path.metadata()?, self.id.as_str())
     }
 }

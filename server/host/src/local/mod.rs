@@ -4,5 +4,5 @@
 mod folder;
 mod program;
 
-pub use folder::{Folder, Found};
+pub use folder::{Fate, Folder, Found};
 pub use program::run;

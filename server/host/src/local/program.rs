@@ -31,6 +31,7 @@ pub fn run(id: HostId, settings: Settings) -> Result<()> {
     let listener =
         std::os::unix::net::UnixListener::from(io::stdin().as_fd().try_clone_to_owned()?);
     listener.set_nonblocking(true)?;
+    let server_uid = settings.tenancy.as_ref().map(|tenancy| tenancy.server_uid);
     process::prepare()?.block_on(async {
         let listener =
             UnixListener::from_std(listener).context("only a server starts this host")?;
@@ -39,7 +40,7 @@ pub fn run(id: HostId, settings: Settings) -> Result<()> {
         let host = Host::open(folder.id.clone(), &folder.path, settings).await?;
         log_through_server(host.log.clone());
         let is_on_purpose = tokio::select! {
-            () = accept(&host, &listener) => false,
+            () = accept(&host, &listener, server_uid) => false,
             () = stop_signal => false,
             () = host.stop_requested() => true,
             () = unwanted(&host, &folder) => true,
@@ -58,10 +59,15 @@ pub fn run(id: HostId, settings: Settings) -> Result<()> {
 }
 
 /// Never returns.
-async fn accept(host: &Arc<Host>, listener: &UnixListener) {
+async fn accept(host: &Arc<Host>, listener: &UnixListener, server_uid: Option<u32>) {
     loop {
         match listener.accept().await {
-            Ok((stream, _)) if private::is_own_peer(&stream) => {
+            Ok((stream, _))
+                if server_uid.map_or_else(
+                    || private::is_own_peer(&stream),
+                    |uid| private::is_peer(&stream, uid),
+                ) =>
+            {
                 tokio::spawn(host.serve(stream, Distance::Local));
             }
             Ok(_) => {}

@@ -141,7 +141,7 @@ impl Host {
                 stream.sender.message(&done).await
             }
             Request::Upload { name } => {
-                let stored = upload::store(&self.workspace_root, &name, &mut stream.receiver);
+                let stored = upload::store(&self.uploads_root, &name, &mut stream.receiver);
                 let stored = Box::pin(link.chores.track_future(stored)).await;
                 stream.sender.message(&stored).await
             }

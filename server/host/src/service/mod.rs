@@ -26,13 +26,23 @@ use terminals::Terminals;
 const UNSENT_LOG_LINES: usize = 64;
 
 /// How a host runs shells.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Settings {
     /// Holds the profile and the history files, which hosts share.
     pub data_dir: PathBuf,
     /// With no symbolic link in it.
     pub workspace_root: PathBuf,
     pub shell: ShellSettings,
+    /// Present if the host has an account to itself.
+    pub tenancy: Option<Tenancy>,
+}
+
+/// One account among several that share a workspace.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Tenancy {
+    pub server_uid: u32,
+    /// Uploads go here, since all can read the workspace.
+    pub home: PathBuf,
 }
 
 /// Who follows a host, and on what terms.
@@ -58,6 +68,8 @@ pub struct Host {
     engine: engine::Host,
     shell: Shell,
     workspace_root: PathBuf,
+    /// Holds `uploads/`.
+    uploads_root: PathBuf,
     pub(crate) terminals: Terminals,
     pub(crate) standing: watch::Sender<Standing>,
     pub(crate) log: mpsc::Sender<String>,
@@ -71,17 +83,25 @@ pub struct Host {
 impl Host {
     /// `folder` is this host's own. Whatever an earlier one left running from it is ended first.
     pub async fn open(id: HostId, folder: &Path, settings: Settings) -> Result<Arc<Self>> {
-        let shell = Shell::prepare(settings.shell, &settings.data_dir, folder)?;
+        let shared_workspace = settings
+            .tenancy
+            .as_ref()
+            .map(|_| settings.workspace_root.clone());
+        let shell = Shell::prepare(settings.shell, &settings.data_dir, folder, shared_workspace)?;
+        let uploads_root = settings
+            .tenancy
+            .map_or(settings.workspace_root.clone(), |tenancy| tenancy.home);
         let engine = Self::recover(folder)
             .await
             .with_context(|| format!("cannot use {}", folder.display()))?;
-        upload::remove_partial_files(&settings.workspace_root);
+        upload::remove_partial_files(&uploads_root);
         let (log, unsent_log) = mpsc::channel(UNSENT_LOG_LINES);
         Ok(Arc::new(Self {
             id,
             engine,
             shell,
             workspace_root: settings.workspace_root,
+            uploads_root,
             terminals: Terminals::default(),
             standing: watch::Sender::default(),
             log,
@@ -116,6 +136,7 @@ impl Host {
     /// Cuts its link before anything ends, so that the server takes the terminals for lost, and not
     /// for ended by a hang-up.
     pub async fn vanish(&self) {
+        self.terminals.are_coming_back.cancel();
         self.standing
             .borrow()
             .link

@@ -21,17 +21,32 @@ pub async fn create(
         command,
         history,
         inherits_history,
+        ends_history,
+        variables,
         is_paused,
         origin,
     } = blueprint;
-    let folder = folder.map(PathBuf::from).filter(|folder| folder.is_dir());
+    // With the dot, a folder that this account cannot enter counts as gone.
+    let folder = folder
+        .map(PathBuf::from)
+        .filter(|folder| folder.join(".").is_dir());
     let folder = folder.unwrap_or_else(|| host.workspace_root.clone());
+    let own_files = history
+        .as_deref()
+        .filter(|_| ends_history)
+        .map(|owner| host.shell.history_files(owner));
     let history = history.as_deref().map(|owner| History {
         owner,
         is_inherited: inherits_history,
     });
+    let mut command = host.shell.command(&id, folder, history, command);
+    command.environment.extend(
+        variables
+            .into_iter()
+            .map(|(name, value)| (name.into(), value.into())),
+    );
     let terminal = host.engine.terminal(Setup {
-        command: host.shell.command(&id, folder, history, command),
+        command,
         size,
         pause_marker: host.shell.pause_marker(&id),
         origin,
@@ -40,7 +55,8 @@ pub async fn create(
         terminal.pause().await.map_err(failed)?;
     }
     let summary = terminal.summary().borrow().clone();
-    host.terminals.add(id, terminal)?;
+    host.terminals
+        .add(id, terminal, own_files.unwrap_or_default())?;
     Ok(summary)
 }
 
@@ -52,6 +68,10 @@ pub async fn answer(host: &Host, id: TerminalId, ask: Ask, stream: Stream) -> Re
     let Some(terminal) = host.terminals.get(&id) else {
         let unknown = ErrorCode::WrongState.with("The terminal is gone.");
         return sender.message(&Err::<(), _>(unknown)).await;
+    };
+    let (terminal, ask) = match ask {
+        Ask::AsOutsider(ask) => (terminal.for_outsider(), *ask),
+        ask => (terminal, ask),
     };
     let reply = Reply {
         sender,
@@ -90,6 +110,15 @@ pub async fn answer(host: &Host, id: TerminalId, ask: Ask, stream: Stream) -> Re
                 .with(folder.as_ref().and_then(|folder| folder.to_str()))
                 .await
         }
+        Ask::ConcealPast => {
+            terminal.conceal_past().await;
+            reply.with(()).await
+        }
+        Ask::StopConcealing => {
+            terminal.stop_concealing().await;
+            reply.with(()).await
+        }
+        Ask::AsOutsider(_) => Err(Broken::Rubbish),
         Ask::Inspect => reply.with(terminal.inspect().await).await,
         Ask::Text => reply.with(terminal.text().await).await,
         Ask::Copied(number) => reply.with(terminal.copied(number).await).await,

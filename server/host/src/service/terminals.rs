@@ -26,6 +26,8 @@ pub struct Terminals {
     changes: Arc<Changes>,
     next_changes_due: Mutex<Option<Instant>>,
     lifetimes: TaskTracker,
+    /// Cancelled if those that end from now on will be given fresh shells.
+    pub are_coming_back: CancellationToken,
     /// How many are listed.
     pub count: watch::Sender<usize>,
 }
@@ -44,7 +46,13 @@ impl Terminals {
             .map(|(terminal, _)| terminal.clone())
     }
 
-    pub fn add(&self, id: TerminalId, terminal: Terminal) -> Result<(), ApiError> {
+    /// `own_files` are removed once it has ended for good.
+    pub fn add(
+        &self,
+        id: TerminalId,
+        terminal: Terminal,
+        own_files: Vec<std::path::PathBuf>,
+    ) -> Result<(), ApiError> {
         let mut listed = self.listed.lock();
         if self.lifetimes.is_closed() {
             return Err(ErrorCode::WrongState.with("The machine's host is stopping."));
@@ -52,6 +60,15 @@ impl Terminals {
         let removed = CancellationToken::new();
         listed.insert(id.clone(), (terminal.clone(), removed.clone().drop_guard()));
         self.count.send_replace(listed.len());
+        if !own_files.is_empty() {
+            let (terminal, are_coming_back) = (terminal.clone(), self.are_coming_back.clone());
+            self.lifetimes.spawn(async move {
+                terminal.gone().await;
+                for file in own_files.iter().filter(|_| !are_coming_back.is_cancelled()) {
+                    let _ = tokio::fs::remove_file(file).await;
+                }
+            });
+        }
         let changes = self.changes.clone();
         self.lifetimes.spawn(async move {
             removed

@@ -66,6 +66,12 @@ pub fn is_inherited(name: &str) -> bool {
         || is_locale(name)
 }
 
+/// Whether it describes the account that this process runs as, and so must not pass to another.
+pub fn is_personal(name: &str) -> bool {
+    let own = ["HOME", "LOGNAME", "SSH_AUTH_SOCK", "TMPDIR", "USER"];
+    own.contains(&name) || AGENT_HOMES.contains(&name) || name.starts_with("XDG_")
+}
+
 fn is_proxy(name: &str) -> bool {
     PROXIES.iter().any(|proxy| proxy.eq_ignore_ascii_case(name))
 }

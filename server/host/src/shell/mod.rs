@@ -1,6 +1,7 @@
 //! Which shell terminals run, and how it is started.
 
 mod environment;
+mod git;
 mod profile;
 
 use std::ffi::OsString;
@@ -14,11 +15,11 @@ use protocol::TerminalId;
 use crate::link::{JobPlan, Program};
 use crate::private::create_folder;
 use crate::secret;
-pub use environment::is_inherited;
+pub use environment::{is_inherited, is_personal};
 use profile::Launches;
 
 /// Which shell to run, and which more of this process's variables to pass on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct ShellSettings {
     pub program: PathBuf,
     /// With any, the shell is run as it was given, without the profile.
@@ -37,7 +38,18 @@ pub struct History<'a> {
     pub is_inherited: bool,
 }
 
+/// Starts the name of each of an owner's history files. Ids from a proxy can hold anything.
+pub fn history_stem(owner: &str) -> String {
+    secret::digest(owner)[..32].into()
+}
+
+fn fish_history(owner: &str) -> String {
+    format!("neural_{}", history_stem(owner))
+}
+
 pub struct Shell {
+    /// Present if other accounts work in it too.
+    shared_workspace: Option<PathBuf>,
     program: PathBuf,
     launches: Launches,
     is_plain: bool,
@@ -51,7 +63,12 @@ pub struct Shell {
 
 impl Shell {
     /// Installs the profile. `own_folder` is this host's alone.
-    pub fn prepare(settings: ShellSettings, data_dir: &Path, own_folder: &Path) -> Result<Self> {
+    pub fn prepare(
+        settings: ShellSettings,
+        data_dir: &Path,
+        own_folder: &Path,
+        shared_workspace: Option<PathBuf>,
+    ) -> Result<Self> {
         let ShellSettings {
             program,
             arguments,
@@ -85,6 +102,7 @@ impl Shell {
             false => Launches::as_given(arguments),
         };
         Ok(Self {
+            shared_workspace,
             program,
             launches,
             is_plain,
@@ -93,6 +111,11 @@ impl Shell {
             history_folder,
             pauses_folder,
         })
+    }
+
+    fn environment(&self) -> Vec<(OsString, OsString)> {
+        let git = self.shared_workspace.as_deref().map(git::variables);
+        [self.environment.clone(), git.unwrap_or_default()].concat()
     }
 
     fn login_arguments(&self, script: &str) -> Vec<OsString> {
@@ -113,7 +136,7 @@ impl Shell {
 
     /// A program on pipes. Agents and `!` commands get the same surroundings.
     pub fn job(&self, plan: JobPlan, folder: &Path) -> Command {
-        let mut environment = self.environment.clone();
+        let mut environment = self.environment();
         environment.retain(|(name, _)| name != "COLORTERM" && name != "TERM");
         environment.push(("PWD".into(), folder.into()));
         environment.extend(self.without_terminal.clone());
@@ -139,10 +162,20 @@ impl Shell {
         }
     }
 
-    /// One history file for each `owner` and shell. Ids from a proxy can hold anything.
+    /// One history file for each `owner` and shell.
     fn history_file(&self, owner: &str) -> PathBuf {
-        let name = self.history_folder.join(&secret::digest(owner)[..32]);
+        let name = self.history_folder.join(history_stem(owner));
         name.with_added_extension(self.program.file_name().unwrap_or_default())
+    }
+
+    /// With the one that Fish keeps for itself.
+    pub fn history_files(&self, owner: &str) -> Vec<PathBuf> {
+        let of_fish =
+            dirs::data_dir().map(|data| data.join(format!("fish/{}_history", fish_history(owner))));
+        [self.history_file(owner)]
+            .into_iter()
+            .chain(of_fish)
+            .collect()
     }
 
     /// The profile keeps no history while this file exists.
@@ -168,10 +201,7 @@ impl Shell {
         let is_inherited = is_inherited && !self.is_plain;
         let mut variables = Vec::new();
         if self.launches.names_history && !is_inherited {
-            variables.push((
-                "fish_history",
-                format!("neural_{}", &secret::digest(owner)[..32]).into(),
-            ));
+            variables.push(("fish_history", fish_history(owner).into()));
         } else if !self.launches.names_history && is_inherited && !file.exists() {
             variables.push(("NEURAL_TERMINAL_INHERITS_HISTORY", "1".into()));
         }
@@ -187,7 +217,7 @@ impl Shell {
         history: Option<History<'_>>,
         script: Option<String>,
     ) -> Command {
-        let mut environment = self.environment.clone();
+        let mut environment = self.environment();
         environment.extend(self.launches.terminal.variables.clone());
         environment.extend(
             self.history_variables(history)

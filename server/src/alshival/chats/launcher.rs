@@ -10,8 +10,11 @@ use protocol::ApiError;
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
+use super::chat::Chat;
+use crate::accounts::Tenant;
 use crate::config::AgentSettings;
-use crate::machines::Door;
+use crate::directory::Roster;
+use crate::machines::Doors;
 use crate::secret;
 
 /// In order of preference: each one's program, its arguments for ACP, and how to sign it in.
@@ -59,24 +62,28 @@ pub struct Launcher {
     pub mcp_url: String,
     /// Agents and `!` commands run on the server's own machine, in this folder.
     pub folder: PathBuf,
-    host: Door,
-    variables: Vec<(String, String)>,
+    hosts: Doors,
+    roster: Roster,
     places: Arc<Semaphore>,
     /// Asks one idle agent to give up its place.
     pub place_wanted: Notify,
 }
 
 impl Launcher {
-    pub fn new(settings: AgentSettings, host: Door, folder: PathBuf, mcp_url: String) -> Self {
-        // opencode also listens on a port, which anyone on the machine could otherwise use.
-        let variables = vec![("OPENCODE_SERVER_PASSWORD".into(), secret::random())];
+    pub fn new(
+        settings: AgentSettings,
+        hosts: Doors,
+        roster: Roster,
+        folder: PathBuf,
+        mcp_url: String,
+    ) -> Self {
         let places = Arc::new(Semaphore::new(settings.max_running.into()));
         Self {
             settings,
             mcp_url,
-            host,
+            hosts,
+            roster,
             folder,
-            variables,
             places,
             place_wanted: Notify::new(),
         }
@@ -87,27 +94,36 @@ impl Launcher {
         find_agent(self.settings.command.as_deref())
     }
 
-    pub async fn start_agent(&self, agent: Program) -> Result<Job, String> {
+    pub(super) async fn start_agent(&self, chat: &Chat, agent: Program) -> Result<Job, String> {
         let path = agent.path.display().to_string();
         let started = self
-            .start(link::Program::Direct {
-                path: path.clone(),
-                arguments: agent.arguments,
-            })
+            .start(
+                chat,
+                link::Program::Direct {
+                    path: path.clone(),
+                    arguments: agent.arguments,
+                },
+            )
             .await;
         started.map_err(|error| format!("The agent `{path}` could not be run: {error}."))
     }
 
-    pub async fn start_script(&self, script: String) -> Result<Job, ApiError> {
-        self.start(link::Program::Script(script)).await
+    pub(super) async fn start_script(&self, chat: &Chat, script: String) -> Result<Job, ApiError> {
+        self.start(chat, link::Program::Script(script)).await
     }
 
-    async fn start(&self, program: link::Program) -> Result<Job, ApiError> {
-        let plan = JobPlan {
-            program,
-            variables: self.variables.clone(),
+    async fn start(&self, chat: &Chat, program: link::Program) -> Result<Job, ApiError> {
+        let (tenant, mut variables) = match chat.read(|state| state.head.owner_id.clone()) {
+            Some(id) => (
+                Tenant::Person(id.clone()),
+                self.roster.directory().variables(&id),
+            ),
+            None => (Tenant::Channel(chat.id.as_channel()), Vec::new()),
         };
-        self.host.wait().await?.client.job(plan).await
+        // opencode also listens on a port, which anyone on the machine could otherwise use.
+        variables.push(("OPENCODE_SERVER_PASSWORD".into(), secret::random()));
+        let host = self.hosts.wait(&self.hosts.as_run(tenant)).await?;
+        host.client.job(JobPlan { program, variables }).await
     }
 
     /// `offered` is the agent's own advice, if it gave any.

@@ -13,6 +13,7 @@ use crate::{secret, text};
 /// Of a channel's messages that the agent has not heard, the most that go along, and of each.
 const EARLIER_MESSAGES: usize = 20;
 const EARLIER_BYTES: usize = 2 * 1024;
+const DELETED: &str = "This message was deleted.";
 
 /// A mention has one row, however often it is heard.
 fn row_id(channel_id: &ChannelId, number: u32) -> RowId {
@@ -59,6 +60,37 @@ impl Chats {
         .await
     }
 
+    /// A mention's row has a copy of its text. One that is deleted before its turn is not sent.
+    pub(super) async fn revise_mention(
+        &self,
+        caller: &Caller,
+        message: &ChannelMessage,
+    ) -> Result<(), ApiError> {
+        let chat = self.find(caller, &message.channel_id.chat()).await?;
+        let id = row_id(&message.channel_id, message.number);
+        let revised = message.text.clone();
+        chat.change(move |state, _| {
+            let Some(item) = state.item(&id) else {
+                return Ok(());
+            };
+            let is_unsent = item.row.answer_status == Some(AnswerStatus::Queued)
+                || item.row.is_pending() && state.is_held;
+            // It was taken from the first mention, and a channel's is never shown.
+            state.head.title = None;
+            if revised.is_empty() && is_unsent {
+                state.remove(&id);
+            } else if let Some(Body::User { text, .. }) = state.body_mut(&id) {
+                *text = if revised.is_empty() {
+                    DELETED.into()
+                } else {
+                    revised
+                };
+            }
+            Ok(())
+        })
+        .await
+    }
+
     /// Names and texts from before a mention's row, back to the last mention that the agent's
     /// session answered. `None` for a row that is no mention.
     pub(super) async fn unheard_before(
@@ -100,7 +132,8 @@ impl Chats {
             .rev()
             .filter(|said| is_new_session || !said.from_agent);
         let unheard = newest_first.take_while(|said| is_new_session || !was_heard(said));
-        let mut earlier: Vec<_> = unheard.take(EARLIER_MESSAGES).map(quote).collect();
+        let undeleted = unheard.filter(|said| !said.text.is_empty());
+        let mut earlier: Vec<_> = undeleted.take(EARLIER_MESSAGES).map(quote).collect();
         earlier.reverse();
         Some(earlier)
     }

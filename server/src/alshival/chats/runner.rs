@@ -97,7 +97,7 @@ impl Runner {
         }
         let _place = place.ok_or(Fault::Abandoned)?;
         let job = launcher
-            .start_agent(program)
+            .start_agent(&chat, program)
             .await
             .map_err(Fault::CannotStart)?;
         let token = self.issue_token();

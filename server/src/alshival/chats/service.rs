@@ -290,6 +290,21 @@ impl ChatService for Chats {
         Ok(message)
     }
 
+    async fn revise_in_channel(
+        &self,
+        caller: &Caller,
+        channel_id: ChannelId,
+        number: u32,
+        text: Option<String>,
+    ) -> Result<ChannelMessage, ApiError> {
+        let message = self
+            .channels
+            .revise(caller, channel_id, number, text)
+            .await?;
+        self.revise_mention(caller, &message).await?;
+        Ok(message)
+    }
+
     async fn set_agent_mode(
         &self,
         caller: &Caller,

@@ -72,7 +72,7 @@ impl Chats {
         command: String,
         cancel: CancellationToken,
     ) {
-        let job = self.launcher.start_script(command).await;
+        let job = self.launcher.start_script(&chat, command).await;
         let session = job.as_ref().ok().map(|job| job.session.clone());
         let (status, exit_code) = match job {
             Ok(job) => follow(&chat, &row_id, job, cancel).await,

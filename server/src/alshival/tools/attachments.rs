@@ -8,7 +8,7 @@ use protocol::agent::Attachment;
 use protocol::{Activity, AgentMode, ApiError, ChannelId, TerminalId, UserId};
 use tokio::time::timeout;
 
-use super::holder::reaches;
+use super::holder::reach;
 use super::{Toolbox, check_channel};
 use crate::terminals::Entry;
 
@@ -51,13 +51,13 @@ impl Toolbox {
         check_channel(&self.roster.directory(), caller, channel_id)?;
         let used = self.terminals.recently_used(&caller.user_id);
         let chosen: Vec<_> = used
-            .filter(|(entry, _)| reaches(channel_id, entry))
+            .filter_map(|seen| reach(channel_id, seen))
             .take(MOST_ATTACHED)
             .collect();
         let mut frozen = Vec::new();
         for (entry, right) in chosen {
             let pauses_before = entry.summary().pauses;
-            let read = async { entry.terminal()?.read(None, ATTACHED_BYTES).await };
+            let read = async { entry.terminal_for(right)?.read(None, ATTACHED_BYTES).await };
             // A message goes without a terminal whose machine is offline, or slow to say so.
             let Ok(Ok(text)) = timeout(READ_TIME, read).await else {
                 continue;

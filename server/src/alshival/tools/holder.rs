@@ -1,5 +1,7 @@
 //! Whom a token acts as, where, and for how long.
 
+use std::sync::Arc;
+
 use api::Caller;
 
 use protocol::ChannelId;
@@ -7,12 +9,23 @@ use protocol::agent::TokenInfo;
 
 use super::chat_tokens::ChatLink;
 use super::check_channel;
+use crate::access::Right;
 use crate::directory::Directory;
 use crate::terminals::Entry;
 
-/// An agent that is held to a channel reaches only that channel's terminals.
-pub fn reaches(channel_id: Option<&ChannelId>, entry: &Entry) -> bool {
-    channel_id.is_none() || entry.ownership.channel_id.as_ref() == channel_id
+/// What an agent may do to a terminal to which its person holds `right`. One that is held to a
+/// channel reaches only that channel's, and speaks to the channel, so it gets no more of a shared
+/// terminal than the channel does.
+pub fn reach(
+    channel_id: Option<&ChannelId>,
+    (entry, right): (Arc<Entry>, Right),
+) -> Option<(Arc<Entry>, Right)> {
+    if channel_id.is_none() {
+        return Some((entry, right));
+    }
+    let ownership = entry.ownership();
+    (ownership.channel_id.as_ref() == channel_id)
+        .then(|| (entry, ownership.shared_right().unwrap_or(right)))
 }
 
 pub enum Authority {

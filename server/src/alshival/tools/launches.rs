@@ -176,15 +176,18 @@ impl Launches {
         let machine = machine_id
             .map(|id| machines.find(&holder.caller.user_id, &id.into()))
             .transpose()?;
-        let host = machines.host_on(machine.as_deref()).await?;
-        let folder = host.client.find_folder(cwd.unwrap_or_default()).await?;
-        Ok(Plan {
+        let plan = Plan {
             title,
             command,
             machine,
-            folder: Some(folder),
             is_credential: credential == Some(true),
             ..Plan::new(holder.channel_id.clone())
+        };
+        let (_, host) = self.terminals.host_for(&holder.caller, &plan).await?;
+        let folder = host.client.find_folder(cwd.unwrap_or_default()).await?;
+        Ok(Plan {
+            folder: Some(folder),
+            ..plan
         })
     }
 

@@ -13,9 +13,10 @@ use protocol::agent::{
 use protocol::limits::FRAME_BYTES;
 use protocol::{ApiError, ErrorCode, TerminalId};
 
-use super::holder::{Authority, Holder, reaches};
+use super::holder::{Authority, Holder, reach};
 use super::{Toolbox, check_channel};
-use crate::access::Right;
+use crate::access::{self, Right};
+use crate::accounts::Tenant;
 use crate::secret;
 use crate::store::now;
 use crate::terminals::Entry;
@@ -55,6 +56,17 @@ impl Tools {
         Ok(tools)
     }
 
+    /// Whose account runs the agent, if the token is a chat's.
+    pub fn tenant(&self) -> Result<Option<Tenant>, ApiError> {
+        let holder = self.holder()?;
+        let is_chats = holder.chat().is_some();
+        Ok(is_chats.then(|| {
+            holder
+                .channel_id
+                .map_or(Tenant::Person(holder.caller.user_id), Tenant::Channel)
+        }))
+    }
+
     /// It is looked up afresh each time.
     fn holder(&self) -> Result<Holder, ApiError> {
         let directory = self.toolbox.roster.directory();
@@ -72,17 +84,13 @@ impl Tools {
             .ok_or_else(|| ErrorCode::NotSignedIn.with(NO_TOKEN))
     }
 
-    fn find(&self, id: &TerminalId) -> Result<Arc<Entry>, ApiError> {
+    fn find(&self, id: &TerminalId) -> Result<(Arc<Entry>, Right), ApiError> {
         let Holder {
             caller, channel_id, ..
         } = self.holder()?;
-        let entry = self
-            .toolbox
-            .terminals
-            .visible(&caller.user_id, id)
-            .map(|(entry, _)| entry);
-        entry
-            .filter(|entry| reaches(channel_id.as_ref(), entry))
+        let visible = self.toolbox.terminals.visible(&caller.user_id, id);
+        visible
+            .and_then(|seen| reach(channel_id.as_ref(), seen))
             .ok_or_else(|| ErrorCode::NotFound.with(NO_TERMINAL))
     }
 
@@ -90,6 +98,7 @@ impl Tools {
     async fn keep_reach(&self, entry: &Entry) -> Result<Waited, ApiError> {
         loop {
             let mut chat_tokens = self.toolbox.chat_tokens.changes();
+            let mut audience = entry.audience_changes();
             let holder = self.holder()?;
             let mut standing = self.toolbox.roster.standing(&holder.caller.user_id);
             self.find(&entry.id)?;
@@ -102,6 +111,7 @@ impl Tools {
             tokio::select! {
                 _ = chat_tokens.changed() => {}
                 _ = standing.changed() => {}
+                _ = audience.changed() => {}
                 () = tokio::time::sleep(lifetime) => {}
                 () = entry.removed.cancelled() => return Err(ErrorCode::NotFound.with(NO_TERMINAL)),
             }
@@ -129,7 +139,7 @@ impl AgentTools for Tools {
             .terminals
             .all_visible(&caller.user_id)
             .into_iter();
-        let reached = visible.filter(|(entry, _)| reaches(channel_id.as_ref(), entry));
+        let reached = visible.filter_map(|seen| reach(channel_id.as_ref(), seen));
         Ok(ReachableTerminals {
             terminals: reached
                 .map(|(entry, right)| entry.shared_info(right))
@@ -138,13 +148,16 @@ impl AgentTools for Tools {
     }
 
     async fn read_terminal(&self, arguments: ReadTerminal) -> Result<Read, ApiError> {
-        let entry = self.find(&arguments.terminal_id)?;
+        let (entry, right) = self.find(&arguments.terminal_id)?;
         let _working = entry.show_agent_at_work();
         let max_bytes = arguments
             .max_bytes
             .unwrap_or(USUAL_READ_BYTES)
             .clamp(4, MAX_READ_BYTES);
-        let text = entry.terminal()?.read(arguments.after, max_bytes).await?;
+        let text = entry
+            .terminal_for(right)?
+            .read(arguments.after, max_bytes)
+            .await?;
         self.find(&entry.id)?;
         Ok(Read {
             text,
@@ -153,9 +166,9 @@ impl AgentTools for Tools {
     }
 
     async fn read_screen(&self, arguments: ReadScreen) -> Result<ScreenRead, ApiError> {
-        let entry = self.find(&arguments.terminal_id)?;
+        let (entry, right) = self.find(&arguments.terminal_id)?;
         let _working = entry.show_agent_at_work();
-        let display = entry.terminal()?.screen().await?;
+        let display = entry.terminal_for(right)?.screen().await?;
         self.find(&entry.id)?;
         Ok(ScreenRead {
             display,
@@ -164,7 +177,8 @@ impl AgentTools for Tools {
     }
 
     async fn send_terminal_input(&self, arguments: SendInput) -> Result<InputSent, ApiError> {
-        let entry = self.find(&arguments.terminal_id)?;
+        let (entry, right) = self.find(&arguments.terminal_id)?;
+        access::require(Some(right), Right::Join, "terminal")?;
         let text = arguments.text.unwrap_or_default();
         let names = arguments.keys.unwrap_or_default();
         if text.len() > FRAME_BYTES || names.len() > MAX_KEYS {
@@ -174,7 +188,7 @@ impl AgentTools for Tools {
         if text.is_empty() && names.is_empty() {
             return Err(ErrorCode::BadInput.with("Give text, keys or both."));
         }
-        let sequence = entry.terminal()?.send_input(text, names).await?;
+        let sequence = entry.terminal_for(right)?.send_input(text, names).await?;
         drop(entry.show_agent_at_work());
         Ok(InputSent { sequence })
     }
@@ -186,12 +200,12 @@ impl AgentTools for Tools {
             pattern,
             timeout_ms,
         } = arguments;
-        let entry = self.find(&terminal_id)?;
+        let (entry, right) = self.find(&terminal_id)?;
         let _working = entry.show_agent_waiting();
         let timeout = timeout_ms
             .map_or(USUAL_WAIT, Duration::from_millis)
             .min(LONGEST_WAIT);
-        let terminal = entry.terminal()?;
+        let terminal = entry.terminal_for(right)?;
         let waited = tokio::select! {
             waited = terminal.wait(Until { after, pattern, timeout }) => waited,
             lost = self.keep_reach(&entry) => lost,

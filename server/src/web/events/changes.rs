@@ -202,6 +202,7 @@ impl<'a> Changes<'a> {
                 can_manage,
                 last_number,
                 read_number,
+                standing,
                 ..
             }) if was_known => PageEvent::ChannelChanged {
                 channel_id,
@@ -209,6 +210,7 @@ impl<'a> Changes<'a> {
                 can_manage,
                 last_number,
                 read_number,
+                standing,
             },
             Some(mut channel) => {
                 if channel.audience == Audience::Restricted {

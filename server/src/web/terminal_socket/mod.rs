@@ -1,5 +1,6 @@
 //! A terminal's WebSocket: the handshake, then a viewer's frames out and its input in.
 
+mod admission;
 mod lateness;
 
 use std::sync::Arc;
@@ -29,10 +30,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::socket::{Close, Connection, Incoming, Upgrade, text};
 use super::{App, AsPerson, Refusal};
-use crate::access;
+
 use crate::metrics::METRICS;
-use crate::rooms::{Outbox, Visit};
+use crate::rooms::Outbox;
 use crate::terminals::Entry;
+use admission::Admission;
 use lateness::Lateness;
 
 /// How long a removed terminal's viewer has to take its last frames.
@@ -40,7 +42,6 @@ const FAREWELL: Duration = Duration::from_secs(1);
 /// Enough for a page to reload, and short enough that a closed one soon passes the lead on.
 const SEAT_KEPT: Duration = Duration::from_secs(3);
 const CLIENT_ID_BYTES: usize = 128;
-const REMOVED: Close = Close::new(close_code::TERMINAL_REMOVED, "The terminal was closed.");
 
 pub async fn upgrade(
     State(app): State<Arc<App>>,
@@ -66,12 +67,13 @@ pub async fn upgrade(
             ErrorCode::BadInput.with(format!("Offer the subprotocols {wanted}."))
         })?;
     let entry = app.terminals.redeem(&caller, ticket)?;
+    let admission = Admission::new(app.clone(), caller.clone(), entry.clone())?;
     Ok(upgrade.serve(
         app.clone(),
         Some(SUBPROTOCOL),
         move |connection| async move {
             let socket = TerminalSocket {
-                visit: app.rooms.visit(&entry, &caller.user_id, connection.clone()),
+                admission,
                 app,
                 caller,
                 entry,
@@ -95,8 +97,7 @@ impl Outbox for Connection {
 }
 
 struct TerminalSocket {
-    /// `None` in a personal terminal.
-    visit: Option<Visit>,
+    admission: Admission,
     app: Arc<App>,
     caller: Caller,
     entry: Arc<Entry>,
@@ -111,9 +112,6 @@ struct TerminalSocket {
 
 impl TerminalSocket {
     async fn run(&self) -> Close {
-        let may_join = |directory: &_| {
-            access::to_terminal(directory, &self.caller.user_id, &self.entry.ownership).is_some()
-        };
         let removed = async {
             self.entry.removed.cancelled().await;
             self.entry.release().await;
@@ -127,9 +125,9 @@ impl TerminalSocket {
         };
         tokio::select! {
             biased;
-            () = self.app.roster.access_lost(&self.caller, may_join) => Close::ACCESS_REVOKED,
+            close = self.admission.follow(&self.connection, || self.be_present()) => close,
             Err(close) = self.converse() => close,
-            () = removed => REMOVED,
+            () = removed => Close::REMOVED,
             () = handshake_late => Close::new(close_code::HANDSHAKE_LATE, "Send hello, then an ack, within 10 seconds."),
         }
     }
@@ -137,6 +135,9 @@ impl TerminalSocket {
     async fn converse(&self) -> Result<std::convert::Infallible, Close> {
         let hello = self.hello().await?;
         let terminal = self.entry.terminal().map_err(|_| self.cut_off())?;
+        if hello.is_passive || !hello.vantage.is_whole() {
+            terminal.require_vantages().map_err(|_| self.cut_off())?;
+        }
         let viewer = terminal.attach(hello).await.map_err(|_| self.cut_off())?;
         let _viewing = METRICS.count_viewer();
         let receive = async {
@@ -149,14 +150,7 @@ impl TerminalSocket {
                 handled.unwrap_or_else(|error| self.refuse(error));
             }
         };
-        let stay_current = async {
-            match &self.visit {
-                Some(visit) => visit.stay_current().await,
-                None => std::future::pending().await,
-            }
-        };
         let closed = tokio::select! {
-            never = stay_current => Ok(never),
             closed = receive => closed,
             closed = self.deliver(&viewer) => closed,
         };
@@ -195,6 +189,10 @@ impl TerminalSocket {
                         self.connection.date_input();
                     }
                     self.watch_only.store(watch_only, Relaxed);
+                    let admission::Terms {
+                        vantage,
+                        is_view_only,
+                    } = self.admission.terms;
                     let client = client_id.map(|id| format!("{}\n{id}", self.caller.user_id));
                     return Ok(Hello {
                         size,
@@ -204,7 +202,9 @@ impl TerminalSocket {
                         takes_backfill: backfill,
                         look,
                         person: Some(self.caller.user_id.to_string()),
-                        takes_copy_offers: copy_offers,
+                        takes_copy_offers: copy_offers && !is_view_only,
+                        vantage,
+                        is_passive: is_view_only,
                     });
                 }
                 Incoming::Message(ClientMessage::Ping) => {
@@ -219,11 +219,8 @@ impl TerminalSocket {
 
     fn cut_off(&self) -> Close {
         match self.entry.removed.is_cancelled() {
-            true => REMOVED,
-            false => Close::new(
-                close_code::HOST_AWAY,
-                "The terminal's machine is out of reach.",
-            ),
+            true => Close::REMOVED,
+            false => Close::HOST_AWAY,
         }
     }
 
@@ -269,12 +266,15 @@ impl TerminalSocket {
             }
             Sight::TooManyViewers(problem) => {
                 self.refuse(ErrorCode::OverLimit.with(problem));
-                return Err(Close::new(
-                    close_code::TOO_MANY_VIEWERS,
-                    "This terminal has too many viewers.",
-                ));
+                return Err(Close::TOO_MANY_VIEWERS);
             }
             Sight::Replaced => {
+                // A change in sharing cuts outsiders off too, and then has the last word.
+                drop(self.entry.sharing_turn.lock().await);
+                tokio::task::yield_now().await;
+                if self.admission.is_outdated() {
+                    return Err(admission::TERMS_CHANGED);
+                }
                 return Err(Close::new(
                     close_code::REPLACED,
                     "A newer connection has this client_id.",
@@ -302,12 +302,15 @@ impl TerminalSocket {
             self.app
                 .terminals
                 .note_use(&self.caller.user_id, &self.entry.id);
-            self.visit.iter().for_each(Visit::announce_typing);
+            self.admission
+                .visit()
+                .inspect(|visit| visit.announce_typing());
         }
         Ok(())
     }
 
     fn check_not_watching(&self) -> Result<(), ApiError> {
+        self.admission.check_may_type()?;
         match self.watch_only.load(Relaxed) {
             true => {
                 Err(ErrorCode::NotAllowed.with("You are only watching. Turn off Watch only first."))
@@ -330,7 +333,7 @@ impl TerminalSocket {
                 viewer.wish(Wish::Ack(frames)).await;
                 if frames > 0 && !self.handshake_done.is_cancelled() {
                     self.handshake_done.cancel();
-                    if self.caller.user_id == self.entry.ownership.creator_id {
+                    if self.caller.user_id == self.entry.ownership().creator_id {
                         self.entry.seen_by_creator.cancel();
                     }
                 }
@@ -355,6 +358,12 @@ impl TerminalSocket {
                 self.check_not_watching()?;
                 viewer.wish(Wish::Lead).await;
             }
+            ClientMessage::Suggest { text } => {
+                let user_id = &self.caller.user_id;
+                let name = self.app.roster.directory().name(user_id);
+                self.entry.suggest(user_id.as_str(), Some(name), &text)?;
+                self.connection.post(&ServerMessage::Suggested);
+            }
             ClientMessage::KeepSeat => self.keeps_seat.store(true, Relaxed),
             ClientMessage::Clear => {
                 self.may_act(0)?;
@@ -370,7 +379,7 @@ impl TerminalSocket {
             other => {
                 let no_room =
                     || ErrorCode::WrongState.with("Reactions and voice are for Team Terminals.");
-                self.visit.as_ref().ok_or_else(no_room)?.handle(other)?;
+                self.admission.visit().ok_or_else(no_room)?.handle(other)?;
             }
         }
         Ok(())
@@ -379,11 +388,11 @@ impl TerminalSocket {
     /// Someone is in a room from the moment that they are shown its output.
     fn be_present(&self) {
         if let Some(visit) = self
-            .visit
-            .as_ref()
+            .admission
+            .visit()
             .filter(|_| self.frames_sent.load(Relaxed) > 0)
         {
-            visit.be_present(self.watch_only.load(Relaxed));
+            visit.be_present(self.watch_only.load(Relaxed) || self.admission.terms.is_view_only);
         }
     }
 
