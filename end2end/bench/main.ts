@@ -1,4 +1,5 @@
 // Runs the measures and prints their table. `scripts/bench` builds and installs what this needs.
+import { download } from './download.ts';
 import { echo, echoBesideFloods, echoInCrowd } from './echo.ts';
 import { idleCpu, memory } from './footprint.ts';
 import { remoteFlood, restart } from './hosts.ts';
@@ -25,6 +26,7 @@ const MEASURES: Record<string, Measure> = {
   'echo-crowd': echoInCrowd,
   join,
   stalled: stalledViewer,
+  download,
   memory,
   'idle-cpu': idleCpu,
   'page-load': pageLoad,

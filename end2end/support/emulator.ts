@@ -1,8 +1,8 @@
 // xterm.js without a browser, set up as the page sets it up.
-import headless, { type Terminal } from '@xterm/headless';
+import headless, { type IMarker, type Terminal } from '@xterm/headless';
 import { matchHost } from '../../public/emulator.mjs';
 
-export type { Terminal };
+export type { IMarker, Terminal };
 
 export const SCROLLBACK_LINES = 10_000;
 

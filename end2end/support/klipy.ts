@@ -61,7 +61,7 @@ export class Klipy {
 
 /** Draws KLIPY's images, and blocks every other request that would leave the machine. */
 export async function drawKlipyMedia(context: BrowserContext): Promise<void> {
-  await context.route(/^https?:\/\/(?!127\.0\.0\.1[:/])/, (route) => {
+  await context.route(/^https?:\/\/(?!(127\.0\.0\.1|([\w-]+\.)?localhost)[:/])/, (route) => {
     const { hostname, pathname } = new URL(route.request().url());
     if (!/^static[12]?\.klipy\.com$/.test(hostname)) return route.abort();
     const colour = `hsl(${Number(pathname.split('/')[2]) * 47} 50% 50%)`;

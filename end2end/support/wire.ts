@@ -14,7 +14,11 @@ export type Appearance = {
  */
 font: string, scheme: Scheme, cursor: Cursor, };
 
-export type Attachment = { terminal_id: TerminalId, output: string, sequence: number, id: TerminalId, title: string, scope: Scope, status: Status, exit_code: number | null, cols: number, rows: number, agent_mode: AgentMode, 
+export type Attachment = { 
+/**
+ * The output is that of `last_command` alone, which the person picked.
+ */
+is_one_command?: boolean, terminal_id: TerminalId, output: string, sequence: number, id: TerminalId, title: string, scope: Scope, status: Status, exit_code: number | null, cols: number, rows: number, agent_mode: AgentMode, 
 /**
  * A tool is at work in it, or just was.
  */
@@ -51,6 +55,10 @@ view_only?: boolean, guests?: Array<Guest>,
  * For those who may manage it, oldest first.
  */
 suggestions?: Array<Suggestion>, 
+/**
+ * Where its processes listen on loopback, for those who may type in it.
+ */
+ports?: Array<number>, 
 /**
  * Why it needs the caller, until they focus it or type in it.
  */
@@ -180,7 +188,7 @@ backfill: boolean,
  */
 drop_late_input: boolean, look: Look, 
 /**
- * The client takes `copy_offer` messages.
+ * The client takes `copy_offer` and `open_offer` messages.
  */
 copy_offers: boolean, cols: number, rows: number, } | { "type": "ack", frames: number, } | { "type": "resize" } & GridSize | { "type": "theme", theme: Theme, look: Look, } | { "type": "lead" } | { "type": "keep_seat" } | { "type": "clear" } | { "type": "suggest", text: string, } | { "type": "reset" } | { "type": "watch_only", on: boolean, } | { "type": "reaction", emoji: string | null, gif_token: string | null, } | { "type": "voice_join" } | { "type": "voice_leave" } | { "type": "voice_mute", muted: boolean, } | { "type": "voice_signal", to: number, signal: VoiceSignal, } | { "type": "ping" } | { "type": "unknown" };
 
@@ -208,11 +216,43 @@ export type EndedTerminals = { ended: number, };
 
 export type ErrorCode = "bad_input" | "not_signed_in" | "not_allowed" | "wrong_origin" | "not_found" | "wrong_method" | "wrong_state" | "too_large" | "too_late" | "over_limit" | "cooldown" | "not_in_voice" | "outside_failure" | "not_configured" | "unreachable" | "internal";
 
+export type FileInfo = { 
+/**
+ * Absolute, or in a folder's entries only the name.
+ */
+path: string, kind: FileKind, size: number, 
+/**
+ * Since the Unix epoch.
+ */
+modified_ms: number, };
+
+export type FileKind = "folder" | "file" | "other";
+
+export type FileView = { file: FileInfo, 
+/**
+ * Of a folder.
+ */
+entries: Array<FileInfo>, 
+/**
+ * Of a file that is text.
+ */
+text: string | null, 
+/**
+ * Of Markdown, with all of its own HTML escaped.
+ */
+html: string | null, 
+/**
+ * There is more than this.
+ */
+is_cut: boolean, };
+
 export type FinishedCommand = { 
 /**
  * Counts this terminal's commands from 1.
  */
 number: number, command: string | null, exit_code: number | null, duration_ms: number, };
+
+export type FoundFiles = { files: Array<FileInfo | null>, };
 
 export type Gif = { title: string, url: string, 
 /**
@@ -301,6 +341,28 @@ machine_id: MachineId, token: string,
 command: string, };
 
 export type MachineList = { machines: Array<MachineInfo>, };
+
+export type MarkedCommand = { 
+/**
+ * `None` if the shell did not give the whole line.
+ */
+command: string | null, 
+/**
+ * As a person would have read it, without its last line end.
+ */
+output: string, 
+/**
+ * The start of the output is no longer kept.
+ */
+is_cut: boolean, exit_code: number | null, 
+/**
+ * `None` until it has ended.
+ */
+duration_ms: number | null, 
+/**
+ * Agents were paused for some of it, or are now.
+ */
+is_withheld: boolean, };
 
 export type MatchCount = { count: number, };
 
@@ -407,6 +469,12 @@ answer: string | null, };
 export type PermissionStatus = "open" | "answered" | "lapsed";
 
 export type Phase = "idle" | "waiting" | "starting" | "asking" | "working";
+
+export type Preview = { 
+/**
+ * It works once.
+ */
+url: string, };
 
 export type Program = { name: string, foreground: boolean, suspended: boolean, };
 
@@ -532,7 +600,7 @@ text: string | null,
  */
 keys: Array<string> | null, };
 
-export type ServerMessage = { "type": "ready", leader: boolean, cols: number, rows: number, } | { "type": "layout" } & GridSize | { "type": "leader", leader: boolean, } | { "type": "scrollback", complete: boolean, } | { "type": "exit", exit_code: number | null, } | { "type": "copy_offer" } & CopyOffer | { "type": "suggested" } | { "type": "presence", participants: Array<Participant>, } | { "type": "typing", name: string, } | { "type": "reaction", name: string, } & ({ "emoji": string } | { "gif": Gif }) | { "type": "voice_joined", id: number, relay: Relay | null, } | { "type": "voice_refused" } | { "type": "voice_room", devices: Array<VoiceDevice>, } | { "type": "voice_signal", from: number, signal: VoiceSignal, } | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
+export type ServerMessage = { "type": "ready", leader: boolean, cols: number, rows: number, } | { "type": "layout" } & GridSize | { "type": "leader", leader: boolean, } | { "type": "scrollback", complete: boolean, } | { "type": "exit", exit_code: number | null, } | { "type": "copy_offer" } & CopyOffer | { "type": "open_offer", target: string, } | { "type": "suggested" } | { "type": "presence", participants: Array<Participant>, } | { "type": "typing", name: string, } | { "type": "reaction", name: string, } & ({ "emoji": string } | { "gif": Gif }) | { "type": "voice_joined", id: number, relay: Relay | null, } | { "type": "voice_refused" } | { "type": "voice_room", devices: Array<VoiceDevice>, } | { "type": "voice_signal", from: number, signal: VoiceSignal, } | { "type": "pong" } | { "type": "error" } & ApiError | { "type": "unknown" };
 
 export type Sharing = { may_type: boolean, 
 /**
@@ -659,6 +727,10 @@ view_only?: boolean, guests?: Array<Guest>,
  * For those who may manage it, oldest first.
  */
 suggestions?: Array<Suggestion>, 
+/**
+ * Where its processes listen on loopback, for those who may type in it.
+ */
+ports?: Array<number>, 
 /**
  * Why it needs the caller, until they focus it or type in it.
  */

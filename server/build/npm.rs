@@ -1,4 +1,4 @@
-//! Takes xterm.js and the fonts from the npm registry, by lock file.
+//! Takes xterm.js, the highlighter and the fonts from the npm registry, by lock file.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,12 @@ const FONTS: [(&str, &[&str]); 3] = [
     ("source-code-pro", &["wght.css", "wght-italic.css"]),
 ];
 /// Single files, by the name that they are served under. `style/fonts.css` describes the fonts.
-const FILES: [(&str, &str); 3] = [
+const FILES: [(&str, &str); 5] = [
+    (
+        "highlight.js",
+        "@highlightjs/cdn-assets/es/highlight.min.js",
+    ),
+    ("highlight-licence.txt", "@highlightjs/cdn-assets/LICENSE"),
     ("xterm-licence.txt", "@xterm/xterm/LICENSE"),
     (
         "files/cells.woff2",

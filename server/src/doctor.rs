@@ -33,7 +33,7 @@ enum Finding {
 use Finding::{Good, Warning};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let findings = [
+    let mut findings = vec![
         ("shell", shell(arguments)),
         ("plugins", Ok(plugins())),
         (
@@ -45,10 +45,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ("origin", origin(arguments)),
         ("sign-in", sign_in(arguments)),
         ("data folder", data_folder(arguments)),
-        ("accounts", accounts(arguments)),
         ("relay", relay(arguments)),
         ("agent", agent(arguments)),
     ];
+    if arguments.run_as == RunAs::Person {
+        findings.push(("accounts", accounts(arguments)));
+    }
     for (name, finding) in &findings {
         match finding {
             Ok(Good(detail)) => println!("ok    {name}: {detail}"),
@@ -188,11 +190,6 @@ fn data_folder(arguments: &Arguments) -> Result<Finding> {
 
 /// It lists people's ids, which `--map-account` takes.
 fn accounts(arguments: &Arguments) -> Result<Finding> {
-    if arguments.run_as == RunAs::Server {
-        return Ok(Good(
-            "one for everyone; --run-as person keeps members apart".into(),
-        ));
-    }
     let layout = check_layout(arguments)?;
     let shell = find_shell(arguments.shell.as_deref())
         .ok()

@@ -10,6 +10,7 @@ mod commands;
 mod config;
 mod directory;
 mod doctor;
+mod files;
 mod hosts;
 mod logging;
 mod machines;
@@ -18,6 +19,7 @@ mod metrics;
 mod names;
 mod news;
 mod people;
+mod previews;
 mod push;
 mod qr;
 mod rate_limit;
@@ -49,7 +51,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         Some(Command::Doctor) => doctor::run(&arguments),
         Some(Command::Restart) => restart::request(&arguments),
         Some(Command::CheckRestart { held }) => restart::check(&arguments, held),
-        Some(Command::Notify { words }) => host::notify::run(&words.join(" ")),
+        Some(Command::Notify { words }) => host::notify::notify(&words.join(" ")),
+        Some(Command::Open { target }) => host::notify::open(target),
         Some(Command::Host { server }) => {
             logging::start(&arguments);
             let token = config::secret(host::remote::TOKEN_VARIABLE)?;

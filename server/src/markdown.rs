@@ -21,7 +21,18 @@ pub async fn render(markdown: String) -> String {
         .unwrap_or_default()
 }
 
+/// Likewise, for a file, whose lines are broken only for its editor's sake.
+pub async fn render_file(markdown: String) -> String {
+    tokio::task::spawn_blocking(move || with_line_ends(&markdown, false))
+        .await
+        .unwrap_or_default()
+}
+
 fn to_html(markdown: &str) -> String {
+    with_line_ends(markdown, true)
+}
+
+fn with_line_ends(markdown: &str, are_breaks: bool) -> String {
     if most_cells(markdown) > SPARE_CELLS + markdown.len() {
         return verbatim(markdown);
     }
@@ -30,7 +41,16 @@ fn to_html(markdown: &str) -> String {
         Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES,
     );
     let mut sanitiser = Sanitiser::default();
-    let mut events = TextMergeStream::new(parser).flat_map(|event| sanitiser.replace(event));
+    let mut events = TextMergeStream::new(parser)
+        // In a chat, a line break is meant.
+        .map(|event| {
+            if are_breaks && event == Event::SoftBreak {
+                Event::HardBreak
+            } else {
+                event
+            }
+        })
+        .flat_map(|event| sanitiser.replace(event));
     let most_events = SPARE_EVENTS + EVENTS_FOR_EACH_BYTE * markdown.len();
     let mut rendered = String::new();
     html::push_html(&mut rendered, events.by_ref().take(most_events));
@@ -93,8 +113,6 @@ impl Sanitiser {
             Event::Text(text) if !*is_code && links.is_empty() => {
                 link_bare_urls(&text, &mut events)
             }
-            // In a chat, a line break is meant.
-            Event::SoftBreak => events.push(Event::HardBreak),
             other => events.push(other),
         }
         events

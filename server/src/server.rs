@@ -22,6 +22,7 @@ use crate::hosts::{Hosting, Hosts, Leases, LocalHosts, Premises};
 use crate::machines::{Doors, Machines};
 use crate::news::{News, Topic};
 use crate::people::People;
+use crate::previews::{Addresses, Previews};
 use crate::push::{Courier, Push, PushHosts};
 use crate::reach::{Announcement, Plan, Reach};
 use crate::rooms::{Gifs, RelayIssuer, Rooms};
@@ -110,6 +111,7 @@ impl Server {
         let data_dir = host.data_dir.clone();
         let claim = data_dir::claim(&data_dir)?;
         let db = store::open(&data_dir)?;
+
         let doors = Doors::new(launcher.is_some());
         let leases = launcher.map(|launcher| Leases {
             launcher,
@@ -225,7 +227,13 @@ impl Server {
             tokio::spawn(notices.clone().keep_saved()),
             tokio::spawn(push.clone().dispatch()),
         ];
+        let previews = Arc::new(Previews::new(
+            Addresses::new(origins.clone(), arguments.preview_origin.clone()),
+            roster.clone(),
+            terminals.clone(),
+        ));
         let app = Arc::new(App {
+            previews,
             reach,
             notices,
             push,

@@ -3,6 +3,7 @@
 
 pub mod alshival;
 pub mod channels;
+pub mod files;
 pub mod machines;
 pub mod messages;
 pub mod people;

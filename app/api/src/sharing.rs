@@ -21,6 +21,7 @@ pub trait SharingService: Send + Sync {
         id: &TerminalId,
         channel_id: Option<ChannelId>,
         sharing: Sharing,
+        only_if_shared: bool,
     ) -> Result<TerminalInfo, ApiError>;
     async fn unshare(&self, caller: &Caller, id: &TerminalId) -> Result<TerminalInfo, ApiError>;
     async fn invite_guest(
@@ -47,6 +48,7 @@ pub async fn share(
     channel_id: Option<ChannelId>,
     may_type: Option<bool>,
     includes_scrollback: Option<bool>,
+    only_if_shared: Option<bool>,
 ) -> Result<TerminalInfo, CallError> {
     let (sharing, caller) = context::<dyn SharingService>();
     let terms = Sharing {
@@ -54,7 +56,13 @@ pub async fn share(
         includes_scrollback: includes_scrollback.unwrap_or(false),
     };
     Ok(sharing
-        .share(&caller, &terminal_id, channel_id, terms)
+        .share(
+            &caller,
+            &terminal_id,
+            channel_id,
+            terms,
+            only_if_shared.unwrap_or(false),
+        )
         .await?)
 }
 

@@ -49,6 +49,13 @@ pub trait TerminalService: Send + Sync {
     fn focus(&self, caller: &Caller, id: &TerminalId, is_unattended: bool) -> Result<(), ApiError>;
     async fn inspect(&self, caller: &Caller, id: &TerminalId) -> Result<Inspection, ApiError>;
     async fn text(&self, caller: &Caller, id: &TerminalId) -> Result<TerminalText, ApiError>;
+    async fn command(
+        &self,
+        caller: &Caller,
+        id: &TerminalId,
+        number: u32,
+        with_output: bool,
+    ) -> Result<protocol::MarkedCommand, ApiError>;
     async fn copied(
         &self,
         caller: &Caller,
@@ -122,6 +129,19 @@ pub async fn inspect(terminal_id: TerminalId) -> Result<Inspection, CallError> {
 pub async fn text(terminal_id: TerminalId) -> Result<TerminalText, CallError> {
     let (terminals, caller) = context::<dyn TerminalService>();
     Ok(terminals.text(&caller, &terminal_id).await?)
+}
+
+/// A command, by its number among the terminal's marks. Its output comes too, unless that is declined.
+#[server(prefix = "/api/v1", endpoint = "terminals/command", input = Json)]
+pub async fn command(
+    terminal_id: TerminalId,
+    number: u32,
+    with_output: Option<bool>,
+) -> Result<protocol::MarkedCommand, CallError> {
+    let (terminals, caller) = context::<dyn TerminalService>();
+    Ok(terminals
+        .command(&caller, &terminal_id, number, with_output.unwrap_or(true))
+        .await?)
 }
 
 /// The whole text of a `copy_offer`, until the program makes another.

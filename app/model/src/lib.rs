@@ -6,6 +6,7 @@ pub mod backfill;
 mod backoff;
 pub mod chat;
 pub mod colors;
+pub mod commands;
 pub mod compose;
 pub mod connection;
 pub mod desk;

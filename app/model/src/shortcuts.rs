@@ -76,6 +76,16 @@ impl Chord {
         self.meta || scrolls || zooms || is_beyond_ascii || is_keypad_text
     }
 
+    /// Ctrl+Shift or Meta with Up or Down: whether it asks for the command before, or the one after.
+    pub fn jumps_back(&self) -> Option<bool> {
+        let is_held = matches!(
+            (self.ctrl, self.shift, self.alt, self.meta),
+            (true, true, false, false) | (false, false, false, true)
+        );
+        (is_held && matches!(self.key.as_str(), "ArrowUp" | "ArrowDown"))
+            .then(|| self.key == "ArrowUp")
+    }
+
     /// Ctrl+Shift with a letter, Ctrl or Shift with Insert, or Meta with C, V, F or K.
     pub fn shortcut(&self) -> Option<Shortcut> {
         // AltGr arrives as Ctrl and Alt, and types characters.

@@ -205,6 +205,9 @@ pub struct Launch {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Attachment {
+    /// The output is that of `last_command` alone, which the person picked.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_one_command: bool,
     pub terminal_id: TerminalId,
     pub output: String,
     pub sequence: u64,

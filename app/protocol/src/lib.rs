@@ -6,6 +6,7 @@ mod attention;
 pub mod chat;
 mod error;
 mod events;
+mod files;
 mod frame;
 mod grid;
 mod ids;
@@ -34,6 +35,10 @@ pub use attention::{
 };
 pub use error::{ApiError, ErrorCode};
 pub use events::{EVENTS_PATH, PageEvent, PageRequest};
+pub use files::{
+    CommandRef, DOWNLOAD_PATH, FileInfo, FileKind, FileView, FoundFiles, MarkedCommand, Preview,
+    is_own_machine,
+};
 pub use frame::{Frame, FrameKind};
 pub use grid::GridSize;
 pub use ids::{

@@ -28,3 +28,7 @@ pub const OUTPUT_BEHIND_BACKFILL_BYTES: usize = 2 * 1024 * 1024;
 pub const COPY_BYTES: usize = 1024 * 1024;
 /// A command that a watcher or a guest suggests.
 pub const SUGGESTION_BYTES: usize = 1000;
+/// The latest commands of a terminal that keep their marks.
+pub const MARKED_COMMANDS: usize = 500;
+/// Listening ports that are shown for one terminal.
+pub const PORTS: usize = 16;

@@ -57,7 +57,7 @@ pub enum ClientMessage {
         drop_late_input: bool,
         #[serde(default)]
         look: Look,
-        /// The client takes `copy_offer` messages.
+        /// The client takes `copy_offer` and `open_offer` messages.
         #[serde(default)]
         copy_offers: bool,
     },
@@ -129,6 +129,10 @@ pub enum ServerMessage {
         exit_code: Option<i32>,
     },
     CopyOffer(CopyOffer),
+    /// From `neural-terminal open`: an absolute path, or a web address.
+    OpenOffer {
+        target: String,
+    },
     /// A suggestion has been passed on.
     Suggested,
     Presence {

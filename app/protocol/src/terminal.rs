@@ -78,6 +78,9 @@ pub struct TerminalInfo {
     /// For those who may manage it, oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suggestions: Vec<Suggestion>,
+    /// Where its processes listen on loopback, for those who may type in it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ports: Vec<u16>,
     /// Why it needs the caller, until they focus it or type in it.
     #[serde(default)]
     pub attention: Option<Attention>,

@@ -1,5 +1,6 @@
 //! Writing to Alshival, or running a `!` command.
 
+use icondata_lu::LuX;
 use leptos::prelude::*;
 use model::drafts::Outgoing;
 use model::shell_mode::{self, Typed};
@@ -9,6 +10,7 @@ use super::{Alshival, GoingAlong};
 use crate::context::MessageBox;
 use crate::context::{App, PageContext};
 use crate::net::insist;
+use crate::ui::{IconButton, keep_focus};
 use api::CallError;
 use api::alshival::chats;
 
@@ -21,6 +23,7 @@ pub fn Composer() -> impl IntoView {
         feed,
         windows,
         drafts,
+        asked_about,
         ..
     } = expect_context();
     let app = expect_context::<Alshival>();
@@ -78,10 +81,15 @@ pub fn Composer() -> impl IntoView {
                 .await?
             }
             None => {
-                insist(&request_id, |request_id| {
-                    chats::send(id.clone(), text.clone(), request_id)
-                })
-                .await?
+                let asked = asked_about.get_untracked();
+                let about = asked.clone().map(|(about, _)| about);
+                let send =
+                    |request_id| chats::send(id.clone(), text.clone(), about.clone(), request_id);
+                let accepted = insist(&request_id, send).await?;
+                asked_about
+                    .write()
+                    .take_if(|now| Some(&*now) == asked.as_ref());
+                accepted
             }
         };
         app.sent.notify();
@@ -109,6 +117,12 @@ pub fn Composer() -> impl IntoView {
     };
     view! {
         <div class="composer" class:is-command=is_command on:input=move |_| refusal.set(None)>
+            {move || asked_about.get().map(|(_, line)| view! {
+                <p class="chip asked-command" role="status">
+                    <span>"With the output of"</span><code>{if line.is_empty() { "a command".into() } else { line }}</code>
+                    <IconButton icon=LuX label="Remove the command" on:mousedown=keep_focus on:click=move |_| asked_about.set(None) />
+                </p>
+            })}
             <MessageBox label="Message Alshival" placeholder="Ask, or ! for a command" id wants_focus is_command send />
             <p class="composer-note" class:is-problem=move || refusal.read().is_some() role="status">
                 <Show when=move || hint().is_none() fallback=move || hint><GoingAlong channel_id=None /></Show>

@@ -36,7 +36,7 @@ pub fn Composer(id: ChannelId, reader: Reader) -> impl IntoView {
     });
     let send = async move |id: String, Outgoing { request_id, text }| {
         let sent = insist(&request_id, |request_id| {
-            chats::send_to_channel(id.as_str().into(), text.clone(), request_id)
+            chats::send_to_channel(id.as_str().into(), text.clone(), None, request_id)
         })
         .await;
         sent.map(|_| reader.jump_to_latest())

@@ -160,7 +160,7 @@ pub fn Editor(channel_id: ChannelId, number: u32, editing: Editing) -> impl Into
         <div class="message-editor">
             <textarea aria-label="Edit the message" node_ref=input readonly=editing.is_saving bind:value=editing.text on:keydown=on_key></textarea>
             <div class="actions">
-                <button type="button" class="button" on:click=move |_| close()>"Cancel"</button>
+                <button type="button" class="button" disabled=editing.is_saving on:click=move |_| close()>"Cancel"</button>
                 <button type="button" class="button primary" aria-busy=move || editing.is_saving.get().to_string() on:click=move |_| save()>"Save"</button>
             </div>
         </div>

@@ -49,6 +49,8 @@ pub struct PageContext {
     pub questions: Questions,
     pub shows_people: RwSignal<bool>,
     pub shows_palette: RwSignal<bool>,
+    /// A command, with its line, that goes along with the next message to Alshival.
+    pub asked_about: RwSignal<Option<(protocol::CommandRef, String)>>,
 }
 
 impl PageContext {
@@ -77,6 +79,7 @@ impl PageContext {
             questions: Questions::new(),
             shows_people: RwSignal::new(false),
             shows_palette: RwSignal::new(false),
+            asked_about: RwSignal::new(None),
         }
     }
 

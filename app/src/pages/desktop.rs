@@ -6,11 +6,12 @@ use protocol::SignedIn;
 use super::Frame;
 
 /// xterm-js-rs imports the first three by their old bare names.
-const MODULES: [(&str, &str); 5] = [
+const MODULES: [(&str, &str); 6] = [
     ("xterm", "xterm.js"),
     ("xterm-addon-search", "addon-search.js"),
     ("xterm-addon-webgl", "addon-webgl.js"),
     ("emulator", "emulator.mjs"),
+    ("marks", "marks.mjs"),
     ("dom-renderer", "dom-renderer.mjs"),
 ];
 const FONT: &str = "files/jetbrains-mono-latin-wght-normal.woff2";

@@ -78,8 +78,13 @@ impl Terminals {
                 })
             };
             let is_shared = ids.iter().any(is_shown_to_others);
-            if is_shared && !has_work {
-                question.detail = "It is shared, and closing ends it for everyone.".into();
+            if is_shared {
+                let rest = if has_work {
+                    question.detail.as_str()
+                } else {
+                    ""
+                };
+                question.detail = format!("It is shared, and closing ends it for everyone. {rest}");
             }
             if !has_work && !is_shared || self.page.questions.confirm(question).await {
                 leave();

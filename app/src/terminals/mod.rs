@@ -6,6 +6,7 @@ mod alshival;
 mod app;
 mod closing;
 mod commands;
+mod files;
 mod keyboard;
 mod label;
 mod launches;

@@ -4,12 +4,16 @@ use leptos::prelude::*;
 use model::shortcuts::{Chord, SHORTCUTS, Shortcut};
 use web_sys::KeyboardEvent;
 
-const OTHER_KEYS: [(&str, &str); 9] = [
+const OTHER_KEYS: [(&str, &str); 10] = [
     ("Also the palette", "Ctrl+Shift+P, Cmd+K"),
     ("Also copy", "Ctrl+Insert, Cmd+C"),
     ("Also paste", "Shift+Insert, Cmd+V"),
     ("Insert or overwrite", "Insert"),
     ("Scroll back and forward", "Shift+PgUp, Shift+PgDn"),
+    (
+        "Previous and next command",
+        "Ctrl+Shift+Up, Ctrl+Shift+Down",
+    ),
     ("On a tab: rename, close", "F2, Delete"),
     ("On a tab: move it", "Shift+Arrows"),
     ("On the window's icon: move", "Arrows"),

@@ -25,6 +25,7 @@ pub struct Overlays {
     pub team: RwSignal<bool>,
     pub drawer: RwSignal<bool>,
     pub key_order: RwSignal<bool>,
+    pub files: RwSignal<Option<super::files::Opened>>,
     pub sharing: RwSignal<bool>,
     /// The terminal that the sharing sheet is about, whichever is active meanwhile.
     pub sharing_id: StoredValue<TerminalId>,
@@ -97,6 +98,7 @@ impl Terminals {
             .follow(terminals.active_id, terminals.keyboard.is_awaiting);
         terminals.follow_link();
         terminals.claim_launches();
+        terminals.announce_suggestions();
         terminals
     }
 

@@ -18,6 +18,7 @@ pub fn audience(feed: Feed, info: &TerminalInfo) -> String {
         info.scope,
         info.channel_id.as_ref().and_then(|id| feed.channel(id)),
     ) {
+        (Scope::Personal, _) if !info.guests.is_empty() => "Guest link".into(),
         (Scope::Personal, _) => "Private".into(),
         (Scope::Team, Some(channel)) => format!("#{}", channel.name),
         (Scope::Team, None) => "Whole workspace".into(),

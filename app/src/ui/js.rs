@@ -1,5 +1,8 @@
 //! Handling JavaScript values that have no bindings.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use js_sys::{Function, Object};
 use wasm_bindgen::prelude::*;
 
@@ -45,4 +48,19 @@ pub async fn call(
     let method: Function = get(target, &[name]).dyn_into()?;
     let returned = method.apply(target, &arguments.iter().copied().collect())?;
     wasm_bindgen_futures::JsFuture::from(js_sys::Promise::resolve(&returned)).await
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = import, catch)]
+    async fn import_module(path: &str) -> Result<JsValue, JsValue>;
+}
+
+/// Loads a module of `public/`, by a path such as `./files.mjs`.
+pub async fn load_module(path: &'static str) -> Result<JsValue, JsValue> {
+    thread_local!(static FAILURES: RefCell<BTreeMap<&'static str, u32>> = RefCell::default());
+    // A browser remembers an address that failed, so each try has its own.
+    let failures = FAILURES.with_borrow(|all| all.get(path).copied().unwrap_or(0));
+    let loaded = import_module(&format!("{path}?{failures}")).await;
+    loaded.inspect_err(|_| _ = FAILURES.with_borrow_mut(|all| all.insert(path, failures + 1)))
 }

@@ -108,6 +108,9 @@ fn position_around([left, right]: [f64; 2], [top, bottom]: [f64; 2]) -> String {
 fn move_focus(event: KeyboardEvent) {
     let item = event_target::<Element>(&event);
     let next = match (arrow(&event), item.parent_element()) {
+        // A menu that is long enough to scroll takes the focus itself.
+        (Some((0, 1)), _) if event.target() == event.current_target() => item.first_element_child(),
+        (Some((0, -1)), _) if event.target() == event.current_target() => item.last_element_child(),
         (Some((0, 1)), Some(menu)) => item.next_element_sibling().or(menu.first_element_child()),
         (Some((0, -1)), Some(menu)) => item
             .previous_element_sibling()

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Chat } from '../../support/alshival/chat.ts';
 import type { Viewer } from '../../support/socket.ts';
 import { pidOf } from '../hosts/fixtures.ts';
+import { download } from '../out/fixtures.ts';
 import { openShell, processRuns, run } from '../server/shell.ts';
 import { expect, KLIPY_SECRET, test } from './system.ts';
 
@@ -107,4 +108,14 @@ test('a shared terminal stays its owner\'s, whoever types', async ({ enrol }) =>
   const { id } = await ada.createTerminal();
   await ada.call('terminals/share', { terminal_id: id, may_type: true });
   expect(await run(await bob.join({ id }), 'id -un')).toBe('nt-ada');
+});
+
+test('a download is made as the terminal\'s account', async ({ enrol, server }) => {
+  const [ada, mallory] = [await enrol('Ada'), await enrol('Mallory')];
+  const [own, shell] = [await openShell(ada), await openShell(mallory)];
+  await run(own, 'echo mine >~/notes; mkdir -p app/closed; chmod 700 app/closed');
+  expect((await download(ada, own.terminalId, '~/notes')).text).toBe('mine\n');
+  for (const path of ['/home/nt-ada/notes', `${server.dataDir}/neural-terminal.db`, 'app']) {
+    expect(await download(mallory, shell.terminalId, path), path).toMatchObject({ status: 403, text: expect.stringContaining('may not read') });
+  }
 });

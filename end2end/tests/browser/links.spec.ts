@@ -22,7 +22,7 @@ test('wrapped and OSC 8 links open whole, and only over http and https', async (
   };
 
   const [wrapped, named] = [`${server.origin}/elsewhere?code=${'a1'.repeat(200)}&tail=1`, `${server.origin}/elsewhere?named`];
-  const refused = { script: 'javascript:void(0)', local: `file://${server.workspace}`, inline: 'data:text/plain,hello' };
+  const refused = { script: 'javascript:void(0)', local: `file://${server.workspace}/missing`, inline: 'data:text/plain,hello' };
   const boxed = `${server.origin}/elsewhere?state=${'b2'.repeat(60)}&boxed=1`;
   const box = boxed.match(/.{1,50}/g)!.map((part) => `│ ${part.padEnd(50)} │\r\n`);
   await stage.print(`${box.join('')}See ${wrapped}\r\n${hyperlink(named, 'the manual')}${Object.entries(refused).map(([text, url]) => hyperlink(url, text)).join('')}`);

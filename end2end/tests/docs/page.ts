@@ -7,7 +7,7 @@ export const readPage = (name: string) => readFileSync(join(ROOT, 'docs', name),
 
 /** The rows of every table whose first columns have these headings. */
 export function rowsUnder(page: string, ...headings: string[]): string[][] {
-  const cellsOf = (line: string) => line.split(/(?<!\\)\|/).slice(1, -1).map((cell) => cell.trim());
+  const cellsOf = (line: string) => line.split(/(?<!\\)\|/).slice(1, -1).map((cell) => cell.trim().replaceAll('\\|', '|'));
   const tables = (page.match(/(^\|.*\n)+/gm) ?? []).map((table) => table.trimEnd().split('\n').map(cellsOf));
   return tables.filter(([top]) => headings.every((heading, column) => top[column] === heading)).flatMap((table) => table.slice(2));
 }

@@ -58,6 +58,8 @@ test('the changes add up to the lists, through all that can happen to them', asy
   await step('reading', () => bo.call('channels/mark_read', { channel_id: inner.id, number: 1 }));
   await step('a focus in it', () => bo.call('terminals/focus', { terminal_id: inside.id }));
   await step('its new name', () => admin.call('channels/rename', { channel_id: inner.id, name: 'Core' }));
+  await step('an edit', () => cy.call('messages/edit', { channel_id: inner.id, number: 1, text: 'Hello again' }));
+  for (const archived of [true, false]) await step('archiving', () => admin.call('channels/archive', { channel_id: inner.id, archived }));
   await step('an open channel', () => cy.call('channels/create', { name: 'Open', audience: 'everyone' }));
 
   const invitation = await step('an invitation', () => admin.call<SignInLink>('users/invite', { name: 'Di' }));

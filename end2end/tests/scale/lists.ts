@@ -45,8 +45,8 @@ function changed(lists: Lists, event: PageEvent): Partial<Lists> {
     case 'channel':
       return { channels: put(lists.channels, event.channel) };
     case 'channel_changed': {
-      const { name, can_manage, last_number, read_number } = event;
-      return amend(event.channel_id, () => ({ name, can_manage, last_number, read_number }));
+      const { name, can_manage, last_number, read_number, archived, has_left, revision, disabled_member_ids } = event;
+      return amend(event.channel_id, () => ({ name, can_manage, last_number, read_number, archived, has_left, revision, disabled_member_ids }));
     }
     case 'member':
       return amend(event.channel_id, ({ member_ids }) => ({ member_ids: including(member_ids, event.user_id, event.is_member) }));

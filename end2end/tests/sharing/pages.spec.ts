@@ -121,3 +121,21 @@ test('a suggestion shows its hidden characters, and Insert runs none of it', asy
   await owner.pane.prompt();
   expect(await owner.pane.text()).not.toContain('a-42');
 });
+
+test('a suggestion is announced from another tab, and waits for a half-typed line', async ({ admin, server, visit }) => {
+  const terminal = await admin.createTerminal({ title: 'Build' });
+  const owner = await visit(admin, terminal, SCREENS.desktop);
+  const guest = await Guest.connect(server, await invite(admin, terminal.id));
+  await expect(owner.statusBar).toContainText('Guest link');
+  await owner.pane.prompt();
+  await owner.page.keyboard.insertText('rm build');
+  await owner.pane.shows('rm build');
+  await owner.button('New').click();
+  await owner.pane.prompt();
+  guest.send({ type: 'suggest', text: 'uptime' });
+  await expect(owner.toasts).toContainText('A command was suggested in Build.');
+  await owner.tab(/Build/).click();
+  await owner.button('Insert').click();
+  await expect(owner.toasts).toContainText('There is text at the prompt');
+  await expect(owner.button('Insert')).toBeVisible();
+});

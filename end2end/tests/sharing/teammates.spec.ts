@@ -130,6 +130,23 @@ test.describe('with the profile', () => {
   });
 });
 
+test('what lay under a full-screen program stays hidden, and a late change of terms shares nothing again', async ({ admin, enrol }) => {
+  const ada = await enrol('Ada');
+  const shell = await openShell(ada);
+  await run(shell, 'echo secret-$((6*7))');
+  shell.type('less /etc/passwd\r');
+  await shell.waitForText('root:x');
+  await share(ada, shell);
+  const watcher = await admin.join({ id: shell.terminalId });
+  shell.type('q');
+  await run(shell, 'echo after-$((6*7))');
+  await watcher.waitForText('after-42');
+  expect(watcher.bytes().toString()).not.toContain(SECRET);
+
+  await ada.call('terminals/unshare', { terminal_id: shell.terminalId });
+  await expect(share(ada, shell, { may_type: true, only_if_shared: true })).rejects.toThrow('stays private');
+});
+
 test('a channel\'s agent gets what its members get, even with the owner\'s token', async ({ admin }) => {
   const shell = await openShell(admin);
   const channel = await admin.channel();

@@ -86,6 +86,8 @@ test('the GIF picker searches once typing pauses, loads more, and retries', asyn
 test('on a phone, picking by touch with the keyboard up never resizes the shell', async ({ admin, visit }) => {
   const terminal = await admin.teamTerminal();
   const { page, pane } = await visit(admin, terminal, PHONES['320x568']);
+  // The grid is narrower until the font has come.
+  await expect.poll(async () => (await pane.grid()).cols).toBeGreaterThanOrEqual(30);
   const grid = await pane.grid();
   const observer = await admin.join(terminal);
   const button = (name: string) => page.getByRole('button', { name, exact: true });

@@ -63,7 +63,9 @@ impl Tracker {
                 self.abandon_command();
             }
             Event::Progress(progress) => self.activity.progress = progress,
-            Event::Copy(_)
+            Event::CommandLine(_)
+            | Event::Copy(_)
+            | Event::Open(_)
             | Event::Notification(_)
             | Event::Reply(_)
             | Event::TooCostlyToReplay => return false,

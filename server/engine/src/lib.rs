@@ -8,6 +8,7 @@ mod activity;
 mod agent;
 mod calls;
 mod clipboard;
+mod commands;
 mod delivery;
 mod host;
 mod input;
@@ -16,11 +17,13 @@ mod log;
 mod off_thread;
 mod open_line;
 mod output;
+mod ports;
 mod process;
 mod pump;
 mod seats;
 mod shared;
 mod state;
+mod summary;
 mod supervisor;
 mod terminal;
 #[cfg(test)]
@@ -37,6 +40,6 @@ pub use process::{
     Command, Exit, Job, Session, SpawnError, TTY_VARIABLE, reap_children, spawn_child,
 };
 pub use seats::{Hello, TooManyViewers, Vantage};
-pub use state::Summary;
+pub use summary::Summary;
 pub use terminal::Terminal;
 pub use viewer::Viewer;

@@ -57,6 +57,7 @@ impl Output {
         let unfinished = self.log.end() - snapshot.rewind as u64..self.log.end();
         let mut gallery = Self::new(self.screen.size(), unfinished.start);
         gallery.screen.feed(&snapshot.bytes).for_each(drop);
+        gallery.screen.forget_covered();
         gallery.append(&self.log.read(unfinished).concat());
         gallery.exit_code = self.exit_code;
         self.gallery = Some(gallery.into());
@@ -93,6 +94,11 @@ impl Output {
     pub fn end(&mut self, exit_code: i32) {
         self.exit_code = Some(exit_code);
         self.in_gallery(|gallery| gallery.end(exit_code));
+    }
+
+    pub fn note_duration(&mut self, duration_ms: u64) {
+        self.screen.note_duration(duration_ms);
+        self.in_gallery(|gallery| gallery.note_duration(duration_ms));
     }
 
     pub fn forget_prompt(&mut self) {

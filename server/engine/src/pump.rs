@@ -45,6 +45,7 @@ pub async fn run(shared: Shared, pty: Arc<Pty>, mut exit: Exit, session: Session
             () = signals.end_requested.notified() => session.end().await,
             () = write_blocked_input(&shared, &signals, &pty) => {}
             () = follow_foreground(&shared, &signals) => {}
+            () = crate::ports::follow(&shared) => {}
         }
         timeout(DRAIN_AFTER_EXIT, &mut exit).await.ok()?.ok()
     });

@@ -1,6 +1,7 @@
 //! Who is connected to a terminal, and which of them leads its layout.
 
 use std::collections::VecDeque;
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use protocol::{CopyOffer, GridSize, Look, Theme};
@@ -56,6 +57,13 @@ impl Vantage {
     }
 }
 
+/// What a program has for the person's own device.
+#[derive(Clone)]
+pub enum Offer {
+    Copy(CopyOffer),
+    Open(String),
+}
+
 pub type SeatId = u64;
 
 pub struct Seat {
@@ -66,8 +74,8 @@ pub struct Seat {
     pub wants_output: bool,
     /// Its emulator was skipped ahead, and may not have got its scrollback back yet.
     pub lacks_scrollback: bool,
-    /// The newest that it has not been sent.
-    pub copy_offer: Option<CopyOffer>,
+    /// The newest of each kind that it has not been sent.
+    pub offers: Vec<Offer>,
 }
 
 #[derive(Default)]
@@ -78,8 +86,8 @@ pub struct Seats {
     next_id: SeatId,
     /// Who last typed, and from which seat.
     typist: Option<(Option<String>, SeatId)>,
-    /// The last offer to copy, whom it was for, and the sequence before it.
-    last_offer: Option<(CopyOffer, Option<String>, u64)>,
+    /// The last offer, whom it was for, and the sequence before it.
+    last_offer: Option<(Offer, Option<String>, u64)>,
     /// The latest clients that left while they lacked scrollback, for when they resume.
     owed_scrollback: VecDeque<Option<String>>,
 }
@@ -105,7 +113,7 @@ impl Seats {
                 && *person == hello.person
                 && hello.after.is_some_and(|after| after <= *sequence)
         };
-        let copy_offer = self
+        let missed = self
             .last_offer
             .clone()
             .filter(was_missed)
@@ -115,7 +123,7 @@ impl Seats {
             hello,
             wake,
             wants_output: false,
-            copy_offer,
+            offers: Vec::from_iter(missed),
             lacks_scrollback,
         };
         match earlier {
@@ -176,7 +184,7 @@ impl Seats {
 
     /// To the person who last typed, on that device if it is still there. Before anyone has, only
     /// to someone who is there alone.
-    pub fn offer(&mut self, offer: CopyOffer, sequence: u64) {
+    pub fn offer(&mut self, offer: Offer, sequence: u64) {
         let alone = || {
             let first = self.seats.first()?;
             let is_alone = self
@@ -194,7 +202,9 @@ impl Seats {
             .iter_mut()
             .filter(|seat| seat.hello.person == person && seat.hello.takes_copy_offers);
         if let Some(seat) = own.max_by_key(|seat| (seat.id == id, seat.id)) {
-            seat.copy_offer = Some(offer);
+            seat.offers
+                .retain(|earlier| discriminant(earlier) != discriminant(&offer));
+            seat.offers.push(offer);
             seat.wake.notify_one();
         }
     }

@@ -9,15 +9,18 @@ use tokio::sync::{Notify, watch};
 
 use crate::activity::{FOLDER_BYTES, Tracker};
 use crate::agent::{AgentView, PauseMarker};
-use crate::calls::{Calls, Crier};
+use crate::calls::Crier;
 use crate::clipboard::Clipboard;
+use crate::commands::Commands;
 use crate::host::Setup;
 use crate::input::{INTERRUPT, InputError, InputQueue, Sender};
 use crate::inspect::{Scene, Typing};
 use crate::open_line::OpenLine;
 use crate::output::{GalleryId, Output};
-use crate::process::{Command, Pty};
-use crate::seats::Seats;
+use crate::process::{Command, Listeners, Pty};
+use crate::seats::{Offer, Seats};
+
+use crate::summary::Summary;
 
 const FAULT: &[u8] =
     b"Neural Terminal hit an internal error in this terminal, and has ended it.\r\n\
@@ -25,32 +28,6 @@ Other terminals are unharmed. The server's log has the cause.\r\n";
 
 /// Lines that come this long after a prompt or a key are a background job's, and not the shell's.
 const SHELL_DRAWS_WITHIN: Duration = Duration::from_millis(100);
-
-/// A terminal at a glance.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Summary {
-    /// Greater after each change.
-    pub revision: u64,
-    pub size: GridSize,
-    pub has_started: bool,
-    /// `None` while it runs. Death by a signal is 128 plus its number.
-    pub exit_code: Option<i32>,
-    /// The shell has exited, and its session is empty.
-    pub is_gone: bool,
-    pub activity: Activity,
-    /// The activity with nothing in it that came from paused output.
-    pub shared_activity: Activity,
-    /// Where the shell was last seen, whether or not it prints marks.
-    pub folder: Option<String>,
-    pub is_paused: bool,
-    /// Changes with each pause, however short.
-    pub pauses: u64,
-    #[serde(default, skip_serializing_if = "Calls::is_empty")]
-    pub calls: Calls,
-    /// It comes sooner than the call, so that a page can mask what is typed.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub asks_secret: bool,
-}
 
 /// What wakes a terminal's own tasks.
 #[derive(Default)]
@@ -78,6 +55,9 @@ pub struct State {
     pub activity: Tracker,
     pub crier: Crier,
     pub clipboard: Clipboard,
+    pub commands: Commands,
+    pub listeners: Arc<parking_lot::Mutex<Listeners>>,
+    pub ports: Vec<u16>,
     /// When a prompt or a key last gave the shell cause to draw.
     last_cue: Option<Instant>,
     pub agent: AgentView,
@@ -114,6 +94,9 @@ impl State {
             activity: Tracker::default(),
             crier: Crier::starting_at(origin),
             clipboard: Clipboard::default(),
+            commands: Commands::default(),
+            listeners: Arc::default(),
+            ports: Vec::new(),
             last_cue: None,
             agent: AgentView::starting_at(origin),
             pause_marker: PauseMarker(pause_marker),
@@ -169,6 +152,11 @@ impl State {
             is_paused: self.agent.is_paused(),
             pauses: self.agent.pauses,
             calls: self.crier.calls().clone(),
+            ports: self
+                .pty
+                .as_ref()
+                .map(|_| self.ports.clone())
+                .unwrap_or_default(),
             asks_secret: self.pty.is_some()
                 && (self.shows_password_prompt || self.crier.asks_password()),
         };
@@ -208,8 +196,13 @@ impl State {
             self.output.forget_prompt();
         }
         let sequence = self.output.log.end();
+        let mut mark = None;
         let length = self.output.append_some(bytes, |event| match event {
-            Event::Copy(text) => self.seats.offer(self.clipboard.offer(text), sequence),
+            Event::Copy(text) => self
+                .seats
+                .offer(Offer::Copy(self.clipboard.offer(text)), sequence),
+            Event::CommandLine(line) => self.commands.complete_line(line),
+            Event::Open(target) => self.seats.offer(Offer::Open(target), sequence),
             Event::Reply(reply) => {
                 self.input.push_reply(&reply);
                 has_replied = true;
@@ -222,9 +215,19 @@ impl State {
                 if event == Event::Prompt {
                     self.last_cue = Some(now);
                 }
+                if matches!(
+                    event,
+                    Event::Prompt | Event::CommandStarted(_) | Event::CommandFinished(_)
+                ) {
+                    mark = Some(event.clone());
+                }
                 has_changed |= follow(&mut self.activity, &mut self.crier, event, now);
             }
         });
+        if let Some(mark) = mark {
+            self.commands
+                .observe(mark, &mut self.output, &self.agent, now);
+        }
         self.agent.observe(&bytes[..length], now);
         self.seats.wake_for_output();
         self.signals.stirred.notify_one();
@@ -301,6 +304,7 @@ impl State {
     /// From now on, outsiders get nothing that came before.
     pub fn conceal_past(&mut self) {
         self.output.open_gallery();
+        self.commands.conceal();
         self.agent.outsiders_start = self.agent.end();
         self.seats.wake_all();
     }
@@ -354,6 +358,9 @@ impl State {
     }
 
     pub fn mark_exited(&mut self, exit_code: i32) {
+        let end = Event::CommandFinished(Some(exit_code));
+        self.commands
+            .observe(end, &mut self.output, &self.agent, Instant::now());
         self.output.end(exit_code);
         self.pty = None;
         self.stop_reading();

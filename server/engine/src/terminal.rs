@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use protocol::agent::{Display, Text, Waited};
 use protocol::keys::{Key, Modifiers};
-use protocol::{ApiError, Inspection};
+use protocol::{ApiError, Inspection, MarkedCommand};
 use tokio::sync::{Mutex, watch};
 
 use crate::agent::{self, Until};
@@ -16,9 +16,10 @@ use crate::off_thread::off_thread;
 use crate::process::{self, Ledger, SpawnError};
 use crate::seats::{Hello, TooManyViewers};
 use crate::shared::Shared;
-use crate::state::{State, Summary};
+use crate::state::State;
+use crate::summary::Summary;
 use crate::viewer::Viewer;
-use crate::{inspect, pump, supervisor};
+use crate::{commands, inspect, ports, pump, supervisor};
 
 /// The exit code of a terminal that is ended before it starts: what a hang-up gives.
 const HUNG_UP: i32 = 129;
@@ -167,6 +168,17 @@ impl Terminal {
     pub async fn text(&self) -> String {
         let _in_turn = self.rendering.lock().await;
         inspect::text(&self.shared, self.is_outsider).await
+    }
+
+    /// A marked command, with the last `most_bytes` of its output.
+    pub async fn command(&self, number: u32, most_bytes: usize) -> Option<MarkedCommand> {
+        let _in_turn = self.rendering.lock().await;
+        commands::read(&self.shared, number, most_bytes, self.is_outsider).await
+    }
+
+    /// Where one of its own processes listens on that port, if loopback reaches it.
+    pub async fn listener(&self, port: u16) -> Option<std::net::SocketAddr> {
+        ports::address(&self.shared, port).await
     }
 
     /// The whole text of an offer to copy, unless a later one has replaced it.

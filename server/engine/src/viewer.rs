@@ -12,7 +12,7 @@ use tokio::sync::Notify;
 use crate::delivery::{Delivery, Outgoing, Wait};
 use crate::input::{InputError, Sender};
 use crate::output::GalleryId;
-use crate::seats::{Hello, SeatId, TooManyViewers, Vantage};
+use crate::seats::{Hello, Offer, SeatId, TooManyViewers, Vantage};
 use crate::shared::{Guard, Shared, fit_to_leader};
 use crate::state::State;
 
@@ -145,8 +145,11 @@ impl Viewer {
         if std::mem::replace(&mut own.is_leader, leader) != leader {
             return Some(Ok(Outgoing::Message(ServerMessage::Leader { leader })));
         }
-        if let Some(offer) = seat.copy_offer.take() {
-            return Some(Ok(Outgoing::Message(ServerMessage::CopyOffer(offer))));
+        if let Some(offer) = seat.offers.pop() {
+            return Some(Ok(Outgoing::Message(match offer {
+                Offer::Copy(offer) => ServerMessage::CopyOffer(offer),
+                Offer::Open(target) => ServerMessage::OpenOffer { target },
+            })));
         }
         let next = own
             .delivery
@@ -234,6 +237,7 @@ impl Viewer {
     pub async fn clear(&self) {
         let mut state = self.lock().await;
         state.output.clear();
+        state.commands = Default::default();
         state.agent.change_screen(screen::Screen::clear);
         state.seats.wake_all();
     }

@@ -9,6 +9,10 @@ end
 if string match --quiet --regex '^[23]\.' $version
     function _neural_before_command --on-event fish_preexec
         printf '\e]133;C;cmdline_url=%s\a' (string escape --style=url -- (string sub --length 200 -- $argv[1] | string collect))
+        # A longer line follows in a sequence of its own, so that it can be run again.
+        if test (string length -- $argv[1]) -ge 200
+            printf '\e]7733;line;%s\a' (string escape --style=url -- (string sub --length 1000 -- $argv[1] | string collect))
+        end
     end
 
     function _neural_after_command --on-event fish_postexec

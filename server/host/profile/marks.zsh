@@ -49,6 +49,11 @@ _neural_before_command() {
     _neural_percent_encode "${${1:-$3}[1,200]}"
   fi
   builtin print -rn -- $'\e[0 q\e]133;C'${REPLY:+;cmdline_url=$REPLY}$'\a'
+  # A longer line follows in a sequence of its own, so that it can be run again.
+  if [[ -n $REPLY ]] && (( ${#${1:-$3}} >= 200 )); then
+    _neural_percent_encode "${${1:-$3}[1,1000]}"
+    builtin print -rn -- $'\e]7733;line;'$REPLY$'\a'
+  fi
 }
 
 # Sends the end mark, with the status $1, unless the partial-line marker carried it.

@@ -220,11 +220,19 @@ async fn an_upload_that_fails_leaves_nothing() {
     let chunk = || Ok(Bytes::from(vec![7; 200_000]));
     let cut = futures::stream::iter([chunk(), Err(ErrorCode::BadInput.with("cut"))]);
     assert_eq!(
-        client.upload("cut".into(), cut).await.unwrap_err().message,
+        client
+            .upload("cut".into(), None, cut)
+            .await
+            .unwrap_err()
+            .message,
         "cut"
     );
     let path = client
-        .upload("whole".into(), futures::stream::iter([chunk(), chunk()]))
+        .upload(
+            "whole".into(),
+            None,
+            futures::stream::iter([chunk(), chunk()]),
+        )
         .await
         .unwrap();
 

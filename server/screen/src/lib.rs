@@ -13,6 +13,7 @@ mod decoder;
 mod emulator;
 mod keeping;
 mod kitty;
+mod marks;
 mod modes;
 mod paint;
 mod reflow;
@@ -57,10 +58,14 @@ pub enum Event {
     Prompt,
     /// OSC 133 C, with the command line if the shell gave it.
     CommandStarted(Option<String>),
+    /// From the profile: more of a long command line than OSC 133 C gave.
+    CommandLine(String),
     /// OSC 133 D, with the exit code if the shell gave it.
     CommandFinished(Option<i32>),
     /// OSC 52: text for the clipboard, or `None` if it was too long.
     Copy(Option<String>),
+    /// From `neural-terminal open`: a path or an address.
+    Open(String),
     /// OSC 0 or 2.
     Title(String),
     /// OSC 7.
@@ -107,7 +112,8 @@ impl Screen {
         self.emulator.events.drain(..)
     }
 
-    /// Applies as much of the output as is sure to be quick. Returns how many bytes that was.
+    /// Applies as much of the output as is sure to be quick, and nothing past one of the shell's marks.
+    /// Returns how many bytes that was.
     pub fn feed_some(&mut self, bytes: &[u8]) -> (usize, impl Iterator<Item = Event> + '_) {
         let whole_characters = if self.decoder.is_inside_character() {
             &[]
@@ -116,13 +122,38 @@ impl Screen {
         };
         let lines = SimpleLines::find(&self.emulator, whole_characters);
         let length = match lines.bytes() {
-            0 if bytes.len() <= STEP_BYTES => bytes.len(),
-            // Simple lines may start at the next line.
-            0 => memchr::memrchr(b'\n', &bytes[..STEP_BYTES]).map_or(STEP_BYTES, |end| end + 1),
+            0 => self.step(bytes),
             length => length,
         };
         let scrolled = lines.scroll_past(&mut self.emulator);
         (length, self.feed(&bytes[scrolled..length]))
+    }
+
+    fn step(&self, bytes: &[u8]) -> usize {
+        let length = match bytes.len() {
+            length @ ..=STEP_BYTES => length,
+            // Simple lines may start at the next line.
+            _ => memchr::memrchr(b'\n', &bytes[..STEP_BYTES]).map_or(STEP_BYTES, |end| end + 1),
+        };
+        let step = &bytes[..length];
+        let mark = match self.emulator.inside_sequence {
+            true => Some(0),
+            false => memchr::memmem::find(step, b"\x1b]133;"),
+        };
+        let end = |start: usize| Some(start + memchr::memchr2(0x07, b'\\', &step[start..])? + 1);
+        mark.and_then(end).unwrap_or(length)
+    }
+
+    /// The number of the last command that the shell has marked.
+    pub fn command_number(&self) -> u32 {
+        self.emulator.marks.count
+    }
+
+    /// How long that one took.
+    pub fn note_duration(&mut self, duration_ms: u64) {
+        if let Some(mark) = self.emulator.marks.last_mut() {
+            mark.duration_ms = Some(duration_ms);
+        }
     }
 
     /// The grid, without the scrollback.
@@ -180,6 +211,13 @@ impl Screen {
     pub fn forget_scrollback(&mut self) {
         self.emulator.active.clear_scrollback();
         self.emulator.inactive.clear_scrollback();
+    }
+
+    /// Erases the main screen, if it lies under a full-screen program.
+    pub fn forget_covered(&mut self) {
+        if self.is_alternate() {
+            self.emulator.inactive = self.emulator.inactive.blank_copy();
+        }
     }
 
     /// Whether the alternate screen, which full-screen programs use, is showing.

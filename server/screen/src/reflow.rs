@@ -147,7 +147,7 @@ fn rewrap_line(
     from: usize,
     to: usize,
 ) -> Vec<PackedRow> {
-    let mut wrapper = Wrapper::new(to, line[0].wrapped);
+    let mut wrapper = Wrapper::new(to, &line[0]);
     let mut row = unpacker.unpack(&line[0]);
     for (index, packed) in line.iter().enumerate().skip(1) {
         let next = unpacker.unpack(packed);
@@ -191,12 +191,13 @@ struct Wrapper {
 }
 
 impl Wrapper {
-    fn new(cols: usize, starts_wrapped: bool) -> Self {
+    fn new(cols: usize, first: &PackedRow) -> Self {
         Self {
             cols,
             row: Row {
                 cells: Vec::new(),
-                wrapped: starts_wrapped,
+                wrapped: first.wrapped,
+                mark: first.mark,
             },
             is_keeping: true,
             finished: 0,
@@ -224,5 +225,6 @@ impl Wrapper {
         }
         self.row.cells.clear();
         self.row.wrapped = true;
+        self.row.mark = 0;
     }
 }

@@ -13,6 +13,8 @@ pub struct Row {
     pub cells: Vec<Cell>,
     /// This row continues the one above.
     pub wrapped: bool,
+    /// The number of the command that was entered on the line which starts here, or 0.
+    pub mark: u32,
 }
 
 impl Row {
@@ -33,6 +35,7 @@ impl Row {
 
     pub fn reset(&mut self, cols: usize, fill: &Cell) {
         self.wrapped = false;
+        self.mark = 0;
         self.cells.clear();
         if !fill.is_blank() {
             self.cells.resize(cols, fill.clone());

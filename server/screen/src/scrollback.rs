@@ -20,6 +20,7 @@ pub struct PackedRow {
     pub bytes: Box<[u8]>,
     pub width: u16,
     pub wrapped: bool,
+    pub mark: u32,
 }
 
 impl PackedRow {
@@ -30,6 +31,7 @@ impl PackedRow {
             bytes: scratch[..].into(),
             width: row.cells.len() as u16,
             wrapped: row.wrapped,
+            mark: row.mark,
         }
     }
 }
@@ -54,6 +56,7 @@ impl Unpacker {
         runs::advance(&mut self.parser, &mut self.emulator, &packed.bytes);
         Row {
             wrapped: packed.wrapped,
+            mark: packed.mark,
             ..std::mem::take(&mut self.emulator.active.rows[0])
         }
     }

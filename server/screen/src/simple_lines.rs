@@ -26,6 +26,7 @@ impl<'a> SimpleLines<'a> {
             && buffer.scrollback.is_some()
             && row.cells.is_empty()
             && !row.wrapped
+            && row.mark == 0
             && !emulator.inside_sequence
             && emulator.charsets.is_ascii()
             && emulator.pen.style == Style::PLAIN
@@ -62,6 +63,7 @@ impl<'a> SimpleLines<'a> {
                 bytes: line.into(),
                 width: width as u16,
                 wrapped: false,
+                mark: 0,
             });
         }
         buffer.y = 0;

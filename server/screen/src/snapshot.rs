@@ -4,6 +4,7 @@ use crate::buffer::{Buffer, SavedCursor};
 use crate::cell::Cell;
 use crate::decoder::Unfinished;
 use crate::emulator::Emulator;
+use crate::marks::Marks;
 use crate::modes::{Modes, PRIVATE};
 use crate::paint::Painter;
 use crate::scrollback::PackedRow;
@@ -27,8 +28,10 @@ pub fn take(emulator: &Emulator, unfinished: Unfinished, scrollback_bytes: usize
     // CAN ends a half-parsed sequence, newline mode outlives a reset, and a synchronized update
     // keeps the browser from drawing the empty screen.
     painter.raw("\x18\x1bc\x1b[20l\x1b[?2026h");
+    let marks = &emulator.marks;
+    marks.write_count(&mut painter);
     if emulator.is_alternate() {
-        buffer(&mut painter, &emulator.inactive, scrollback_bytes);
+        buffer(&mut painter, &emulator.inactive, marks, scrollback_bytes);
         // A resize goes by the hidden screen's cursor.
         painter.csi(format_args!("{}H", emulator.inactive.y + 1));
         switch_screen(&mut painter, true);
@@ -48,7 +51,8 @@ pub fn take(emulator: &Emulator, unfinished: Unfinished, scrollback_bytes: usize
             emulator.kitty.write_kept(&mut painter);
         }
     }
-    buffer(&mut painter, &emulator.active, scrollback_bytes);
+    buffer(&mut painter, &emulator.active, marks, scrollback_bytes);
+    marks.write_present_folder(&mut painter);
     settings(&mut painter, emulator);
     cursor(&mut painter, emulator);
 
@@ -77,7 +81,7 @@ fn switch_screen(painter: &mut Painter<'_>, to_alternate: bool) {
     painter.raw("\x1b[!p\x1b[?2026h\x1b[H");
 }
 
-fn buffer(painter: &mut Painter<'_>, buffer: &Buffer, scrollback_bytes: usize) {
+fn buffer(painter: &mut Painter<'_>, buffer: &Buffer, marks: &Marks, scrollback_bytes: usize) {
     let mut scratch = Vec::new();
     let screen: Vec<_> = buffer
         .rows
@@ -88,7 +92,12 @@ fn buffer(painter: &mut Painter<'_>, buffer: &Buffer, scrollback_bytes: usize) {
         .scrollback
         .iter()
         .flat_map(|scrollback| scrollback.newest(scrollback_bytes));
-    rows(painter, &above.chain(&screen).collect::<Vec<_>>(), buffer);
+    rows(
+        painter,
+        &above.chain(&screen).collect::<Vec<_>>(),
+        buffer,
+        marks,
+    );
 
     if !buffer
         .tabs
@@ -104,7 +113,8 @@ fn buffer(painter: &mut Painter<'_>, buffer: &Buffer, scrollback_bytes: usize) {
     painter.csi(format_args!("{};{}r", buffer.top + 1, buffer.bottom + 1));
 }
 
-fn rows(painter: &mut Painter<'_>, rows: &[&PackedRow], buffer: &Buffer) {
+fn rows(painter: &mut Painter<'_>, rows: &[&PackedRow], buffer: &Buffer, marks: &Marks) {
+    let mut folder = "";
     let cols = buffer.cols;
     let height = buffer.rows.len();
     // A cursor saved on a line that is now scrollback is saved while that line is the top row.
@@ -132,6 +142,9 @@ fn rows(painter: &mut Painter<'_>, rows: &[&PackedRow], buffer: &Buffer) {
             Some(_) => "\r\n",
             None => "",
         };
+        if row.mark != 0 {
+            marks.write_mark(row.mark, &mut folder, painter);
+        }
         painter.out.extend_from_slice(&row.bytes);
         painter.raw(line_end);
     }

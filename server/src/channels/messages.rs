@@ -107,6 +107,7 @@ impl Channels {
         caller: &Caller,
         channel_id: ChannelId,
         text: &str,
+        is_quiet: bool,
         request_id: Option<&str>,
     ) -> Result<ChannelMessage, ApiError> {
         self.check_member(caller, &channel_id)?;
@@ -121,6 +122,7 @@ impl Channels {
             author_id,
             text,
             from_agent: false,
+            is_quiet,
             request_key,
         })
         .await
@@ -171,7 +173,7 @@ impl Channels {
             }
             drop(positions);
             news.tell_each(is_member, Topic::Position(channel_id.clone()));
-            if !from_agent {
+            if !new.is_quiet {
                 call_mentioned(&notices, &directory, &message);
             }
             Ok(message)

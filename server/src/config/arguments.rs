@@ -13,7 +13,9 @@ use url::Url;
 
 use super::ShellProfile;
 use super::paths::{path, words};
-use super::values::{account_name, address, choice, mapping, origin, trimmed, web_url};
+use super::values::{
+    account_name, address, choice, mapping, origin, preview_origin, trimmed, web_url,
+};
 use super::{AgentSettings, Command, Flags, TerminalLimits, find_shell};
 
 /// Real shells in the browser that outlive the tab. With no command, it serves.
@@ -33,6 +35,10 @@ pub struct Arguments {
     /// The address that people type, such as https://terminal.example.com; required off loopback
     #[arg(long, value_name = "URL", value_parser = origin)]
     pub public_origin: Option<Url>,
+
+    /// Web apps in terminals open at names under this one, such as https://preview.example.com
+    #[arg(long, value_name = "URL", value_parser = preview_origin)]
+    pub preview_origin: Option<Url>,
 
     /// Reach it from other devices over HTTPS: lan, tailscale, cloudflare or acme
     #[arg(long, value_name = "HOW", default_value = "none", value_parser = choice::<Expose>)]

@@ -44,6 +44,11 @@ pub enum Command {
         )]
         words: Vec<String>,
     },
+    /// Inside a terminal: show its person a file, or offer them a web address
+    Open {
+        #[arg(value_name = "PATH|URL")]
+        target: String,
+    },
     /// What a server runs before a restart, to learn whether this binary could take its place.
     #[command(hide = true)]
     CheckRestart {

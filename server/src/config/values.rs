@@ -46,6 +46,21 @@ pub fn origin(text: &str) -> Result<Url> {
     Ok(url)
 }
 
+/// People write it as they would for DNS, too.
+pub fn preview_origin(text: &str) -> Result<Url> {
+    let url = origin(&text.replacen("://*.", "://", 1))?;
+    let name = url.domain().unwrap_or_default();
+    ensure!(
+        !name.is_empty(),
+        "give a name and not an address, since previews are at the names under it"
+    );
+    ensure!(
+        url.scheme() == "https" || format!(".{name}").ends_with(".localhost"),
+        "it must start with https://"
+    );
+    Ok(url)
+}
+
 pub fn account_name(text: &str) -> Result<String> {
     let name = text.trim();
     let is_plain = |letter: char| {

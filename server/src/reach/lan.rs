@@ -31,8 +31,8 @@ const VIRTUAL: [&str; 7] = ["docker", "br-", "veth", "virbr", "lxc", "cni", "pod
 
 pub struct Lan {
     pub origin: Url,
-    /// The origin's host, and this machine's name by mDNS.
-    pub names: [String; 2],
+    /// The origin's host, this machine's name by mDNS, and with `--preview-origin` a wildcard.
+    pub names: Vec<String>,
     folder: PathBuf,
     pub current: Arc<Current>,
 }
@@ -74,13 +74,20 @@ fn mdns_name() -> String {
 }
 
 impl Lan {
-    pub fn new(origin: Url, data_dir: &Path) -> Self {
+    pub fn new(origin: Url, previews: Option<&Url>, data_dir: &Path) -> Self {
         let host = origin
             .host_str()
             .unwrap_or_default()
             .trim_matches(['[', ']']);
         Self {
-            names: [host.into(), mdns_name()],
+            names: [host.into(), mdns_name()]
+                .into_iter()
+                .chain(
+                    previews
+                        .and_then(Url::domain)
+                        .map(|name| format!("*.{name}")),
+                )
+                .collect(),
             origin,
             folder: data_dir.join("tls"),
             current: Arc::default(),
@@ -174,7 +181,7 @@ fn constraints(names: &[String]) -> NameConstraints {
         |address, bits| GeneralSubtree::IpAddress(CidrSubnet::from_addr_prefix(address, bits));
     let permit = |name: &String| match name.parse::<IpAddr>() {
         Ok(address) => subnet(address, if address.is_ipv4() { 32 } else { 128 }),
-        Err(_) => GeneralSubtree::DnsName(name.clone()),
+        Err(_) => GeneralSubtree::DnsName(name.trim_start_matches("*.").into()),
     };
     let has_address = names.iter().any(|name| name.parse::<IpAddr>().is_ok());
     let all_addresses = [subnet([0u8; 4].into(), 0), subnet([0u8; 16].into(), 0)];

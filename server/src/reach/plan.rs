@@ -89,7 +89,11 @@ impl Plan {
                     "--expose lan",
                 )?;
                 second_port = second_port.or(outer_port(&origin, listening, false)?);
-                let lan = Lan::new(origin.clone(), &arguments.data_dir()?);
+                let lan = Lan::new(
+                    origin.clone(),
+                    arguments.preview_origin.as_ref(),
+                    &arguments.data_dir()?,
+                );
                 let is_public = matches!(origin.host(), Some(Host::Ipv4(address)) if !address.is_private() && !address.is_loopback());
                 let mut by_name = origin.clone();
                 by_name.set_host(Some(&lan.names[1]))?;

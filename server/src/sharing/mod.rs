@@ -113,10 +113,15 @@ impl SharingService for Sharings {
         id: &TerminalId,
         channel_id: Option<ChannelId>,
         sharing: Sharing,
+        only_if_shared: bool,
     ) -> Result<TerminalInfo, ApiError> {
         let entry = self.own_terminal(caller, id)?;
         let _turn = entry.sharing_turn.lock().await;
         let before = entry.ownership();
+        if only_if_shared && before.sharing.is_none() {
+            return Err(ErrorCode::WrongState
+                .with("Sharing was stopped meanwhile, so the terminal stays private."));
+        }
         // Typing can be taken back even in an archived channel, or while the host is away.
         let terms_in_force = before.sharing.filter(|_| before.channel_id == channel_id);
         if terms_in_force.is_none() {

@@ -50,6 +50,8 @@ pub struct NewMessage {
     /// Alshival's answer to the author.
     pub from_agent: bool,
     pub request_key: Option<String>,
+    /// It calls nobody whom it mentions. This is not stored.
+    pub is_quiet: bool,
 }
 
 pub fn add(db: &Connection, new: &NewMessage, now: Timestamp) -> Result<MessageRow> {

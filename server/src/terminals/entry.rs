@@ -269,6 +269,7 @@ impl Entry {
         TerminalInfo {
             suggestions: Vec::new(),
             guests: Vec::new(),
+            ports: Vec::new(),
             ..self.describe(summary, right)
         }
     }
@@ -318,6 +319,11 @@ impl Entry {
             can_manage,
             sharing: ownership.sharing,
             view_only: right == Right::Watch,
+            ports: if right >= Right::Join {
+                summary.ports
+            } else {
+                Vec::new()
+            },
             guests,
             suggestions,
             participant_ids: labels.participant_ids.clone(),

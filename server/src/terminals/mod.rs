@@ -148,6 +148,21 @@ impl Terminals {
         access::require(Some(held), needed, "terminal").map(|_| entry)
     }
 
+    /// Returns once the caller may no longer type in it, or it is gone.
+    pub async fn typing_lost(&self, caller: &Caller, entry: &Entry) {
+        let may_type = |directory: &_| {
+            access::to_terminal(directory, &caller.user_id, &entry.ownership()) >= Some(Right::Join)
+        };
+        let mut changes = entry.audience_changes();
+        loop {
+            tokio::select! {
+                () = self.herald.roster.access_lost(caller, may_type) => return,
+                () = entry.removed.cancelled() => return,
+                _ = changes.changed() => {}
+            }
+        }
+    }
+
     fn seen_by(&self, caller: &Caller, id: &TerminalId) -> Result<(Arc<Entry>, Right), ApiError> {
         self.visible(&caller.user_id, id)
             .ok_or_else(|| access::not_found("terminal"))

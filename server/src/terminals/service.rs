@@ -15,6 +15,9 @@ use super::{Entry, Terminals};
 use crate::access::{self, Right};
 use crate::{store, text};
 
+/// As much as a terminal's log holds.
+const COMMAND_OUTPUT_BYTES: usize = 2 * 1024 * 1024;
+
 impl Terminals {
     /// Returns once its processes are gone, or at once if its host is away.
     async fn end_entry(&self, entry: &Arc<Entry>) {
@@ -90,6 +93,18 @@ impl TerminalService for Terminals {
         let (entry, right) = self.seen_by(caller, id)?;
         let text = entry.terminal_for(right)?.text().await?;
         Ok(TerminalText { text })
+    }
+
+    async fn command(
+        &self,
+        caller: &Caller,
+        id: &TerminalId,
+        number: u32,
+        with_output: bool,
+    ) -> Result<protocol::MarkedCommand, ApiError> {
+        let (entry, right) = self.seen_by(caller, id)?;
+        let most_bytes = if with_output { COMMAND_OUTPUT_BYTES } else { 0 };
+        entry.terminal_for(right)?.command(number, most_bytes).await
     }
 
     async fn copied(

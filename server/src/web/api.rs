@@ -6,6 +6,7 @@ use std::sync::Arc;
 use api::alshival::chats::ChatService;
 use api::alshival::tools::{AgentTools, ToolService};
 use api::channels::ChannelService;
+use api::files::{FileService, PreviewService};
 use api::machines::MachineService;
 use api::messages::MessageService;
 use api::people::PeopleService;
@@ -24,6 +25,7 @@ use protocol::limits::BODY_BYTES;
 use protocol::{ApiError, ErrorCode};
 
 use super::{App, AsAgent, AsPerson, Refusal};
+use crate::files::Files;
 
 pub async fn call_as_person(
     State(app): State<Arc<App>>,
@@ -31,8 +33,11 @@ pub async fn call_as_person(
     request: Request,
 ) -> Result<Response, Refusal> {
     let connections = app.connections.clone();
+    let previews = Arc::new(super::preview::service(&app, request.headers()));
     let provide = move || {
         provide_context(caller.clone());
+        provide_context::<Arc<dyn FileService>>(Arc::new(Files(app.terminals.clone())));
+        provide_context::<Arc<dyn PreviewService>>(previews.clone());
         provide_context::<Arc<dyn ToolService>>(app.toolbox.clone());
         provide_context::<Arc<dyn RoomService>>(app.rooms.clone());
         provide_context::<Arc<dyn TerminalService>>(app.terminals.clone());

@@ -55,6 +55,16 @@ pub fn require_origin(app: &App, headers: &HeaderMap) -> Result<(), ApiError> {
     }
 }
 
+/// Whether another origin's page asks for this as a part of itself, which sends no `Origin`.
+pub fn is_embedded_elsewhere(headers: &HeaderMap) -> bool {
+    let is = |name: &str, values: &[&str]| {
+        headers
+            .get(name)
+            .is_some_and(|given| values.iter().any(|value| given == value))
+    };
+    is("sec-fetch-site", &["same-site", "cross-site"]) && !is("sec-fetch-dest", &["document"])
+}
+
 fn mismatch(app: &App, header: &str) -> ApiError {
     ErrorCode::WrongOrigin.with(format!(
         "The request's {header} header does not match {}. Use that address, or change \

@@ -153,7 +153,7 @@ pub fn cookie(app: &App, headers: &HeaderMap) -> Option<String> {
         .find_map(|name| cookie_named(name, headers))
 }
 
-fn cookie_named(name: &str, headers: &HeaderMap) -> Option<String> {
+pub fn cookie_named(name: &str, headers: &HeaderMap) -> Option<String> {
     let lines = headers
         .get_all(header::COOKIE)
         .iter()

@@ -4,6 +4,7 @@ mod api;
 mod assets;
 mod attempts;
 mod crowd;
+mod download;
 mod entrance;
 mod events;
 mod guard;
@@ -14,6 +15,7 @@ mod identity;
 mod mcp;
 mod metrics;
 mod pages;
+mod preview;
 mod sign_in;
 mod socket;
 mod terminal_socket;
@@ -27,7 +29,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post};
 use axum::{Json, Router, middleware};
-use protocol::{ApiError, EVENTS_PATH, SOCKET_PATH, UPLOAD_PATH};
+use protocol::{ApiError, DOWNLOAD_PATH, EVENTS_PATH, SOCKET_PATH, UPLOAD_PATH};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -41,6 +43,7 @@ use crate::machines::Machines;
 use crate::metrics::METRICS;
 use crate::news::News;
 use crate::people::People;
+use crate::previews::Previews;
 use crate::push::Push;
 use crate::reach::Reach;
 use crate::rooms::Rooms;
@@ -68,6 +71,7 @@ pub struct App {
     pub hosts: Arc<Hosts>,
     pub rooms: Arc<Rooms>,
     pub sharings: Arc<Sharings>,
+    pub previews: Arc<Previews>,
     pub toolbox: Arc<Toolbox>,
     pub chats: Chats,
     pub notices: Notices,
@@ -90,6 +94,8 @@ fn router(app: Arc<App>) -> Router {
         .route(SOCKET_PATH, get(terminal_socket::upgrade))
         .route(EVENTS_PATH, get(events::upgrade))
         .route(UPLOAD_PATH, post(upload::receive))
+        .route(DOWNLOAD_PATH, get(download::send))
+        .route("/preview/{id}", get(preview::lead_there))
         .route("/api/v1/agent/{name}", any(api::call_as_agent))
         .route("/api/{*name}", any(api::call_as_person))
         .route(
@@ -104,6 +110,7 @@ fn router(app: Arc<App>) -> Router {
         // So do hosts, which carry no cookie for another site to borrow.
         .route(host::link::websocket::PATH, get(host_socket::upgrade))
         .merge(trust::routes())
+        .layer(middleware::from_fn_with_state(app.clone(), preview::divert))
         .with_state(app)
 }
 

@@ -20,6 +20,8 @@ pub struct Upload {
     name: String,
     /// Its machine gets the file. Without it, the server's own does.
     terminal_id: Option<TerminalId>,
+    /// With a terminal, where the file goes in place of `uploads/`.
+    folder: Option<String>,
 }
 
 pub async fn receive(
@@ -36,12 +38,19 @@ pub async fn receive(
     if declared.is_some_and(|length| length > UPLOAD_BYTES as u64) {
         return Err(upload_too_large().into());
     }
+    let mut folder = None;
     let client = match upload.terminal_id {
         Some(id) => {
-            app.terminals
-                .find(&caller, &id, Right::Join)?
-                .terminal()?
-                .client
+            let terminal = app.terminals.find(&caller, &id, Right::Join)?.terminal()?;
+            if let Some(path) = &upload.folder {
+                folder = Some(crate::files::find_folder(&terminal, path).await?);
+            }
+            terminal.client
+        }
+        None if upload.folder.is_some() => {
+            return Err(ErrorCode::BadInput
+                .with("A folder needs a terminal_id.")
+                .into());
         }
         None => {
             let doors = &app.machines.local;
@@ -59,6 +68,9 @@ pub async fn receive(
         false => error,
     };
     Ok(Json(Uploaded {
-        path: client.upload(upload.name, body).await.map_err(blame)?,
+        path: client
+            .upload(upload.name, folder, body)
+            .await
+            .map_err(blame)?,
     }))
 }

@@ -6,7 +6,7 @@ use regex::Regex;
 
 /// Each module may import only those before it.
 const SERVER: &str = "secret text names markdown qr rate_limit metrics requests config logging reach store accounts news directory access \
-    attention people channels machines terminals hosts sharing rooms alshival push web server restart serve commands doctor";
+    attention people channels machines terminals hosts sharing files previews rooms alshival push web server restart serve commands doctor";
 const APP: &str =
     "ui net context rooms machines terminals people alshival channels attention desktop pages";
 

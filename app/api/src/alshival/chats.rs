@@ -26,6 +26,7 @@ pub trait ChatService: Send + Sync {
         caller: &Caller,
         id: &ChatId,
         text: &str,
+        about: Option<protocol::CommandRef>,
         request_id: Option<&str>,
     ) -> Result<Accepted, ApiError>;
     async fn unqueue(&self, caller: &Caller, id: &ChatId, row_id: &RowId) -> Result<(), ApiError>;
@@ -61,6 +62,7 @@ pub trait ChatService: Send + Sync {
         caller: &Caller,
         channel_id: ChannelId,
         text: &str,
+        is_quiet: bool,
         request_id: Option<&str>,
     ) -> Result<ChannelMessage, ApiError>;
     /// With no text, the message is deleted.
@@ -114,11 +116,12 @@ pub async fn timeline(chat_id: ChatId) -> Result<Timeline, CallError> {
 pub async fn send(
     chat_id: ChatId,
     text: String,
+    about: Option<protocol::CommandRef>,
     request_id: Option<String>,
 ) -> Result<Accepted, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
     Ok(chats
-        .send(&caller, &chat_id, &text, request_id.as_deref())
+        .send(&caller, &chat_id, &text, about, request_id.as_deref())
         .await?)
 }
 
@@ -175,16 +178,23 @@ pub async fn cancel_shell(chat_id: ChatId, row_id: RowId) -> Result<Done, CallEr
     Ok(Done {})
 }
 
-/// Posts a channel's message, and starts a turn if it calls on Alshival.
+/// Posts a channel's message, and starts a turn if it calls on Alshival. A `quiet` one calls nobody.
 #[server(prefix = "/api/v1", endpoint = "messages/send", input = Json)]
 pub async fn send_to_channel(
     channel_id: ChannelId,
     text: String,
+    quiet: Option<bool>,
     request_id: Option<String>,
 ) -> Result<ChannelMessage, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
     Ok(chats
-        .send_to_channel(&caller, channel_id, &text, request_id.as_deref())
+        .send_to_channel(
+            &caller,
+            channel_id,
+            &text,
+            quiet.unwrap_or(false),
+            request_id.as_deref(),
+        )
         .await?)
 }
 

@@ -56,6 +56,8 @@ impl Pane {
                 Action::new(LuUpload, "Upload files", move || self.pick_files()),
             );
         }
+        terminal.splice(..0, self.opening_actions());
+        output.extend(self.mark_actions());
         terminal.extend(self.share_action());
         let mut ending = Vec::new();
         if self.can_manage() {

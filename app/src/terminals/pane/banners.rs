@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::Pane;
 use super::copy_offer::CopyBanner;
+use super::opening::OpenBanner;
 use super::suggestions::SuggestionCard;
 use super::upload::UploadBanners;
 use crate::net::State;
@@ -78,6 +79,7 @@ pub fn Banners(pane: Pane) -> impl IntoView {
             <For each=move || warnings.get() key=|(_, text)| text.clone() children=warning />
             <UploadBanners pane />
             <CopyBanner pane />
+            <OpenBanner pane />
             <SuggestionCard pane />
             <Show when=move || ending().is_some()>
                 <div class="banner">

@@ -79,6 +79,15 @@ impl Pane {
             }
             Some(Shortcut::Paste) if is_press => self.expect_paste(),
             Some(_) => {}
+            // Without marks, as in a full-screen program, the keys are the program's.
+            None if let Some(is_back) = chord_of(event).jumps_back()
+                && untrack(|| self.has_marks()) =>
+            {
+                event.prevent_default();
+                if is_press {
+                    self.jump(is_back);
+                }
+            }
             None => {
                 self.limit_kitty(&chord_of(event));
                 return false;

@@ -3,6 +3,7 @@
 mod actions;
 mod banners;
 mod clipboard;
+mod command_menu;
 mod copy_offer;
 mod dropping;
 mod fit;
@@ -11,6 +12,8 @@ mod header;
 mod input;
 mod lead;
 mod line;
+mod marks;
+mod opening;
 mod stream;
 mod suggestions;
 mod touch;
@@ -25,7 +28,7 @@ use model::keyboard::HeldKeys;
 use protocol::{CopyOffer, GridSize, TerminalId, TerminalInfo};
 
 use super::Terminals;
-use super::xterm::{Emulator, Matches};
+use super::xterm::{Emulator, Matches, Route};
 use crate::context::PageContext;
 use crate::net::{Connection, State};
 use crate::rooms::Room;
@@ -81,6 +84,9 @@ pub struct Pane {
     copy_offer: RwSignal<Option<CopyOffer>>,
     pub shows_text: RwSignal<bool>,
     suggesting: Suggesting,
+    gutter: marks::Gutter,
+    command_menu: command_menu::CommandMenu,
+    opening: opening::Opening,
     /// `None` in a personal terminal.
     room: Option<Room>,
 }
@@ -95,6 +101,8 @@ impl Pane {
             .get_untracked()
             .map(|info| GridSize::clamped(info.cols.into(), info.rows.into()));
         let size = size.unwrap_or_default();
+        let route: Route =
+            Rc::new(move |url| opening::route(info.try_get_untracked().flatten(), url));
         let connection = Connection::new();
         let warnings = Warnings::new();
         let is_team = untrack(|| terminals.is_team(&id.read_value()));
@@ -106,7 +114,7 @@ impl Pane {
             page,
             terminals,
             tasks: Tasks::new(),
-            emulator: StoredValue::new_local(Rc::new(Emulator::new(size))),
+            emulator: StoredValue::new_local(Rc::new(Emulator::new(size, route))),
             viewport: NodeRef::new(),
             info,
             connection,
@@ -128,6 +136,9 @@ impl Pane {
             copy_offer: RwSignal::new(None),
             shows_text: RwSignal::new(false),
             suggesting: Suggesting::default(),
+            gutter: Default::default(),
+            command_menu: Default::default(),
+            opening: Default::default(),
         }
     }
 

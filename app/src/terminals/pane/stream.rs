@@ -77,6 +77,7 @@ impl Pane {
     /// Returns the code that the socket closed with.
     async fn converse(self, link: &Rc<Link>, after: &After) -> u16 {
         let mut frames = 0;
+        let resumes = after.get().is_some();
         let mut backfill = Backfill::default();
         let mut place = ReadingPlace::default();
         loop {
@@ -94,6 +95,9 @@ impl Pane {
                 }),
                 Received::Message(message) => self.handle(message, &mut backfill, &mut place),
                 Received::Binary(bytes) => {
+                    if frames == 0 && resumes {
+                        self.emulator().marks.catch_up();
+                    }
                     if let Some(frame) = Frame::decode(&bytes) {
                         self.play(frame, &mut backfill, after);
                         if let Some(lines) = place.follow(frame.kind) {
@@ -115,6 +119,7 @@ impl Pane {
     fn play(self, frame: Frame<'_>, backfill: &mut Backfill, after: &After) {
         let emulator = self.emulator();
         if let Some(whole) = backfill.follow(frame) {
+            emulator.marks.catch_up();
             emulator.rewrite(&whole);
         }
         match frame.kind {
@@ -153,6 +158,7 @@ impl Pane {
                 }
             }
             ServerMessage::CopyOffer(offer) => self.copy_offer.set(Some(offer)),
+            ServerMessage::OpenOffer { target } => self.take_open_offer(target),
             ServerMessage::Suggested => self.note_suggested(),
             ServerMessage::Error(error) => match error.code {
                 // A voice signal that crossed with someone's leaving.

@@ -31,22 +31,30 @@ impl Pane {
 
     /// Returns whether the line is on its way.
     async fn insert(self, line: &str) -> bool {
-        let running = self
-            .info
-            .get_untracked()
-            .filter(|info| info.activity.busy)
-            .map(|info| info.activity.command.unwrap_or_else(|| "A program".into()));
-        if let Some(command) = running {
+        // This also finds a stalled link, which would lose the text and then the card.
+        let Some(seen) = self
+            .page
+            .toasts
+            .report(promptly(api::terminals::inspect(self.id())).await)
+        else {
+            return false;
+        };
+        if seen.busy {
             let question = Question {
                 title: "Insert it into a running program?".into(),
-                detail: "The shell is not at its prompt, so this gets the text, and may act on it at once.".into(),
-                quote: Some(command),
+                detail: "The shell is not at its prompt, so the program gets the text, and may act on it at once.".into(),
+                quote: self.info.get_untracked().and_then(|info| info.activity.command),
                 action: "Insert",
                 ..Question::default()
             };
             if !self.page.questions.confirm(question).await {
                 return false;
             }
+        } else if seen.has_unfinished_line {
+            self.page
+                .toasts
+                .warn("There is text at the prompt. Finish or erase it first.");
+            return false;
         }
         let obstacle = match self.connection.link() {
             None => "The terminal is disconnected, so nothing was inserted.",

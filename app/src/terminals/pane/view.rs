@@ -9,10 +9,13 @@ use web_sys::{DragEvent, Element, MouseEvent};
 
 use super::Pane;
 use super::banners::Banners;
+use super::command_menu::CommandMenuView;
 use super::dropping::is_droppable;
 use super::fit::FitButtons;
 use super::guest_chip::GuestChip;
 use super::header::Header;
+use super::marks::Marks;
+use super::opening::PortChips;
 use super::suggestions::SuggestButton;
 use crate::net::State;
 use crate::rooms::{Rail, Reactions, Typing, VoiceBar};
@@ -101,53 +104,59 @@ fn Mounted(
         _ => menu.set(Some(position_at(&event))),
     };
     view! {
-            <div
-                class="pane"
-                class:is-active=move || terminals.active_id.read().as_ref() == Some(&pane.id.read_value())
-                class:is-drop-target=is_drop_target
-                role="group"
-                aria-label=move || pane.title()
-                on:pointerdown=move |_| {
-                    terminals.keyboard.note_choice(&pane.id());
+        <div
+            class="pane"
+            class:is-active=move || terminals.active_id.read().as_ref() == Some(&pane.id.read_value())
+            class:is-drop-target=is_drop_target
+            role="group"
+            aria-label=move || pane.title()
+            on:pointerdown=move |_| {
+                terminals.keyboard.note_choice(&pane.id());
+                pane.activate();
+            }
+            on:focusin=move |event| {
+                // Tabbing through a pane's buttons is not choosing it.
+                if event_target::<Element>(&event).matches(".xterm textarea") == Ok(true) {
                     pane.activate();
                 }
-                on:focusin=move |event| {
-                    // Tabbing through a pane's buttons is not choosing it.
-                    if event_target::<Element>(&event).matches(".xterm textarea") == Ok(true) {
-                        pane.activate();
-                    }
-                }
-                on:dragover=drag_over
-                on:dragleave=move |_| is_drop_target.set(false)
-                on:drop=drop
-            >
-                <Show when=move || has_header.get()><Header pane /></Show>
-                <div class="pane-main">
-                    <div class="pane-body">
-                        <div
-                            class="pane-viewport"
-                            class:is-panning=move || pane.is_following()
-                            node_ref=pane.viewport
-                            on:wheel=move |_| pane.follows_cursor.set_value(false)
-                            on:pointerdown=move |_| pane.note_use()
-                            on:contextmenu=right_click
-                        >
-                            <div class="terminal-host" node_ref=host></div>
-                        </div>
-                        <Show when=move || pane.connection.state.get() == State::Connecting>
-                            <p class="pane-loading">"Connecting…"</p>
-                        </Show>
-                        <Banners pane />
-                        {pane.room.map(|room| view! { <Reactions room /> })}
-                        <div class="pane-corner"><AtWork info=pane.info />{pane.room.map(|room| view! { <Typing room /> })}<GuestChip pane /><SuggestButton pane /><FitButtons pane /></div>
+            }
+            on:dragover=drag_over
+            on:dragleave=move |_| is_drop_target.set(false)
+            on:drop=drop
+        >
+            <Show when=move || has_header.get()><Header pane /></Show>
+            <div class="pane-main">
+                <div class="pane-body">
+                    <div
+                        class="pane-viewport"
+                        class:is-panning=move || pane.is_following()
+                        node_ref=pane.viewport
+                        on:wheel=move |_| pane.follows_cursor.set_value(false)
+                        on:pointerdown=move |_| pane.note_use()
+                        on:pointerenter=move |_| _ = pane.expect_pointer()
+                        on:click=move |click| pane.follow_path(click)
+                        on:scroll=move |event| pane.gutter.panned.set(event_target::<Element>(&event).scroll_top())
+                        on:contextmenu=right_click
+                    >
+                        <div class="terminal-host" node_ref=host></div>
                     </div>
-                    {pane.room.map(|room| view! { <Rail room terminal_id=pane.id() connection=pane.connection is_view_only=Signal::derive(move || pane.is_view_only()) is_picking=terminals.is_picking on_picked=move || pane.refocus() /> })}
+                    <Show when=move || pane.connection.state.get() == State::Connecting>
+                        <p class="pane-loading">"Connecting…"</p>
+                    </Show>
+                    <Marks pane />
+                    <PortChips pane />
+                    <Banners pane />
+                    {pane.room.map(|room| view! { <Reactions room /> })}
+                    <div class="pane-corner"><AtWork info=pane.info />{pane.room.map(|room| view! { <Typing room /> })}<GuestChip pane /><SuggestButton pane /><FitButtons pane /></div>
                 </div>
-                {pane.room.map(|room| view! { <VoiceBar voice=room.voice /> })}
-                <Popup label="Terminal" position=menu><ActionItems groups=untrack(|| pane.actions()) /></Popup>
-    <Sheet title="Select text" open=pane.shows_text class="sheet is-large"><TextView pane /></Sheet>
+                {pane.room.map(|room| view! { <Rail room terminal_id=pane.id() connection=pane.connection is_view_only=Signal::derive(move || pane.is_view_only()) is_picking=terminals.is_picking on_picked=move || pane.refocus() /> })}
             </div>
-        }
+            {pane.room.map(|room| view! { <VoiceBar voice=room.voice /> })}
+            <Popup label="Terminal" position=menu><ActionItems groups=untrack(|| pane.actions()) /></Popup>
+            <CommandMenuView pane />
+            <Sheet title="Select text" open=pane.shows_text class="sheet is-large"><TextView pane /></Sheet>
+        </div>
+    }
 }
 
 impl Pane {
@@ -161,6 +170,7 @@ impl Pane {
                 .maybe_update(|was| std::mem::replace(was, is_block) != is_block);
         });
         emulator.on_matches(move |matches| _ = self.matches.try_set(matches));
+        emulator.on_draw(move || _ = self.is_mounted().then(|| self.redraw_marks()));
         self.listen_to_keys();
         self.listen_to_swipes();
         let capture = UseEventListenerOptions::default().capture(true);

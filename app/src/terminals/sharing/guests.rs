@@ -35,8 +35,11 @@ pub fn Guests(info: Signal<TerminalInfo>) -> impl IntoView {
                     sharing::invite_guest(id.clone(), Some(ttl_s), request_id)
                 })
                 .await;
-            if let Some(link) = invited.and_then(|invited| toasts.report(invited)) {
-                made.try_set(Some(link));
+            // Nobody has seen it if the sheet has closed meanwhile.
+            if let Some(link) = invited.and_then(|invited| toasts.report(invited))
+                && let Some(Some(unseen)) = made.try_set(Some(link))
+            {
+                let _ = sharing::revoke_guest(unseen.id).await;
             }
         });
     };
@@ -70,15 +73,20 @@ pub fn Guests(info: Signal<TerminalInfo>) -> impl IntoView {
             0 => "Nobody is watching".into(),
             count => format!("{count} watching"),
         };
+        let is_revoking = RwSignal::new(false);
         let revoke = move |_| {
             let call = sharing::revoke_guest(id.get_value());
-            spawn_local(async move { _ = toasts.report(promptly(call).await) });
+            is_revoking.set(true);
+            spawn_local(async move {
+                toasts.report(promptly(call).await);
+                is_revoking.try_set(false);
+            });
         };
         view! {
             <li class="row">
                 <Icon icon=LuEye />
                 <span class="list-text"><span>"Link until " {moment(expires_at)}</span><small>{viewers}</small></span>
-                <button type="button" class="button" on:click=revoke>"Revoke"</button>
+                <button type="button" class="button" aria-busy=move || is_revoking.get().to_string() on:click=revoke>"Revoke"</button>
             </li>
         }
     };

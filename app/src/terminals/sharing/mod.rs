@@ -5,9 +5,10 @@ mod teammates;
 
 use icondata_lu::LuShare2;
 use leptos::prelude::*;
-use protocol::{TerminalId, TerminalInfo};
+use protocol::{SuggestionId, TerminalId, TerminalInfo};
 
 use super::Terminals;
+use crate::context::App;
 use crate::ui::{Action, Sheet};
 use guests::Guests;
 use teammates::Teammates;
@@ -17,6 +18,38 @@ pub fn may_be_shared(info: &TerminalInfo) -> bool {
 }
 
 impl Terminals {
+    /// Its card is in its pane, which may be out of sight.
+    pub(super) fn announce_suggestions(self) {
+        Effect::new(move |known: Option<Vec<SuggestionId>>| {
+            let list = self.page.feed.terminals.read();
+            let mut waiting = Vec::new();
+            for info in list.iter().flat_map(|list| &list.terminals) {
+                let is_new =
+                    |id: &SuggestionId| known.as_ref().is_some_and(|known| !known.contains(id));
+                let is_in_sight = || {
+                    self.active_id.read().as_ref() == Some(&info.id)
+                        && self.page.windows.is_shown(App::Terminal)
+                };
+                if info
+                    .suggestions
+                    .iter()
+                    .any(|suggestion| is_new(&suggestion.id))
+                    && !untrack(is_in_sight)
+                {
+                    self.page
+                        .toasts
+                        .tell(format!("A command was suggested in {}.", info.title));
+                }
+                waiting.extend(
+                    info.suggestions
+                        .iter()
+                        .map(|suggestion| suggestion.id.clone()),
+                );
+            }
+            waiting
+        });
+    }
+
     pub(super) fn share_action(
         self,
         id: impl Fn() -> Option<TerminalId> + Send + Sync + 'static,

@@ -45,12 +45,20 @@ pub fn Teammates(info: Signal<TerminalInfo>) -> impl IntoView {
     };
 
     let is_underway = RwSignal::new(false);
+    let is_stopping = RwSignal::new(false);
     let change = move |to: Option<(Option<ChannelId>, Sharing)>| {
         // Stopping never waits for its turn.
-        if is_underway.get() && to.is_some() {
+        if to.is_some() && (is_underway.get() || is_stopping.get()) {
             return;
         }
+        let is_underway = if to.is_some() {
+            is_underway
+        } else {
+            is_stopping
+        };
         is_underway.set(true);
+        // A change of terms that a stalled link delivers late must not share it again.
+        let is_change = in_force.read().is_some();
         let id = id.get_value();
         spawn_local(async move {
             toasts.report(match to {
@@ -60,6 +68,7 @@ pub fn Teammates(info: Signal<TerminalInfo>) -> impl IntoView {
                         channel_id,
                         Some(terms.may_type),
                         Some(terms.includes_scrollback),
+                        Some(is_change),
                     ))
                     .await
                 }
@@ -130,7 +139,7 @@ pub fn Teammates(info: Signal<TerminalInfo>) -> impl IntoView {
         </label>
         <div class="actions">
             <Show when=move || in_force.read().is_some()>
-                <button type="button" class="button" on:click=move |_| change(None)>"Stop sharing"</button>
+                <button type="button" class="button" aria-busy=move || is_stopping.get().to_string() on:click=move |_| change(None)>"Stop sharing"</button>
             </Show>
             <button type="button" class="button primary" aria-busy=move || is_underway.get().to_string()
                 on:click=move |event| if in_force.get() == Some(chosen()) { copy_link(event) } else { change(Some(chosen())) }>

@@ -10,6 +10,22 @@ extern "C" {
     pub fn match_host(terminal: &Current);
 }
 
+// `public/marks.mjs`.
+#[wasm_bindgen(module = "marks")]
+extern "C" {
+    pub type Marks;
+    #[wasm_bindgen(constructor)]
+    pub fn new(terminal: &Current) -> Marks;
+    #[wasm_bindgen(method, js_name = catchUp)]
+    pub fn catch_up(this: &Marks);
+    #[wasm_bindgen(method, js_name = setDuration)]
+    pub fn set_duration(this: &Marks, number: u32, duration_ms: f64);
+    #[wasm_bindgen(method, js_name = inView)]
+    pub fn in_view(this: &Marks, covered_rows: f64) -> String;
+    #[wasm_bindgen(method, js_name = rowsToNext)]
+    pub fn rows_to_next(this: &Marks, is_back: bool, covered_rows: f64) -> f64;
+}
+
 // `public/dom-renderer.mjs`.
 #[wasm_bindgen(module = "dom-renderer")]
 extern "C" {
@@ -35,6 +51,10 @@ extern "C" {
     pub fn parser(this: &Current) -> Parser;
     #[wasm_bindgen(method, js_name = onDimensionsChange)]
     pub fn on_dimensions_change(this: &Current, listener: &Function);
+    #[wasm_bindgen(method, js_name = refresh)]
+    pub fn redraw(this: &Current, first_row: u32, last_row: u32);
+    #[wasm_bindgen(method, js_name = onRender)]
+    pub fn on_draw(this: &Current, listener: &Function);
     #[wasm_bindgen(method, js_name = registerLinkProvider)]
     pub fn register_link_provider(this: &Current, provider: &Object);
     #[wasm_bindgen(method, js_name = registerMarker)]

@@ -11,14 +11,17 @@ use xterm_js_rs::{BufferLine, Terminal};
 use super::Emulator;
 use crate::ui::js::{function, get, object, set};
 
+/// Where a web address that was printed really leads.
+pub type Route = std::rc::Rc<dyn Fn(&Url) -> String>;
+
 impl Emulator {
-    pub(super) fn provide_links(&self) {
+    pub(super) fn provide_links(&self, route: Route) {
         let terminal: Terminal = JsValue::clone(&self.terminal).unchecked_into();
         let provide = function(move |line, answer| {
             let row = line.as_f64().unwrap_or(1.0) as usize - 1;
             answer
                 .unchecked_into::<Function>()
-                .call1(&JsValue::NULL, &links_on(&terminal, row))
+                .call1(&JsValue::NULL, &links_on(&terminal, row, &route))
                 .is_ok()
         });
         let provider = Object::new();
@@ -27,7 +30,7 @@ impl Emulator {
     }
 }
 
-fn links_on(terminal: &Terminal, row: usize) -> Array {
+fn links_on(terminal: &Terminal, row: usize, route: &Route) -> Array {
     let buffer = terminal.get_buffer().get_active();
     let cols = terminal.get_cols() as usize;
     let reach = MOST_CELLS / cols + 1;
@@ -48,6 +51,7 @@ fn links_on(terminal: &Terminal, row: usize) -> Array {
                 cols,
             )
         })
+        .map(|link| with_handlers(link, route))
         .collect()
 }
 
@@ -91,14 +95,17 @@ fn describe(link: Link, row: usize, cols: usize) -> Option<Object> {
         false => ((own.start, row), (own.end, row)),
     };
     let range = json!({ "start": { "x": start.0 + 1, "y": start.1 + 1 }, "end": { "x": end.0, "y": end.1 + 1 } });
-    Some(with_handlers(object(
-        json!({ "text": link.url, "range": range }),
-    )))
+    Some(object(json!({ "text": link.url, "range": range })))
 }
 
 /// The text of an OSC 8 link can say anything, and joining rows is a guess, so a tooltip says where it goes.
-pub fn with_handlers(link: Object) -> Object {
-    set(&link, "activate", &function(|_click, url| open(&url)));
+pub fn with_handlers(link: Object, route: &Route) -> Object {
+    let route = route.clone();
+    set(
+        &link,
+        "activate",
+        &function(move |_click, url| open(&url, &route)),
+    );
     set(
         &link,
         "hover",
@@ -121,12 +128,12 @@ fn set_tooltip(event: &JsValue, text: &JsValue) -> JsValue {
 }
 
 /// Opens http and https links, and no others, in a tab that cannot reach this one.
-fn open(link: &JsValue) -> bool {
+fn open(link: &JsValue, route: &Route) -> bool {
     let url = link.as_string().and_then(|link| Url::new(&link).ok());
     let url = url.filter(|url| matches!(url.protocol().as_str(), "http:" | "https:"));
     url.is_some_and(|url| {
         window()
-            .open_with_url_and_target_and_features(&url.href(), "_blank", "noopener,noreferrer")
+            .open_with_url_and_target_and_features(&route(&url), "_blank", "noopener,noreferrer")
             .is_ok()
     })
 }

@@ -24,7 +24,8 @@ use xterm_js_rs::addons::webgl::WebglAddon;
 use xterm_js_rs::{Buffer, Terminal};
 
 use crate::ui::js::{function, get, listener, object, set};
-use bindings::{Current, Modes, Search, WriteBuffer};
+use bindings::{Current, Marks, Modes, Search, WriteBuffer};
+pub use links::Route;
 
 pub use options::SCROLLBAR;
 pub use search::{MOST_MATCHES, Matches, Seek};
@@ -32,6 +33,7 @@ pub use search::{MOST_MATCHES, Matches, Seek};
 /// Disposes of the terminal when it is dropped.
 pub struct Emulator {
     pub terminal: Terminal,
+    pub marks: Marks,
     search: Search,
     is_search_stale: Rc<Cell<bool>>,
     webgl: Rc<Cell<Option<WebglAddon>>>,
@@ -40,8 +42,8 @@ pub struct Emulator {
 }
 
 impl Emulator {
-    pub fn new(size: GridSize) -> Self {
-        let terminal = Terminal::construct(Some(options::initial(size).unchecked_ref()));
+    pub fn new(size: GridSize, route: Route) -> Self {
+        let terminal = Terminal::construct(Some(options::initial(size, &route).unchecked_ref()));
         bindings::match_host(terminal.unchecked_ref());
         let search: Search = SearchAddon::new().unchecked_into();
         terminal.load_addon(wasm_bindgen::JsValue::clone(&search).unchecked_into());
@@ -50,6 +52,7 @@ impl Emulator {
         let is_parsing = Default::default();
         let is_search_stale = Default::default();
         let emulator = Self {
+            marks: Marks::new(terminal.unchecked_ref()),
             terminal,
             search,
             is_search_stale,
@@ -58,7 +61,7 @@ impl Emulator {
             is_parsing,
         };
         emulator.take_over_search_updates();
-        emulator.provide_links();
+        emulator.provide_links(route);
         emulator.keep_own_cursor_at_prompt();
         emulator
     }
@@ -179,6 +182,10 @@ impl Emulator {
     pub fn on_cell_size(&self, changed: impl Fn() + 'static) {
         self.current()
             .on_dimensions_change(&listener(move |_| changed()));
+    }
+
+    pub fn on_draw(&self, drawn: impl Fn() + 'static) {
+        self.current().on_draw(&listener(move |_| drawn()));
     }
 
     fn set_options(&self, changes: serde_json::Value) {

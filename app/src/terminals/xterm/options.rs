@@ -7,13 +7,13 @@ use protocol::limits::SCROLLBACK_LINES;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use super::links::with_handlers;
+use super::links::{Route, with_handlers};
 use crate::ui::js::{function, get, object, set};
 
 /// Room for the scrollbar, in pixels.
 pub const SCROLLBAR: f64 = 10.0;
 
-pub fn initial(size: GridSize) -> Object {
+pub fn initial(size: GridSize, route: &Route) -> Object {
     let options = object(json!({
     "cols": size.cols(),
     "rows": size.rows(),
@@ -32,7 +32,11 @@ pub fn initial(size: GridSize) -> Object {
     // Its parse errors quote terminal output.
     "logLevel": "off",
     }));
-    set(&options, "linkHandler", &with_handlers(Object::new()));
+    set(
+        &options,
+        "linkHandler",
+        &with_handlers(Object::new(), route),
+    );
     set(&options, "documentOverride", &document_with_nonce());
     options
 }

@@ -38,6 +38,10 @@ impl Emulator {
         let service: BufferService =
             get(&self.terminal, &["_core", "_bufferService"]).unchecked_into();
         service.scroll_by(lines);
+        // The private call moves the view, and draws nothing.
+        if lines != 0.0 {
+            self.current().redraw(0, self.terminal.get_rows() - 1);
+        }
     }
 
     /// The scrollbar skips moving to a row that it thinks it is on, though the row's pixels may have changed.

@@ -13,7 +13,8 @@ use super::watch::{WAIT_BYTES, Watch};
 use super::{read, withheld};
 use crate::off_thread::off_thread;
 use crate::shared::Shared;
-use crate::state::{State, Summary};
+use crate::state::State;
+use crate::summary::Summary;
 
 /// A program turns echo off before it prints its prompt.
 const SECRET_PROMPT_GRACE: Duration = Duration::from_millis(75);

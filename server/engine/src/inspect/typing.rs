@@ -185,9 +185,11 @@ mod tests {
         let mut output = Output::new(GridSize::clamped(20, 5), 0);
         let mut typing = Typing::default();
         let mut activity = Tracker::default();
-        output.append_some(first.as_bytes(), |event| {
-            _ = activity.observe(event, std::time::Instant::now())
-        });
+        let mut rest = first.as_bytes();
+        while !rest.is_empty() {
+            let observe = |event| _ = activity.observe(event, std::time::Instant::now());
+            rest = &rest[output.append_some(rest, observe)..];
+        }
         for (keys, answer) in steps {
             typing.note_person(keys.as_bytes(), &Scene::of(&output, &activity));
             output.append(answer.as_bytes());

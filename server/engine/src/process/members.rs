@@ -53,6 +53,31 @@ fn members(session: Pid) -> impl Iterator<Item = Member> {
     all().filter(move |member| member.session == session.as_raw_pid())
 }
 
+/// Whether it is a shell that has started nothing which still runs under it.
+pub fn is_idle_shell(pid: Pid) -> bool {
+    let children = std::fs::read(format!("/proc/{0}/task/{0}/children", pid.as_raw_pid()));
+    children.is_ok_and(|children| children.is_empty())
+        && Member::read(pid).is_some_and(|member| member.is_shell())
+}
+
+/// A session's processes, and those under them that have made sessions of their own.
+pub fn with_descendants(session: Pid) -> Vec<Pid> {
+    let mut found = Vec::new();
+    let mut children = HashMap::<_, Vec<_>>::new();
+    for member in all() {
+        match member.session == session.as_raw_pid() {
+            true => found.push(member.pid),
+            false => children.entry(member.parent).or_default().push(member.pid),
+        }
+    }
+    let mut next = 0;
+    while let Some(parent) = found.get(next) {
+        found.extend(children.remove(&parent.as_raw_pid()).unwrap_or_default());
+        next += 1;
+    }
+    found
+}
+
 /// Leaves out zombies that are someone else's to reap, which no signal would remove.
 pub fn by_session() -> HashMap<RawPid, Vec<Pid>> {
     let us = getpid().as_raw_pid();

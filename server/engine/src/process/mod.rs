@@ -2,6 +2,7 @@
 
 mod job;
 mod ledger;
+mod listeners;
 mod mark;
 mod members;
 mod pty;
@@ -13,7 +14,8 @@ use std::path::PathBuf;
 
 pub use job::Job;
 pub use ledger::Ledger;
-pub use members::jobs;
+pub use listeners::{Listeners, TABLE_LASTS};
+pub use members::{is_idle_shell, jobs};
 pub use pty::{Pty, TTY_VARIABLE, spawn};
 pub use reaper::{Exit, reap_children, spawn_child};
 pub use session::Session;

@@ -1,6 +1,7 @@
 //! The server's end of a link. It trusts nothing that a host says: each part is bounded, and the
 //! first one that is not valid closes the link. No program's output can make a host send one.
 
+mod files;
 mod job;
 mod news;
 mod terminal;
@@ -20,6 +21,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::link::{Broken, CONNECTION_WINDOW, Distance, Receiver, Request, Sender, Stream};
+pub use files::Opened;
 pub use job::{Job, Session};
 pub use news::Newsfeed;
 pub use terminal::{Mirror, Terminal};

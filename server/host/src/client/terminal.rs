@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use engine::{Summary, Until};
 use protocol::agent::{Display, Text, Waited};
-use protocol::limits::COPY_BYTES;
-use protocol::{Activity, ApiError, Inspection, TerminalId};
+use protocol::limits::{COPY_BYTES, PORTS};
+use protocol::{Activity, ApiError, Inspection, MarkedCommand, TerminalId};
 use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
@@ -143,6 +143,27 @@ impl Terminal {
             .await
     }
 
+    /// A marked command, with the last `most_bytes` of its output.
+    pub async fn command(&self, number: u32, most_bytes: usize) -> Result<MarkedCommand, ApiError> {
+        self.client.require_version(3)?;
+        let command: Option<_> = self
+            .ask(
+                Ask::Command { number, most_bytes },
+                ESCAPED_BYTES * most_bytes,
+            )
+            .await?;
+        command.ok_or_else(|| {
+            protocol::ErrorCode::NotFound
+                .with("That command is no longer kept, or came before the terminal was shared.")
+        })
+    }
+
+    /// Whether one of its own processes listens there.
+    pub async fn listens(&self, port: u16) -> Result<bool, ApiError> {
+        self.client.require_version(3)?;
+        self.ask(Ask::Listens(port), 0).await
+    }
+
     /// For an agent: the text after a sequence, or without one the latest.
     pub async fn read(&self, after: Option<u64>, max_bytes: usize) -> Result<Text, ApiError> {
         self.ask(Ask::Read { after, max_bytes }, ESCAPED_BYTES * max_bytes)
@@ -200,6 +221,7 @@ pub(super) fn check(summary: &Summary) -> Result<(), Broken> {
     };
     let is_bounded = fits(&summary.folder)
         && summary.calls.is_valid()
+        && summary.ports.len() <= PORTS
         && activity_fits(&summary.activity)
         && activity_fits(&summary.shared_activity);
     is_bounded

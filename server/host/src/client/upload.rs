@@ -63,9 +63,15 @@ impl Client {
     pub async fn upload(
         &self,
         name: String,
+        folder: Option<String>,
         mut body: impl Stream<Item = Result<Bytes, ApiError>> + Unpin,
     ) -> Result<String, ApiError> {
-        let mut stream = self.open(&Request::Upload { name }, PATH_BYTES).await?;
+        if folder.is_some() {
+            self.require_version(3)?;
+        }
+        let mut stream = self
+            .open(&Request::Upload { name, folder }, PATH_BYTES)
+            .await?;
         let mut pace = Pace::new();
         let send = async {
             // A host that stops reading has an answer to give.

@@ -23,7 +23,14 @@ pub(crate) enum Request {
     /// The file's bytes go up, and then [`EndOfBytes`]. Its path answers.
     Upload {
         name: String,
+        /// In place of `uploads/`. This and the next two since version 3.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        folder: Option<String>,
     },
+    /// Relative paths start at the terminal's folder.
+    Files(TerminalId, FileAsk),
+    /// To a port of the terminal's own processes. After the answer, bytes go both ways.
+    Connect(TerminalId, u16),
     /// The absolute form of a folder in the workspace.
     FindFolder(String),
     /// The host's clock, in milliseconds, for a deadline that no slow link can stretch.
@@ -103,6 +110,12 @@ pub(crate) enum Ask {
     ConcealPast,
     StopConcealing,
     AsOutsider(Box<Ask>),
+    /// This and the next since version 3.
+    Command {
+        number: u32,
+        most_bytes: usize,
+    },
+    Listens(u16),
     Read {
         after: Option<u64>,
         max_bytes: usize,
@@ -113,6 +126,28 @@ pub(crate) enum Ask {
         keys: Vec<String>,
     },
     Wait(Until),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum FileAsk {
+    /// Each path from the first of the folders that has it, or if there are none from the terminal's.
+    Find {
+        paths: Vec<String>,
+        folders: Vec<String>,
+    },
+    /// Its entries answer, and whether it has more.
+    List(String),
+    /// Its [`protocol::FileInfo`] answers. Then a [`Span`] goes up, and its bytes come down, with
+    /// [`EndOfBytes`]. A folder's are all of an archive.
+    Read(String),
+}
+
+/// The part of a file that is wanted.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Span {
+    pub start: u64,
+    /// Fewer come if the file ends.
+    pub length: u64,
 }
 
 /// With the summary as the call left it, which news would bring too late for the caller.
@@ -164,6 +199,8 @@ pub enum Sight {
     Exit(Option<i32>),
     /// Since version 2.
     CopyOffer(CopyOffer),
+    /// Since version 3.
+    OpenOffer(String),
     Settled,
     InputRefused(ApiError),
     /// The last, in place of `Ready`.

@@ -3,6 +3,7 @@
 //! A link is HTTP/2 over any pipe of bytes, which gives each stream a window of its own. Only the
 //! server opens streams, and each begins with a [`Request`].
 
+mod carrying;
 mod messages;
 mod stream;
 pub mod websocket;
@@ -11,12 +12,13 @@ use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 
+pub(crate) use carrying::{STALLED, carry};
 pub use messages::*;
 pub(crate) use stream::{Broken, Part, Receiver, Sender, Stream};
 
 /// Goes up when an older end could not follow the messages. A host can run for months, so a server
 /// speaks every released version.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The most that HTTP/2 allows, so that streams which nobody reads cannot starve the rest.
 pub(crate) const CONNECTION_WINDOW: u32 = (1 << 31) - 1;

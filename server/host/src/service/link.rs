@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::{Host, job, news, terminal, upload, viewer};
+use super::{Host, connection, files, job, news, terminal, upload, viewer};
 use crate::link::{CONNECTION_WINDOW, Distance, JobId, Receiver, Request, Sender, Stream};
 
 /// An agent's input or a command, as JSON makes the most of them.
@@ -140,8 +140,12 @@ impl Host {
                 link.jobs.lock().get(&id).inspect(|ending| ending.cancel());
                 stream.sender.message(&done).await
             }
-            Request::Upload { name } => {
-                let stored = upload::store(&self.uploads_root, &name, &mut stream.receiver);
+            Request::Files(id, ask) => Box::pin(files::answer(&self, id, ask, stream)).await,
+            Request::Connect(id, port) => {
+                Box::pin(connection::connect(&self, id, port, stream)).await
+            }
+            Request::Upload { name, folder } => {
+                let stored = upload::store(&self.uploads_root, folder, &name, &mut stream.receiver);
                 let stored = Box::pin(link.chores.track_future(stored)).await;
                 stream.sender.message(&stored).await
             }

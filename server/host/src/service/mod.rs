@@ -1,5 +1,8 @@
 //! The host's end of a link.
 
+mod archive;
+mod connection;
+mod files;
 mod job;
 mod link;
 mod news;

@@ -119,6 +119,10 @@ pub async fn answer(host: &Host, id: TerminalId, ask: Ask, stream: Stream) -> Re
             reply.with(()).await
         }
         Ask::AsOutsider(_) => Err(Broken::Rubbish),
+        Ask::Command { number, most_bytes } => {
+            reply.with(terminal.command(number, most_bytes).await).await
+        }
+        Ask::Listens(port) => reply.with(terminal.listener(port).await.is_some()).await,
         Ask::Inspect => reply.with(terminal.inspect().await).await,
         Ask::Text => reply.with(terminal.text().await).await,
         Ask::Copied(number) => reply.with(terminal.copied(number).await).await,

@@ -1,4 +1,4 @@
-//! Files that people drop on a terminal. They go to `uploads/` in the workspace.
+//! Files that people drop on a terminal. They go to `uploads/` in the workspace, unless a folder is named.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -18,9 +18,7 @@ const NAME_BYTES: usize = 240;
 /// Files of one name.
 const MOST_NAMESAKES: usize = 10_000;
 
-/// Stores a stream's bytes under `name`, or a numbered form of it, and returns the path.
-pub async fn store(workspace: &Path, name: &str, body: &mut Receiver) -> Result<String, ApiError> {
-    check_name(name)?;
+async fn usual_folder(workspace: &Path) -> Result<PathBuf, ApiError> {
     let folder = workspace.join(FOLDER);
     tokio::fs::create_dir_all(&folder).await.map_err(failed)?;
     if !tokio::fs::canonicalize(&folder)
@@ -32,6 +30,22 @@ pub async fn store(workspace: &Path, name: &str, body: &mut Receiver) -> Result<
             ErrorCode::WrongState.with("The uploads folder is a link out of the workspace.")
         );
     }
+    Ok(folder)
+}
+
+/// Stores a stream's bytes under `name`, or a numbered form of it, and returns the path.
+pub async fn store(
+    workspace: &Path,
+    folder: Option<String>,
+    name: &str,
+    body: &mut Receiver,
+) -> Result<String, ApiError> {
+    check_name(name)?;
+    let folder = match folder {
+        Some(folder) => folder.into(),
+        None => usual_folder(workspace).await?,
+    };
+
     // An upload that fails half-way leaves nothing behind.
     let mut builder = tempfile::Builder::new();
     builder

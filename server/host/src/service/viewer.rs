@@ -128,6 +128,7 @@ fn sight(message: ServerMessage) -> Result<Sight, Broken> {
         ServerMessage::Scrollback { complete } => Sight::Scrollback { complete },
         ServerMessage::Exit { exit_code } => Sight::Exit(exit_code),
         ServerMessage::CopyOffer(offer) => Sight::CopyOffer(offer),
+        ServerMessage::OpenOffer { target } => Sight::OpenOffer(target),
         _ => return Err(Broken::Rubbish),
     })
 }

@@ -97,10 +97,16 @@ impl Shell {
         let is_for_jobs =
             |(name, _): &(OsString, _)| job_env.iter().any(|wanted| name == &**wanted);
         without_terminal.extend(std::env::vars_os().filter(is_for_jobs));
-        let launches = match arguments.is_empty() {
+        let mut launches = match arguments.is_empty() {
             true => Launches::with_profile(&program, &profile, is_plain),
             false => Launches::as_given(arguments),
         };
+        if !environment.iter().any(|(name, _)| name == "BROWSER") {
+            launches
+                .terminal
+                .variables
+                .push(("BROWSER".into(), profile.join(profile::BROWSER).into()));
+        }
         Ok(Self {
             shared_workspace,
             program,

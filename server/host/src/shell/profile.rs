@@ -26,6 +26,12 @@ const FILES: [(&str, &str); 15] = [
     ("marks.fish", include_str!("../../profile/marks.fish")),
 ];
 
+pub const BROWSER: &str = "browser";
+const PROGRAMS: [(&str, &str); 2] = [
+    ("launchers/tmux", include_str!("../../profile/launcher.sh")),
+    (BROWSER, include_str!("../../profile/browser.sh")),
+];
+
 /// What a shell is started with.
 #[derive(Clone, Default)]
 pub struct Launch {
@@ -119,10 +125,11 @@ impl Launches {
 }
 
 pub fn install(folder: &Path) -> std::io::Result<()> {
-    let launcher = folder.join("launchers/tmux");
     create_folder(&folder.join("launchers"))?;
-    write(&launcher, include_str!("../../profile/launcher.sh"))?;
-    fs::set_permissions(launcher, fs::Permissions::from_mode(0o700))?;
+    for (name, text) in PROGRAMS {
+        write(&folder.join(name), text)?;
+        fs::set_permissions(folder.join(name), fs::Permissions::from_mode(0o700))?;
+    }
     FILES
         .iter()
         .try_for_each(|(name, text)| write(&folder.join(name), text))

@@ -37,6 +37,7 @@ impl Emulator {
         let fill = self.pen.erased();
         for row in self.active.rows.range_mut(rows) {
             row.erase(0..cols, &fill, spare_protected);
+            row.mark = 0;
             row.wrapped = false;
         }
     }

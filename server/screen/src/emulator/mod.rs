@@ -3,6 +3,7 @@
 mod capabilities;
 mod cursor;
 mod edit;
+mod marking;
 mod notifications;
 mod osc;
 mod print;
@@ -20,6 +21,7 @@ use crate::clipboard;
 use crate::colors::Colors;
 use crate::keeping::Redraws;
 use crate::kitty::Kitty;
+use crate::marks::Marks;
 use crate::modes::{Modes, MouseMode};
 use crate::scrollback::Scrollback;
 
@@ -47,6 +49,7 @@ pub struct Emulator {
     pub kitty: Kitty,
     /// Where a prompt starts that its shell redraws after a resize, as a count of rows scrolled and a row.
     pub prompt_start: Option<usize>,
+    pub marks: Marks,
     pub copy: clipboard::Request,
     pub title: Option<String>,
     pub colors: Colors,
@@ -79,6 +82,7 @@ impl Emulator {
             cursor_shape: 0,
             kitty: Kitty::default(),
             prompt_start: None,
+            marks: Marks::default(),
             copy: Default::default(),
             title: None,
             colors: Colors::default(),
@@ -112,6 +116,7 @@ impl Emulator {
             return;
         }
         self.size = size;
+        self.marks.prompt_end = None;
         self.printed_width = 0;
         for buffer in [&mut self.active, &mut self.inactive] {
             buffer.resize(size.cols().into(), size.rows().into());
@@ -139,11 +144,13 @@ impl Emulator {
         self.prompt_start = above.map(|above| cursor_row(&self.active).saturating_sub(above));
         self.inactive.resize(size.cols().into(), size.rows().into());
         self.size = size;
+        self.marks.prompt_end = None;
         self.printed_width = 0;
         differs
     }
 
     pub fn clear(&mut self) {
+        self.marks.prompt_end = None;
         self.prompt_start = None;
         self.active.clear_scrollback();
         self.inactive.clear_scrollback();

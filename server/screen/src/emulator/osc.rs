@@ -10,7 +10,7 @@ pub(super) fn number<T: std::str::FromStr>(field: &[u8]) -> Option<T> {
     str::from_utf8(field).ok()?.parse().ok()
 }
 
-fn decoded(field: &[u8]) -> String {
+pub(super) fn decoded(field: &[u8]) -> String {
     percent_decode(field).decode_utf8_lossy().into_owned()
 }
 
@@ -61,9 +61,7 @@ impl Emulator {
                 .restore(|slot| slot == Slot::SPECIAL[command - 110]),
             133 => self.report_mark(fields),
             777 => self.notify_with_title(fields),
-            7733 if !self.is_alternate() => {
-                self.prompt_start = Some(self.active.scrolled + self.active.y)
-            }
+            7733 => self.own_command(fields),
             _ => {}
         }
     }
@@ -80,25 +78,9 @@ impl Emulator {
             return;
         };
         if let Some(slash) = memchr::memchr(b'/', host_and_path) {
-            self.events
-                .push(Event::Folder(decoded(&host_and_path[slash..])));
+            let folder = decoded(&host_and_path[slash..]);
+            self.marks.set_folder(&folder);
+            self.events.push(Event::Folder(folder));
         }
-    }
-
-    fn report_mark(&mut self, fields: &[&[u8]]) {
-        if let [b"C", ..] = fields {
-            self.prompt_start = None;
-        }
-        self.events.push(match fields {
-            [b"A", ..] => Event::Prompt,
-            [b"C", options @ ..] => Event::CommandStarted(
-                options
-                    .iter()
-                    .find_map(|option| option.strip_prefix(b"cmdline_url="))
-                    .map(decoded),
-            ),
-            [b"D", rest @ ..] => Event::CommandFinished(rest.first().and_then(|code| number(code))),
-            _ => return,
-        });
     }
 }

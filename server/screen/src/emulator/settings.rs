@@ -111,6 +111,7 @@ impl Emulator {
             title: take(&mut self.title),
             colors: take(&mut self.colors),
             events: take(&mut self.events),
+            marks: take(&mut self.marks).after_reset(),
             repeat_debt: self.repeat_debt,
             ..Self::new(self.size)
         };

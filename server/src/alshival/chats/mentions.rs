@@ -37,6 +37,7 @@ impl Chats {
             row_id: row_id(&channel_id, number),
             text,
             number: Some(number),
+            about: None,
         };
         let Err(refusal) = self.accept(&chat, caller, message).await else {
             return Ok(());

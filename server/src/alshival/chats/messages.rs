@@ -20,6 +20,8 @@ pub struct Message {
     pub text: String,
     /// Among a channel's messages.
     pub number: Option<u32>,
+    /// A command that goes along in place of its terminal's latest text.
+    pub about: Option<protocol::CommandRef>,
 }
 
 impl Chats {
@@ -33,11 +35,20 @@ impl Chats {
             row_id,
             text,
             number,
+            about,
         } = message;
-        let frozen = self
+        // A repeat must not fail because its command has since been paused or cleared.
+        if about.is_some() && chat.read(|state| state.item(&row_id).is_some()) {
+            return Ok(Accepted { row_id });
+        }
+        let mut frozen = self
             .toolbox
             .freeze(caller, chat.channel_id.as_ref())
             .await?;
+        if let Some(about) = about {
+            frozen.retain(|other| *other.terminal_id() != about.terminal_id);
+            frozen.insert(0, self.toolbox.freeze_command(caller, about).await?);
+        }
         let sender_id = caller.user_id.clone();
         let after_message = self.after_message(chat);
         chat.change(move |state, _| {

@@ -121,6 +121,7 @@ fn snapshot(snapshot: &Attachment) -> String {
                 .map(|code| code.to_string()),
         ),
         ("sequence", Some(snapshot.sequence.to_string())),
+        ("note", snapshot.is_one_command.then(|| "The person picked this command, which may not be the latest. This is its output.".into())),
     ];
     let attributes: String = attributes
         .into_iter()

@@ -114,6 +114,7 @@ impl ChatService for Chats {
         caller: &Caller,
         id: &ChatId,
         text: &str,
+        about: Option<protocol::CommandRef>,
         request_id: Option<&str>,
     ) -> Result<Accepted, ApiError> {
         let chat = self.find_private(caller, id).await?;
@@ -122,6 +123,7 @@ impl ChatService for Chats {
             row_id,
             text: text::message(text)?,
             number: None,
+            about,
         };
         self.accept(&chat, caller, message).await
     }
@@ -277,13 +279,14 @@ impl ChatService for Chats {
         caller: &Caller,
         channel_id: ChannelId,
         text: &str,
+        is_quiet: bool,
         request_id: Option<&str>,
     ) -> Result<ChannelMessage, ApiError> {
         let message = self
             .channels
-            .send(caller, channel_id, text, request_id)
+            .send(caller, channel_id, text, is_quiet, request_id)
             .await?;
-        if mentions_alshival(&message.text) {
+        if !is_quiet && mentions_alshival(&message.text) {
             // The message itself has been sent, and the store logs its own failures.
             let _ = self.accept_mention(caller, message.clone()).await;
         }

@@ -220,6 +220,7 @@ impl Transcriber {
         };
         let author_id = self.sender_id.clone();
         let answer = NewMessage {
+            is_quiet: true,
             channel_id,
             author_id,
             text,

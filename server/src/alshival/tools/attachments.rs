@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use api::Caller;
 use protocol::agent::Attachment;
-use protocol::{Activity, AgentMode, ApiError, ChannelId, TerminalId, UserId};
+use protocol::{
+    Activity, AgentMode, ApiError, ChannelId, CommandRef, ErrorCode, FinishedCommand, TerminalId,
+    UserId,
+};
 use tokio::time::timeout;
 
 use super::holder::reach;
@@ -15,6 +18,7 @@ use crate::terminals::Entry;
 const MOST_ATTACHED: usize = 3;
 const ATTACHED_BYTES: usize = 4 * 1024;
 
+const COMMAND_BYTES: usize = 32 * 1024;
 const READ_TIME: Duration = Duration::from_secs(5);
 
 /// A terminal as it was a moment ago.
@@ -25,6 +29,10 @@ pub struct Frozen {
 }
 
 impl Frozen {
+    pub fn terminal_id(&self) -> &TerminalId {
+        &self.entry.id
+    }
+
     /// Call it where the result is kept, so that a pause finds it there or is found here.
     pub fn unless_paused_since(mut self) -> Attachment {
         if self.entry.summary().pauses != self.pauses_before {
@@ -67,6 +75,7 @@ impl Toolbox {
                 output: text.output,
                 sequence: text.sequence,
                 terminal: entry.shared_info(right),
+                is_one_command: false,
             };
             frozen.push(Frozen {
                 attachment,
@@ -75,6 +84,51 @@ impl Toolbox {
             });
         }
         Ok(frozen)
+    }
+
+    /// One command, as if it were its terminal's last and had printed all of its text.
+    pub async fn freeze_command(
+        &self,
+        caller: &Caller,
+        about: CommandRef,
+    ) -> Result<Frozen, ApiError> {
+        let CommandRef {
+            terminal_id,
+            number,
+        } = about;
+        let seen = self.terminals.visible(&caller.user_id, &terminal_id);
+        let (entry, right) = seen.ok_or_else(|| crate::access::not_found("terminal"))?;
+        let pauses_before = entry.summary().pauses;
+        let terminal = entry.terminal_for(right)?;
+        let marked = terminal.command(number, COMMAND_BYTES).await?;
+        if marked.is_withheld {
+            return Err(ErrorCode::WrongState.with("Alshival is paused in that terminal, or was while the command ran. Remove the command to send this."));
+        }
+        let mut info = entry.shared_info(right);
+        // One that has not ended is the running command.
+        info.activity.last_command = marked.duration_ms.map(|duration_ms| FinishedCommand {
+            number,
+            command: marked.command,
+            exit_code: marked.exit_code,
+            duration_ms,
+        });
+        let note = if marked.is_cut {
+            "[Earlier output was truncated.]\n"
+        } else {
+            ""
+        };
+        let attachment = Attachment {
+            terminal_id,
+            output: format!("{note}{}", marked.output),
+            sequence: terminal.read(None, 1).await?.sequence,
+            terminal: info,
+            is_one_command: true,
+        };
+        Ok(Frozen {
+            attachment,
+            entry,
+            pauses_before,
+        })
     }
 
     /// Whether the terminal is still there, and this person may no longer see it.

@@ -257,6 +257,7 @@ impl TerminalSocket {
                 self.exit_sent.notify_one();
             }
             Sight::CopyOffer(offer) => send(ServerMessage::CopyOffer(offer)).await?,
+            Sight::OpenOffer(target) => send(ServerMessage::OpenOffer { target }).await?,
             Sight::Settled => self.connection.post_in_turn(&ServerMessage::Pong).await,
             Sight::InputRefused(error) => {
                 METRICS.count_refusal(error.code);
