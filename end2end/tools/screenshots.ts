@@ -167,12 +167,12 @@ async function shootPhone(browser: Browser, teammate: Teammate): Promise<void> {
 }
 
 const agent = await ScriptedAgent.start();
-const server = await Server.start({ auth: 'accounts', env: { NEURAL_LABS_WORKSPACE_ROOT: '~', NEURAL_LABS_AGENT_COMMAND: agent.command } });
+const server = await Server.start({ auth: 'accounts', env: { NEURAL_LABS_AGENT_COMMAND: agent.command } });
 const browser = await chromium.launch(chromiumLaunchOptions());
 try {
   createProject(server.home);
-  // The workspace had to exist before the server started, so it is the home folder.
-  writeFileSync(join(server.home, '.zshrc.local'), `cd ~/${PROJECT}\n`);
+  // The project is in the home folder, which did not exist before the server started.
+  await server.restartInPlace('--workspace-root', join(server.home, PROJECT));
   const first = await server.signIn();
   const admin = new Teammate(first, (await first.call<Team>('team/overview')).users[0].id);
   const { user_id, link } = await admin.call<SignInLink>('users/invite', { name: 'Teammate' });
