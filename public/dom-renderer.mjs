@@ -1,4 +1,4 @@
-// What xterm.js's DOM renderer needs in order to draw as its WebGL one does.
+// What xterm.js's DOM renderer needs in order to draw under our CSP, and as its WebGL one does.
 // It reaches into private parts of xterm.js, whose version is pinned.
 
 /**
@@ -56,4 +56,16 @@ export function mendDomRenderer(terminal) {
   const renderer = terminal._core._renderService._renderer.value;
   mendSpans(Object.getPrototypeOf(renderer._rowFactory));
   partGraphicsFromText(Object.getPrototypeOf(renderer._widthCache));
+}
+
+/** The document, except that its `<style>` elements carry the page's CSP nonce. */
+export function documentWithNonce() {
+  const { nonce } = /** @type {HTMLScriptElement} */ (document.querySelector('script[nonce]'));
+  const createElement = (/** @type {string} */ tag) => Object.assign(document.createElement(tag), tag === 'style' ? { nonce } : {});
+  return new Proxy(document, {
+    get(target, name) {
+      const value = name === 'createElement' ? createElement : Reflect.get(target, name);
+      return typeof value === 'function' ? value.bind(target) : value;
+    },
+  });
 }

@@ -1,5 +1,5 @@
 // A guest's emulator: someone else's grid, scaled to the window or panned within it.
-import { mendDomRenderer } from './dom-renderer.mjs';
+import { documentWithNonce, mendDomRenderer } from './dom-renderer.mjs';
 import { matchHost } from './emulator.mjs';
 
 /**
@@ -14,18 +14,6 @@ const READABLE_FONT = 11;
 const SMALLEST_FONT = 3;
 const SCROLLBAR = 10;
 const FONT_PATIENCE_MS = 3000;
-
-/** The document, except that its `<style>` elements carry the page's CSP nonce. */
-function documentWithNonce() {
-  const { nonce } = /** @type {HTMLScriptElement} */ (document.querySelector('script[nonce]'));
-  const createElement = (/** @type {string} */ tag) => Object.assign(document.createElement(tag), tag === 'style' ? { nonce } : {});
-  return new Proxy(document, {
-    get(target, name) {
-      const value = name === 'createElement' ? createElement : Reflect.get(target, name);
-      return typeof value === 'function' ? value.bind(target) : value;
-    },
-  });
-}
 
 /**
  * @param {{ viewport: HTMLElement, host: HTMLElement, zoom: HTMLElement }} parts

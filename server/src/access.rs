@@ -108,7 +108,6 @@ fn keeper<'a>(directory: &Directory, channel: &'a ChannelRow) -> Option<&'a User
     })
 }
 
-/// For a new message or terminal.
 pub fn require_open(channel: &ChannelRow) -> Result<(), ApiError> {
     match channel.is_archived {
         true => {
@@ -135,6 +134,15 @@ pub fn require_channel<'a>(
 ) -> Result<&'a ChannelRow, ApiError> {
     require(to_channel(directory, user_id, id), needed, "channel")?;
     directory.channel(id).ok_or_else(|| not_found("channel"))
+}
+
+/// For a new message or terminal.
+pub fn require_open_channel(
+    directory: &Directory,
+    user_id: &UserId,
+    id: &ChannelId,
+) -> Result<(), ApiError> {
+    require_open(require_channel(directory, user_id, id, Right::Join)?)
 }
 
 /// For a write that makes a way in, which must not outlive a sign-out that overtook it.

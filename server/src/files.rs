@@ -7,7 +7,7 @@ use api::files::FileService;
 use futures::{StreamExt, TryStreamExt};
 use host::client::Terminal;
 use host::link::Span;
-use protocol::{ApiError, ErrorCode, FileKind, FileView, FoundFiles, TerminalId};
+use protocol::{ApiError, ErrorCode, FileInfo, FileKind, FileView, FoundFiles, TerminalId};
 
 use crate::access::Right;
 use crate::markdown;
@@ -30,17 +30,19 @@ pub fn check_path(path: &str) -> Result<(), ApiError> {
     }
 }
 
+/// `None` if there is nothing at the path, or something else.
+async fn folder_at(terminal: &Terminal, path: &str) -> Result<Option<FileInfo>, ApiError> {
+    check_path(path)?;
+    let mut found = terminal.find_files(vec![path.into()], Vec::new()).await?;
+    Ok(found
+        .pop()
+        .flatten()
+        .filter(|file| file.kind == FileKind::Folder))
+}
+
 /// The absolute form of a path that must be a folder.
 pub async fn find_folder(terminal: &Terminal, path: &str) -> Result<String, ApiError> {
-    check_path(path)?;
-    let found = terminal
-        .find_files(vec![path.into()], Vec::new())
-        .await?
-        .pop()
-        .flatten();
-    let folder = found
-        .filter(|file| file.kind == FileKind::Folder)
-        .map(|folder| folder.path);
+    let folder = folder_at(terminal, path).await?.map(|folder| folder.path);
     folder.ok_or_else(|| ErrorCode::NotFound.with(format!("There is no folder {path}.")))
 }
 
@@ -75,13 +77,7 @@ impl FileService for Files {
         path: String,
     ) -> Result<FileView, ApiError> {
         let terminal = self.0.find(caller, id, Right::Join)?.terminal()?;
-        check_path(&path)?;
-        let found = terminal
-            .find_files(vec![path.clone()], Vec::new())
-            .await?
-            .pop()
-            .flatten();
-        if let Some(file) = found.filter(|file| file.kind == FileKind::Folder) {
+        if let Some(file) = folder_at(&terminal, &path).await? {
             let (entries, is_cut) = terminal.list_folder(file.path.clone()).await?;
             return Ok(FileView {
                 file,

@@ -144,12 +144,7 @@ impl Channels {
             } = &new;
             let directory = roster.directory();
             if !from_agent {
-                access::require_open(access::require_channel(
-                    &directory,
-                    author_id,
-                    channel_id,
-                    Right::Join,
-                )?)?;
+                access::require_open_channel(&directory, author_id, channel_id)?;
             }
             if let Some(first) = messages::first_of(db, &new)? {
                 let html = typed_text::to_html(&first.text);

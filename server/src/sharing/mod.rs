@@ -127,12 +127,7 @@ impl SharingService for Sharings {
         if terms_in_force.is_none() {
             if let Some(id) = &channel_id {
                 let directory = self.roster.directory();
-                access::require_open(access::require_channel(
-                    &directory,
-                    &caller.user_id,
-                    id,
-                    Right::Join,
-                )?)?;
+                access::require_open_channel(&directory, &caller.user_id, id)?;
             }
             entry.terminal()?.require_vantages()?;
         }

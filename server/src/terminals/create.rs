@@ -200,12 +200,7 @@ impl Terminals {
     pub async fn host_for(&self, caller: &Caller, plan: &Plan) -> Result<(Site, Linked), ApiError> {
         if let Some(id) = &plan.channel_id {
             let directory = self.herald.roster.directory();
-            access::require_open(access::require_channel(
-                &directory,
-                &caller.user_id,
-                id,
-                Right::Join,
-            )?)?;
+            access::require_open_channel(&directory, &caller.user_id, id)?;
         }
         let site = self
             .machines

@@ -163,7 +163,11 @@ impl Terminals {
         }
     }
 
-    fn seen_by(&self, caller: &Caller, id: &TerminalId) -> Result<(Arc<Entry>, Right), ApiError> {
+    pub fn seen_by(
+        &self,
+        caller: &Caller,
+        id: &TerminalId,
+    ) -> Result<(Arc<Entry>, Right), ApiError> {
         self.visible(&caller.user_id, id)
             .ok_or_else(|| access::not_found("terminal"))
     }

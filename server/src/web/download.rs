@@ -85,12 +85,7 @@ pub async fn send(
             (header::ETAG, tag),
         ]);
     }
-    let ended = async move {
-        _ = app
-            .shutdown
-            .run_until_cancelled(app.terminals.typing_lost(&caller, &entry))
-            .await
-    };
+    let ended = app.stream_must_end(caller, entry);
     Ok((
         status,
         AppendHeaders(headers),

@@ -24,6 +24,7 @@ mod upload;
 
 use std::sync::Arc;
 
+use ::api::Caller;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -49,7 +50,7 @@ use crate::reach::Reach;
 use crate::rooms::Rooms;
 use crate::sharing::Sharings;
 use crate::store::{Store, links};
-use crate::terminals::Terminals;
+use crate::terminals::{Entry, Terminals};
 pub use attempts::Attempts;
 pub use entrance::Entrance;
 use identity::{AsAgent, AsPerson};
@@ -79,6 +80,14 @@ pub struct App {
     pub shutdown: CancellationToken,
     /// HTTP connections, sockets, and calls that have outlived theirs.
     pub connections: TaskTracker,
+}
+
+impl App {
+    /// For a download or a preview: returns once the caller may no longer type there, or the server stops.
+    async fn stream_must_end(self: Arc<Self>, caller: Caller, entry: Arc<Entry>) {
+        let lost = self.terminals.typing_lost(&caller, &entry);
+        self.shutdown.run_until_cancelled(lost).await;
+    }
 }
 
 fn router(app: Arc<App>) -> Router {

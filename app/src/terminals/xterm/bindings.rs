@@ -31,6 +31,8 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(js_name = mendDomRenderer)]
     pub fn mend_dom_renderer(terminal: &Current);
+    #[wasm_bindgen(js_name = documentWithNonce)]
+    pub fn document_with_nonce() -> JsValue;
 }
 
 #[wasm_bindgen]

@@ -96,8 +96,7 @@ impl Toolbox {
             terminal_id,
             number,
         } = about;
-        let seen = self.terminals.visible(&caller.user_id, &terminal_id);
-        let (entry, right) = seen.ok_or_else(|| crate::access::not_found("terminal"))?;
+        let (entry, right) = self.terminals.seen_by(caller, &terminal_id)?;
         let pauses_before = entry.summary().pauses;
         let terminal = entry.terminal_for(right)?;
         let marked = terminal.command(number, COMMAND_BYTES).await?;

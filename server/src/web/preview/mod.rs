@@ -125,12 +125,7 @@ async fn serve(
     let entry = app.previews.admit(&caller, &web_app)?;
     let connection = entry.terminal()?.connect(web_app.port).await;
     let connection = connection.map_err(|error| ErrorCode::OutsideFailure.with(error.message))?;
-    let ended = async move {
-        _ = app
-            .shutdown
-            .run_until_cancelled(app.terminals.typing_lost(&caller, &entry))
-            .await
-    };
+    let ended = app.stream_must_end(caller, entry);
     proxy::pass_on(
         request,
         connection,

@@ -2,6 +2,7 @@
 
 mod admission;
 mod lateness;
+mod ticket;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,7 +13,6 @@ use api::Caller;
 use axum::extract::State;
 use axum::extract::ws::Message;
 use axum::http::HeaderMap;
-use axum::http::header::SEC_WEBSOCKET_PROTOCOL;
 use axum::response::Response;
 use host::Hello;
 use host::client::{Seen, Viewer};
@@ -21,8 +21,7 @@ use parking_lot::Mutex;
 use protocol::keys::is_report;
 use protocol::limits::{FRAME_BYTES, HANDSHAKE};
 use protocol::{
-    ApiError, ClientMessage, ErrorCode, FrameKind, SUBPROTOCOL, ServerMessage,
-    TICKET_SUBPROTOCOL_PREFIX, close_code,
+    ApiError, ClientMessage, ErrorCode, FrameKind, SUBPROTOCOL, ServerMessage, close_code,
 };
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
@@ -49,24 +48,7 @@ pub async fn upgrade(
     headers: HeaderMap,
     upgrade: Upgrade,
 ) -> Result<Response, Refusal> {
-    let offers = headers
-        .get_all(SEC_WEBSOCKET_PROTOCOL)
-        .iter()
-        .filter_map(|value| value.to_str().ok());
-    let offers: Vec<_> = offers
-        .flat_map(|value| value.split(','))
-        .map(str::trim)
-        .collect();
-    let ticket = offers
-        .iter()
-        .find_map(|offer| offer.strip_prefix(TICKET_SUBPROTOCOL_PREFIX));
-    let ticket = ticket
-        .filter(|_| offers.contains(&SUBPROTOCOL))
-        .ok_or_else(|| {
-            let wanted = format!("{SUBPROTOCOL} and {TICKET_SUBPROTOCOL_PREFIX}TICKET");
-            ErrorCode::BadInput.with(format!("Offer the subprotocols {wanted}."))
-        })?;
-    let entry = app.terminals.redeem(&caller, ticket)?;
+    let entry = app.terminals.redeem(&caller, ticket::offered(&headers)?)?;
     let admission = Admission::new(app.clone(), caller.clone(), entry.clone())?;
     Ok(upgrade.serve(
         app.clone(),
