@@ -1,38 +1,31 @@
-// A stand-in for a language model: OpenAI's streamed chat completions, on loopback.
-import { randomUUID } from 'node:crypto';
+// A stand-in for a language model, on loopback, in each vendor's protocol.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { chatCompletions } from './real/dialects/chat-completions.ts';
+import type { Conversation, Dialect, Move, Refusal } from './real/dialects/dialect.ts';
+import { generateContent } from './real/dialects/generate-content.ts';
+import { messages } from './real/dialects/messages.ts';
+import { responses } from './real/dialects/responses.ts';
+
+export type { Conversation, Move };
 
 export const MODEL_KEY = 'key-that-only-the-agent-gets';
 
-interface Completion {
-  messages: { role: string; content: string | { text?: string }[] | null }[];
-  tools?: { function: { name: string } }[];
+const DIALECTS: Dialect[] = [chatCompletions, responses, messages, generateContent];
+
+function hasKey({ headers }: IncomingMessage): boolean {
+  return [headers.authorization?.replace(/^Bearer /, ''), headers['x-api-key'], headers['x-goog-api-key']].includes(MODEL_KEY);
 }
 
-export interface Conversation {
-  messages: { role: string; text: string }[];
-  tools: string[];
+function refuse(response: ServerResponse, { status, body }: Refusal): void {
+  response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(body));
 }
 
-export type Move = { say: string } | { call: string; input: object };
-
-function conversationOf({ messages, tools = [] }: Completion): Conversation {
-  return {
-    messages: messages.map(({ role, content }) => ({
-      role,
-      text: Array.isArray(content) ? content.map(({ text }) => text).join('\n') : (content ?? ''),
-    })),
-    tools: tools.map((tool) => tool.function.name),
-  };
-}
-
-function deltasOf(move: Move): object[] {
-  if ('say' in move) return move.say.split(/(?<= )/).map((content) => ({ content }));
-  const call = { name: move.call, arguments: JSON.stringify(move.input) };
-  return [{ tool_calls: [{ index: 0, id: `call_${randomUUID()}`, type: 'function', function: call }] }];
+function eventOf(data: object | string): string {
+  if (typeof data === 'string') return `data: ${data}\n\n`;
+  return `${'type' in data ? `event: ${data.type}\n` : ''}data: ${JSON.stringify(data)}\n\n`;
 }
 
 export class Model {
@@ -48,8 +41,8 @@ export class Model {
     return model;
   }
 
-  get url(): string {
-    return `http://127.0.0.1:${(this.listener.address() as AddressInfo).port}/v1`;
+  get origin(): string {
+    return `http://127.0.0.1:${(this.listener.address() as AddressInfo).port}`;
   }
 
   async close(): Promise<void> {
@@ -58,16 +51,18 @@ export class Model {
   }
 
   private async complete(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (request.headers.authorization !== `Bearer ${MODEL_KEY}`) throw new Error('Wrong API key');
-    const conversation = conversationOf((await json(request)) as Completion);
+    const { pathname } = new URL(request.url!, this.origin);
+    const dialect = DIALECTS.find(({ path }) => path.test(pathname));
+    if (!dialect) return refuse(response, { status: 404 });
+    // Codex tries a WebSocket first, and gives that up at once only on this status.
+    if (request.headers.upgrade) return refuse(response, { status: 426 });
+    if (!hasKey(request)) return refuse(response, { status: 401, body: dialect.error(401, 'Wrong API key') });
+    const conversation = dialect.read((await json(request)) as never);
     // An agent also asks for a title, and offers no tools then.
     const move = conversation.tools.length > 0 ? this.script(conversation) : { say: 'A title' };
-    const choices = [
-      ...deltasOf(move).map((delta) => ({ delta })),
-      { delta: {}, finish_reason: 'say' in move ? 'stop' : 'tool_calls' },
-    ];
+    if ('status' in move) return refuse(response, { body: dialect.error(move.status, 'The script refuses'), ...move });
     response.writeHead(200, { 'Content-Type': 'text/event-stream' });
-    for (const choice of choices) response.write(`data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`);
-    response.end('data: [DONE]\n\n');
+    for (const data of dialect.stream(move)) response.write(eventOf(data));
+    response.end();
   }
 }

@@ -1,18 +1,17 @@
 // The real opencode as the server's agent, set up to need no network.
-import { fileURLToPath } from 'node:url';
 import type { Environment } from '../program.ts';
 import { MODEL_KEY, type Model } from './model.ts';
+import { installed, NPM_CI, passedOn, type RealAgent } from './real/agent.ts';
 
-const FOLDER = fileURLToPath(new URL(`../../node_modules/opencode-linux-${process.arch}/bin`, import.meta.url));
+const FOLDER = installed(`node_modules/opencode-linux-${process.arch}/bin`);
 
-/** Variables for a server that finds opencode on PATH and passes it these settings. */
-export function opencodeSettings(model: Model): Environment {
+function offline(model: Model): Environment {
   const provider = {
     npm: '@ai-sdk/openai-compatible',
-    options: { baseURL: model.url, apiKey: '{env:MODEL_API_KEY}' },
+    options: { baseURL: `${model.origin}/v1`, apiKey: '{env:MODEL_API_KEY}' },
     models: { model: { tool_call: true } },
   };
-  const passed = {
+  return {
     MODEL_API_KEY: MODEL_KEY,
     OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider: { scripted: provider }, enabled_providers: ['scripted'], model: 'scripted/model' }),
     OPENCODE_DISABLE_AUTOUPDATE: '1',
@@ -23,6 +22,22 @@ export function opencodeSettings(model: Model): Environment {
     // Or it would fetch its plugin package in the background.
     npm_config_offline: 'true',
   };
-  // A short PATH, so that a developer's own agent is not found first.
-  return { ...passed, NEURAL_LABS_AGENT_ENV: Object.keys(passed).join(), PATH: `${FOLDER}:/usr/bin:/bin` };
 }
+
+/** Variables for a server that finds opencode on PATH and passes it these settings. */
+export function opencodeSettings(model: Model): Environment {
+  // A short PATH, so that a developer's own agent is not found first.
+  return { ...passedOn(offline(model)), PATH: `${FOLDER}:/usr/bin:/bin` };
+}
+
+export const opencode: RealAgent = {
+  name: 'opencode',
+  programs: { opencode: `${FOLDER}/opencode` },
+  install: NPM_CI,
+  variables: (model) => ({ ...offline(model), OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask' }) }),
+  files: () => ({}),
+
+  callTool: (server, tool, input) => ({ call: `${server}_${tool}`, input }),
+  runCommand: (command) => ({ call: 'bash', input: { command, description: 'Run it' } }),
+  editFile: (filePath, oldString, newString) => [{ call: 'edit', input: { filePath, oldString, newString } }],
+};

@@ -3,22 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ChatWindow } from '../../support/alshival/chat-window.ts';
 import { noAgentRuns } from '../../support/alshival/chat.ts';
-import { Model, type Conversation, type Move } from '../../support/alshival/model.ts';
-import { opencodeSettings } from '../../support/alshival/opencode.ts';
-import { expect, test as base } from '../../support/browser-fixtures.ts';
+import type { Conversation, Move } from '../../support/alshival/model.ts';
+import { expect, SLOW, test as base } from '../../support/alshival/real/fixtures.ts';
 
-const test = base.extend<{ model: Model }>({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-  model: async ({}, use) => {
-    const model = await Model.start();
-    await use(model);
-    await model.close();
-  },
-  serverOptions: ({ model }, use) => use({ auth: 'accounts', args: ['--agent-idle-timeout', '1'], env: opencodeSettings(model) }),
+const test = base.extend({
+  serverOptions: ({ serverOptions }, use) => use({ ...serverOptions, args: ['--agent-idle-timeout', '1'] }),
 });
-
-/** opencode takes seconds to start, and many more on a busy machine. */
-const SLOW = { timeout: 60_000 };
 
 /** Reads the terminal that the snapshot names, then quotes the error in it. Asked again, it quotes its earlier read. */
 function diagnose({ messages, tools }: Conversation): Move {
@@ -32,7 +22,6 @@ function diagnose({ messages, tools }: Conversation): Move {
 }
 
 test('opencode reads the terminal to say why a command failed, and remembers it after an idle stop', async ({ server, desktop, alice, model }) => {
-  test.slow();
   model.script = diagnose;
   // What follows the error pushes it out of the snapshot, so only a read can find it.
   writeFileSync(join(server.workspace, 'build'), 'echo "ld: cannot find libquux.so"; seq -f "note %g" 900; exit 2\n');
