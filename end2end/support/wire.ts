@@ -4,6 +4,22 @@ export type Accepted = { row_id: RowId, };
 
 export type AgentMode = "shared" | "status_only";
 
+export type AgentName = { id: string, name: string, };
+
+export type AgentOption = { id: string, name: string, value: string, choices: Array<Alternative>, 
+/**
+ * It is the model or the mode.
+ */
+is_main: boolean, };
+
+export type Agents = { agents: Array<AgentName>, 
+/**
+ * What to do, if there are none.
+ */
+problem: string | null, };
+
+export type Alternative = { value: string, name: string, description: string | null, };
+
 export type AnswerStatus = "queued" | "waiting" | "answering" | "failed" | "done";
 
 export type ApiError = { code: ErrorCode, message: string, };
@@ -92,13 +108,17 @@ export type Audience = "everyone" | "restricted";
 
 export type Body = { "kind": "user", text: string, sender_id: UserId, 
 /**
- * The titles of the terminals whose snapshots went along.
+ * The titles of the terminals whose text went along.
  */
-terminals: Array<string>, } | { "kind": "agent" } & Reply | { "kind": "tool" } & ToolCall | { "kind": "permission" } & Permission | { "kind": "shell" } & ShellRun | { "kind": "terminal", terminal_id: TerminalId, title: string, } | { "kind": "error", text: string, can_retry: boolean, 
+terminals: Array<string>, image_ids: Array<ImageId>, } | { "kind": "agent" } & Reply | { "kind": "thought" } & Reply | { "kind": "plan", steps: Array<Step>, } | { "kind": "tool" } & ToolCall | { "kind": "permission" } & Permission | { "kind": "question" } & Question | { "kind": "changes", diffs: Array<FileDiff>, } | { "kind": "shell" } & ShellRun | { "kind": "terminal", terminal_id: TerminalId, title: string, } | { "kind": "error", text: string, can_retry: boolean, 
 /**
  * The row that Retry sends again. With none, it sends what is waiting.
  */
-failed_row_id: RowId | null, } | { "kind": "notice", text: string, } | { "kind": "unknown" };
+failed_row_id: RowId | null, 
+/**
+ * Offered if the agent needs a sign-in.
+ */
+sign_in: Array<SignInMethod>, } | { "kind": "notice", text: string, } | { "kind": "unknown" };
 
 export type BootId = string;
 
@@ -158,13 +178,25 @@ export type ChatId = string;
 
 export type ChatInfo = { id: ChatId, 
 /**
- * From the first message that a person wrote.
+ * The agent's, or else from the first message or command.
  */
 title: string | null, 
 /**
  * Seconds since the Unix epoch.
  */
-updated_at: number, phase: Phase, };
+updated_at: number, phase: Phase, 
+/**
+ * `None` for the machine's workspace.
+ */
+cwd: string | null, 
+/**
+ * `None` for the server's own.
+ */
+machine_id: MachineId | null, 
+/**
+ * `None` for the first that is installed there.
+ */
+agent: string | null, };
 
 export type ChatList = { 
 /**
@@ -176,7 +208,11 @@ chats: Array<ChatInfo>,
  */
 agent_problem: string | null, };
 
-export type Choice = { id: string, name: string, allows: boolean, };
+export type Choice = { id: string, name: string, allows: boolean, 
+/**
+ * The agent will remember it, and not ask again.
+ */
+is_lasting: boolean, };
 
 export type ClientMessage = { "type": "hello", after?: number | null, client_id?: string | null, theme: Theme, watch_only: boolean, 
 /**
@@ -215,6 +251,31 @@ export type DeviceId = string;
 export type EndedTerminals = { ended: number, };
 
 export type ErrorCode = "bad_input" | "not_signed_in" | "not_allowed" | "wrong_origin" | "not_found" | "wrong_method" | "wrong_state" | "too_large" | "too_late" | "over_limit" | "cooldown" | "not_in_voice" | "outside_failure" | "not_configured" | "unreachable" | "internal";
+
+export type Field = { name: string, label: string, description: string | null, kind: FieldKind, is_required: boolean, choices: Array<Alternative>, 
+/**
+ * What it starts with.
+ */
+values: Array<string>, };
+
+export type FieldKind = "secret" | "number" | "integer" | "switch" | "one_of" | "some_of" | "text";
+
+export type FileChange = "created" | "deleted" | "replaced" | "edited";
+
+export type FileDiff = { 
+/**
+ * Relative, if the file is in the chat's folder.
+ */
+path: string, change: FileChange, 
+/**
+ * Each line starts with `+`, `-` or a space. A lone `@` stands where lines are left out.
+ * There are no line numbers, since most agents give only pieces of the file.
+ */
+patch: string, added: number, removed: number, 
+/**
+ * The counts hold, but the patch stops short.
+ */
+is_cut: boolean, };
 
 export type FileInfo = { 
 /**
@@ -279,6 +340,8 @@ viewers: number, };
 export type GuestId = string;
 
 export type GuestLink = { id: GuestId, link: string, expires_at: number, };
+
+export type ImageId = string;
 
 export type InputSent = { 
 /**
@@ -400,6 +463,8 @@ token: string, title: string, url: string,
  */
 preview_url: string, still_url: string | null, };
 
+export type Offers = { options: Array<AgentOption>, commands: Array<SlashCommand>, };
+
 export type OpenTerminal = { 
 /**
  * Any text, new for each launch. Repeating it reports that launch and runs nothing.
@@ -460,15 +525,17 @@ watch_only: boolean,
  */
 guest?: boolean, };
 
-export type Permission = { title: string, input: string, options: Array<Choice>, status: PermissionStatus, 
+export type Paths = { paths: Array<string>, };
+
+export type Permission = { title: string, input: string, diffs: Array<FileDiff>, options: Array<Choice>, status: RequestStatus, 
 /**
  * The id of the option that was chosen.
  */
 answer: string | null, };
 
-export type PermissionStatus = "open" | "answered" | "lapsed";
-
 export type Phase = "idle" | "waiting" | "starting" | "asking" | "working";
+
+export type PostedImage = { image_id: ImageId, };
 
 export type Preview = { 
 /**
@@ -495,6 +562,16 @@ sent: number,
  * One for each that did not.
  */
 problems: Array<string>, };
+
+export type Question = { text: string, 
+/**
+ * A web page to visit, in place of fields.
+ */
+url: string | null, fields: Array<Field>, status: RequestStatus, 
+/**
+ * The values of each field, in their order. One that is answered without any was declined.
+ */
+answers: Array<Array<string>> | null, };
 
 export type Reach = { 
 /**
@@ -552,6 +629,8 @@ export type Reply = { text: string,
  */
 html: string, };
 
+export type RequestStatus = "open" | "answered" | "lapsed";
+
 export type Role = "admin" | "member";
 
 export type Row = { id: RowId, 
@@ -572,13 +651,17 @@ delivery: AnswerStatus | null,
  */
 after_message: number | null, } & ({ "kind": "user", text: string, sender_id: UserId, 
 /**
- * The titles of the terminals whose snapshots went along.
+ * The titles of the terminals whose text went along.
  */
-terminals: Array<string>, } | { "kind": "agent" } & Reply | { "kind": "tool" } & ToolCall | { "kind": "permission" } & Permission | { "kind": "shell" } & ShellRun | { "kind": "terminal", terminal_id: TerminalId, title: string, } | { "kind": "error", text: string, can_retry: boolean, 
+terminals: Array<string>, image_ids: Array<ImageId>, } | { "kind": "agent" } & Reply | { "kind": "thought" } & Reply | { "kind": "plan", steps: Array<Step>, } | { "kind": "tool" } & ToolCall | { "kind": "permission" } & Permission | { "kind": "question" } & Question | { "kind": "changes", diffs: Array<FileDiff>, } | { "kind": "shell" } & ShellRun | { "kind": "terminal", terminal_id: TerminalId, title: string, } | { "kind": "error", text: string, can_retry: boolean, 
 /**
  * The row that Retry sends again. With none, it sends what is waiting.
  */
-failed_row_id: RowId | null, } | { "kind": "notice", text: string, } | { "kind": "unknown" });
+failed_row_id: RowId | null, 
+/**
+ * Offered if the agent needs a sign-in.
+ */
+sign_in: Array<SignInMethod>, } | { "kind": "notice", text: string, } | { "kind": "unknown" });
 
 export type RowId = string;
 
@@ -612,7 +695,11 @@ export type ShellRun = { command: string, stdout: string, stderr: string,
 /**
  * All that each stream has carried, kept or not.
  */
-stdout_bytes: number, stderr_bytes: number, truncated: boolean, status: ShellStatus, exit_code: number | null, };
+stdout_bytes: number, stderr_bytes: number, truncated: boolean, status: ShellStatus, exit_code: number | null, 
+/**
+ * Its result was taken out of the queue, and the agent never hears of it.
+ */
+is_withdrawn: boolean, };
 
 export type ShellStatus = "running" | "completed" | "cancelled" | "interrupted";
 
@@ -629,6 +716,12 @@ qr_svg: string,
  * How many seconds it had to live when it was made.
  */
 lifetime_s: number, };
+
+export type SignInMethod = { id: string, name: string, 
+/**
+ * What a paused terminal will run. Without it, the agent does the work itself.
+ */
+command: string | null, };
 
 export type SignedIn = { user: User, 
 /**
@@ -658,7 +751,15 @@ name: string,
  */
 last_seen_at: number, is_current: boolean, };
 
+export type SigningIn = { terminal: TerminalInfo | null, };
+
+export type SlashCommand = { name: string, description: string, };
+
 export type Status = "running" | "exited" | "starting";
+
+export type Step = { text: string, status: StepStatus, };
+
+export type StepStatus = "in_progress" | "completed" | "pending";
 
 export type Stream = "stdout" | "stderr";
 
@@ -784,7 +885,15 @@ export type Timeline = {
 /**
  * Oldest first.
  */
-rows: Array<Row>, phase: Phase, sender_id: UserId | null, };
+rows: Array<Row>, 
+/**
+ * `None` until its agent has started.
+ */
+offers: Offers | null, usage: Usage | null, phase: Phase, sender_id: UserId | null, 
+/**
+ * Why it is taking long, such as a model that is being tried again.
+ */
+delay: string | null, };
 
 export type TokenId = string;
 
@@ -796,7 +905,11 @@ expires_at: number, };
 
 export type Tokens = { tokens: Array<TokenInfo>, };
 
-export type ToolCall = { title: string, status: ToolStatus, input: string, output: string, };
+export type ToolCall = { title: string, status: ToolStatus, input: string, output: string, diffs: Array<FileDiff>, 
+/**
+ * It runs a command, whose output comes as it is printed.
+ */
+is_command: boolean, exit_code: number | null, };
 
 export type ToolStatus = "running" | "completed" | "failed" | "stopped";
 
@@ -814,13 +927,23 @@ export type Update = { chat_id: ChatId,
 /**
  * The changes start from an empty chat.
  */
-is_whole: boolean, changes: Array<Change>, phase: Phase, sender_id: UserId | null, };
+is_whole: boolean, changes: Array<Change>, 
+/**
+ * Without this, `offers` is left out, and stays as it was.
+ */
+are_offers_new: boolean, offers: Offers | null, usage: Usage | null, phase: Phase, sender_id: UserId | null, 
+/**
+ * Why it is taking long, such as a model that is being tried again.
+ */
+delay: string | null, };
 
 export type Uploaded = { 
 /**
  * Where the file is, as an absolute path.
  */
 path: string, };
+
+export type Usage = { used: number, size: number, };
 
 export type User = { id: UserId, name: string, role: Role, disabled: boolean, 
 /**
@@ -846,7 +969,9 @@ after: number,
  */
 pattern: string | null, 
 /**
- * 30 seconds unless given, and 10 minutes at most.
+ * 30 seconds unless given. Most clients give up on a call after 60 seconds, so ask for 50 at
+ * most, and wait again while the result is `timeout` with `busy`. Alshival's own waits are
+ * cut to 50 seconds, and others to 10 minutes.
  */
 timeout_ms: number | null, };
 

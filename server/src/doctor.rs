@@ -194,9 +194,7 @@ fn accounts(arguments: &Arguments) -> Result<Finding> {
     let shell = find_shell(arguments.shell.as_deref())
         .ok()
         .map(|(program, _)| program);
-    let agent = find_agent(arguments.agent_settings()?.command.as_deref())
-        .ok()
-        .map(|program| program.path);
+    let agent = find_agent(arguments.agent_settings()?.command.as_deref()).ok();
     if let Some(warning) =
         layout_warning(arguments, &Vec::from_iter(shell.into_iter().chain(agent)))
     {
@@ -265,7 +263,7 @@ fn agent(arguments: &Arguments) -> Result<Finding> {
             (Ok(_), Some(name)) => Warning(format!(
                 "--agent-env names {name}, which is not set; set it for the server"
             )),
-            (Ok(program), None) => Good(format!("{} (not started)", program.path.display())),
+            (Ok(path), None) => Good(format!("{} (not started)", path.display())),
         },
     )
 }

@@ -2,7 +2,7 @@
 
 use linkify::{LinkFinder, LinkKind};
 use pulldown_cmark::{
-    CowStr, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream, html,
+    CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream, html,
 };
 use url::Url;
 
@@ -99,16 +99,13 @@ impl Sanitiser {
                 events.extend(start);
             }
             Event::End(TagEnd::Link | TagEnd::Image) => events.extend(links.pop().flatten()),
-            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
-                *is_code = !*is_code;
-                events.push(Event::Html(
-                    if *is_code {
-                        "<pre><code>"
-                    } else {
-                        "</code></pre>"
-                    }
-                    .into(),
-                ));
+            Event::Start(Tag::CodeBlock(kind)) => {
+                *is_code = true;
+                events.push(Event::Html(code_start(&kind).into()));
+            }
+            Event::End(TagEnd::CodeBlock) => {
+                *is_code = false;
+                events.push(Event::Html("</code></pre>".into()));
             }
             Event::Text(text) if !*is_code && links.is_empty() => {
                 link_bare_urls(&text, &mut events)
@@ -116,6 +113,19 @@ impl Sanitiser {
             other => events.push(other),
         }
         events
+    }
+}
+
+/// With its language, for the page to highlight it by.
+fn code_start(kind: &CodeBlockKind<'_>) -> String {
+    let is_name = |letter: char| letter.is_ascii_alphanumeric() || "+#-".contains(letter);
+    let language = match kind {
+        CodeBlockKind::Fenced(info) => info.split(|letter| !is_name(letter)).next(),
+        CodeBlockKind::Indented => None,
+    };
+    match language.filter(|language| !language.is_empty()) {
+        Some(language) => format!(r#"<pre><code data-language="{language}">"#),
+        None => "<pre><code>".into(),
     }
 }
 

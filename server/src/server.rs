@@ -178,12 +178,13 @@ impl Server {
             news.clone(),
         ));
         let mcp_url = format!("{}/mcp", origins.local());
+        let tools = toolbox.clone();
         let launcher = Launcher::new(
             agent,
-            machines.local.clone(),
+            machines.clone(),
             roster.clone(),
-            host.workspace_root.clone(),
             mcp_url,
+            Arc::new(move |pipe| Box::pin(web::mcp::serve_connection(tools.clone(), pipe))),
         );
         let chats = Chats::load(
             roster.clone(),

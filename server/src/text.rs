@@ -86,3 +86,15 @@ fn is_hidden(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
+
+/// With each character that would be hidden, or would hide others, spelt out. Lines and tabs stay.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match is_hidden(character) && !matches!(character, '\n' | '\t') {
+            true => shown += &format!("⟨U+{:04X}⟩", u32::from(character)),
+            false => shown.push(character),
+        }
+    }
+    shown
+}

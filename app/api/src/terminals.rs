@@ -29,6 +29,8 @@ pub struct NewTerminal {
     pub rows: Option<i64>,
     /// One of the caller's. Without it, that of `cwd_of` if it is theirs, or else the server.
     pub machine_id: Option<MachineId>,
+    /// Start in this folder, or if it is gone in the workspace.
+    pub cwd: Option<String>,
     /// Start in this terminal's folder.
     pub cwd_of: Option<TerminalId>,
     /// A terminal lost in a restart. Every browser that names it gets the same new one.
@@ -94,6 +96,7 @@ pub async fn create(
     cols: Option<i64>,
     rows: Option<i64>,
     machine_id: Option<MachineId>,
+    cwd: Option<String>,
     cwd_of: Option<TerminalId>,
     replaces: Option<TerminalId>,
     command: Option<String>,
@@ -108,6 +111,7 @@ pub async fn create(
         cols,
         rows,
         machine_id,
+        cwd,
         cwd_of,
         replaces,
         command,

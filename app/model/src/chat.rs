@@ -1,7 +1,7 @@
-//! A page's copy of a chat with Alshival.
+//! A page's copy of a chat with Alshival, and how its parts are put.
 
 use protocol::RowId;
-use protocol::chat::{Change, Row};
+use protocol::chat::{Body, Change, Choice, Field, FieldKind, Row, StepStatus};
 
 /// What a batch of changes touched, so that the page need look at nothing else.
 #[derive(Debug, Default, PartialEq)]
@@ -39,9 +39,87 @@ pub fn apply(rows: &mut Vec<Row>, changes: Vec<Change>) -> Touched {
     touched
 }
 
+/// A patch in stretches of lines that start alike. None is empty.
+pub fn runs(patch: &str) -> impl Iterator<Item = &str> {
+    let mut rest = patch;
+    std::iter::from_fn(move || {
+        let first = rest.chars().next()?;
+        let lines = rest.split_inclusive('\n');
+        let length = lines
+            .take_while(|line| line.starts_with(first))
+            .map(str::len)
+            .sum();
+        let run;
+        (run, rest) = rest.split_at(length);
+        Some(run)
+    })
+}
+
+/// Allowing once comes first, whatever the agent's order, then always, and then the refusals.
+pub fn in_order(options: &[Choice]) -> Vec<Choice> {
+    let kinds = [(true, false), (true, true), (false, false), (false, true)];
+    let of_kind = |kind| {
+        options
+            .iter()
+            .filter(move |option| (option.allows, option.is_lasting) == kind)
+    };
+    kinds.into_iter().flat_map(of_kind).cloned().collect()
+}
+
+/// A line for each field that was filled in.
+pub fn answers_in_words(fields: &[Field], answers: &[Vec<String>]) -> String {
+    let line = |(field, values): (&Field, &Vec<String>)| {
+        let name = |value: &String| match field.choices.iter().find(|choice| choice.value == *value)
+        {
+            Some(choice) => choice.name.clone(),
+            None if field.kind == FieldKind::Switch => {
+                if value == "true" { "Yes" } else { "No" }.into()
+            }
+            None => value.clone(),
+        };
+        let names: Vec<_> = values.iter().map(name).collect();
+        (!names.is_empty()).then(|| format!("{}: {}", field.label, names.join(", ")))
+    };
+    let lines: Vec<_> = fields.iter().zip(answers).filter_map(line).collect();
+    if lines.is_empty() {
+        "Answered".into()
+    } else {
+        lines.join("\n")
+    }
+}
+
+/// The step that the latest turn's plan is at.
+pub fn current_step(rows: &[Row]) -> Option<String> {
+    let mut of_turn = rows
+        .iter()
+        .rev()
+        .take_while(|row| row.answer_status.is_none() || row.is_pending());
+    let steps = of_turn.find_map(|row| match &row.body {
+        Body::Plan { steps } => Some(steps),
+        _ => None,
+    })?;
+    let index = steps
+        .iter()
+        .position(|step| step.status == StepStatus::InProgress)?;
+    Some(format!(
+        "Step {} of {}: {}",
+        index + 1,
+        steps.len(),
+        steps[index].text
+    ))
+}
+
+/// A chat's folder by its last name, and its machine unless that is the server.
+pub fn place_in_words(cwd: Option<&str>, machine: Option<&str>) -> String {
+    let folder = cwd.map_or("Workspace", |cwd| {
+        cwd.rsplit('/').find(|name| !name.is_empty()).unwrap_or("/")
+    });
+    machine.map_or_else(|| folder.into(), |machine| format!("{folder} on {machine}"))
+}
+
 #[cfg(test)]
 mod tests {
-    use protocol::chat::{Body, Reply};
+    use protocol::chat::Reply;
 
     use super::*;
 
@@ -58,6 +136,11 @@ mod tests {
             after_message: None,
             body,
         }
+    }
+
+    #[test]
+    fn a_patch_falls_into_runs() {
+        assert!(runs(" a\n b\n-c\n+é\n+\n@\n-d").eq([" a\n b\n", "-c\n", "+é\n+\n", "@\n", "-d"]));
     }
 
     #[test]

@@ -12,6 +12,18 @@ pub fn pasted_lines(text: &str) -> usize {
         .count()
 }
 
+/// Code as it can be pasted without running: no control characters, no final line break, and no
+/// `$ ` that only stands for a prompt.
+pub fn insertable(code: &str) -> String {
+    let code = code.replace(
+        |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'),
+        "",
+    );
+    let lines = code.trim_matches('\n').trim_end().lines();
+    let commands: Option<Vec<_>> = lines.clone().map(|line| line.strip_prefix("$ ")).collect();
+    commands.unwrap_or_else(|| lines.collect()).join("\n")
+}
+
 /// Such as `45 s` or `3 min 20 s`.
 pub fn duration(milliseconds: u64) -> String {
     match milliseconds / 1000 {
@@ -84,6 +96,12 @@ pub fn abridged(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn code_is_inserted_without_what_would_run_it() {
+        assert_eq!(insertable("$ make\r\n$ ls\n\n"), "make\nls");
+        assert_eq!(insertable("a\x1b[201~\rb\n$ c\n"), "a[201~b\n$ c");
+    }
 
     #[test]
     fn a_suggestion_can_hold_no_key_that_runs_or_hides_anything() {

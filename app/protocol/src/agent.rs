@@ -60,7 +60,9 @@ arguments! {
         pub after: u64,
         /// A regular expression to look for in the text. ^ and $ match at each line.
         pub pattern: Option<String>,
-        /// 30 seconds unless given, and 10 minutes at most.
+        /// 30 seconds unless given. Most clients give up on a call after 60 seconds, so ask for 50 at
+        /// most, and wait again while the result is `timeout` with `busy`. Alshival's own waits are
+        /// cut to 50 seconds, and others to 10 minutes.
         pub timeout_ms: Option<u64>,
     }
 

@@ -74,6 +74,8 @@ ids! {
     MachineId,
     /// Names a row of a chat.
     RowId,
+    /// An image in a chat.
+    ImageId,
     /// Names a command that a watcher has suggested.
     SuggestionId,
     /// Names a terminal.

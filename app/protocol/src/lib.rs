@@ -42,8 +42,8 @@ pub use files::{
 pub use frame::{Frame, FrameKind};
 pub use grid::GridSize;
 pub use ids::{
-    BootId, ChannelId, ChatId, DeviceId, GuestId, HostId, LaunchId, LinkId, MachineId, RowId,
-    SuggestionId, TerminalId, TokenId, UserId,
+    BootId, ChannelId, ChatId, DeviceId, GuestId, HostId, ImageId, LaunchId, LinkId, MachineId,
+    RowId, SuggestionId, TerminalId, TokenId, UserId,
 };
 pub use machine::{MachineInfo, MachineInvitation, MachineList};
 pub use mention::{after_mentions, mentions_alshival, starts_with_name};

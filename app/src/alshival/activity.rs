@@ -2,8 +2,9 @@
 
 use icondata_lu::{LuSquare, LuX};
 use leptos::prelude::*;
+use model::chat::current_step;
 use protocol::RowId;
-use protocol::chat::{Body, Phase};
+use protocol::chat::{Body, Phase, Row};
 
 use super::Live;
 use crate::ui::{Icon, IconButton, keep_focus};
@@ -11,12 +12,24 @@ use api::alshival::chats;
 
 #[component]
 pub fn Activity(live: Live) -> impl IntoView {
-    let doing = Memo::new(move |_| match live.chat.turn.read().phase {
-        Phase::Idle => None,
-        Phase::Waiting => Some("Waiting for another chat to finish…"),
-        Phase::Starting => Some("Alshival is starting…"),
-        Phase::Working => Some("Alshival is working…"),
-        Phase::Asking => Some("Alshival is waiting for permission"),
+    let doing = Memo::new(move |_| {
+        let turn = live.chat.turn.get();
+        let is_question =
+            |row: &Row| row.is_open_request() && matches!(row.body, Body::Question(_));
+        let words = match turn.phase {
+            Phase::Idle => return None,
+            Phase::Waiting => "Waiting for another chat to finish…",
+            Phase::Starting => "Alshival is starting…",
+            Phase::Working => {
+                let detail = turn.delay.or_else(|| current_step(&live.chat.rows.read()));
+                return detail.or(Some("Alshival is working…".to_owned()));
+            }
+            Phase::Asking if live.chat.rows.read().iter().any(is_question) => {
+                "Alshival is waiting for an answer"
+            }
+            Phase::Asking => "Alshival is waiting for permission",
+        };
+        Some(words.into())
     });
     let stop = move |_| live.act(chats::stop);
     let is_stalled = Memo::new(move |_| live.is_stalled());
@@ -52,7 +65,8 @@ pub fn Activity(live: Live) -> impl IntoView {
             </div>
         </Show>
         <Show when=move || !live.queued.read().is_empty()>
-            <ul class="queue" aria-label="Queued messages"><For each=move || live.queued.get() key=Clone::clone children=queued /></ul>
+            // Reversed, so that the newest stay in sight.
+            <div class="queue"><ul aria-label="Queued messages"><For each=move || live.queued.get() key=Clone::clone children=queued /></ul></div>
         </Show>
     }
 }

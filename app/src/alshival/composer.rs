@@ -6,21 +6,21 @@ use model::drafts::Outgoing;
 use model::shell_mode::{self, Typed};
 use protocol::{ChatId, ErrorCode};
 
-use super::{Alshival, GoingAlong};
-use crate::context::MessageBox;
-use crate::context::{App, PageContext};
+use super::bar::{Bar, ContextUse};
+use super::{Alshival, GoingAlong, Images, suggesting};
+use crate::context::{App, MessageBox, PageContext};
 use crate::net::insist;
 use crate::ui::{IconButton, keep_focus};
 use api::CallError;
 use api::alshival::chats;
 
 const BARE: &str = "Type a command after the !, such as !git status";
-const SHELL_MODE: &str = "Runs in the workspace, with no input. Alshival gets the result.";
+const SHELL_MODE: &str = "Runs in this chat's folder, with no input. Alshival gets the result.";
+const IMAGE_ALONE: &str = "Look at this.";
 
 #[component]
-pub fn Composer() -> impl IntoView {
+pub fn Composer(images: Images) -> impl IntoView {
     let PageContext {
-        feed,
         windows,
         drafts,
         asked_about,
@@ -29,37 +29,37 @@ pub fn Composer() -> impl IntoView {
     let app = expect_context::<Alshival>();
     let refusal = RwSignal::new(None::<String>);
     // Drafts are kept by a conversation's id as text, which is empty for a new chat.
-    let id = Memo::new(move |_| {
-        app.chat
-            .get()
-            .map(|chat| chat.id.to_string())
-            .unwrap_or_default()
-    });
+    let id = Memo::new(move |_| app.id().unwrap_or_default().to_string());
     let is_command =
         Memo::new(move |_| shell_mode::read(drafts.read().text(&id.read())) != Typed::Message);
-    Effect::new(move || {
-        id.track();
-        refusal.set(None);
+    Effect::new(move |was_new: Option<bool>| {
+        let is_new = id.read().is_empty();
+        // A new chat's first message can be refused just as the chat gets its id.
+        if was_new != Some(true) {
+            refusal.set(None);
+        }
+        is_new
     });
 
-    // Messages sent in quick succession share the one new chat.
-    let new_chat = async move |request_id: &str| {
-        let is_listed = |id: &ChatId| {
-            feed.chats
-                .read_untracked()
-                .iter()
-                .any(|chat| chat.id == *id)
+    let ask = async move |id: ChatId, request_id: &str, text: &str| {
+        let image_ids = images.for_message(&id).await?;
+        let asked = asked_about.get_untracked();
+        let about = asked.clone().map(|(about, _)| about);
+        let send = |request_id| {
+            chats::send(
+                id.clone(),
+                text.into(),
+                about.clone(),
+                Some(image_ids.clone()),
+                request_id,
+            )
         };
-        if let Some(id) = app.new_id.try_get_value().flatten().filter(is_listed) {
-            return Ok(id);
-        }
-        app.chosen_id.try_set(Some(ChatId::default()));
-        let chat = insist(request_id, chats::create).await?;
-        app.new_id.try_set_value(Some(chat.id.clone()));
-        if !is_listed(&chat.id) {
-            feed.chats.write().insert(0, chat.clone());
-        }
-        Ok::<_, CallError>(chat.id)
+        insist(request_id, send).await?;
+        asked_about
+            .write()
+            .take_if(|now| Some(&*now) == asked.as_ref());
+        images.forget(&image_ids);
+        Ok::<_, CallError>(())
     };
     let deliver = async move |id: String, Outgoing { request_id, text }| {
         let command = match shell_mode::read(&text) {
@@ -67,41 +67,18 @@ pub fn Composer() -> impl IntoView {
             Typed::Command(command) => Some(command.to_owned()),
             Typed::Message => None,
         };
-        let is_new = id.is_empty();
-        let id = if is_new {
-            new_chat(&request_id).await?
-        } else {
-            id.into()
+        let id = match id.is_empty() {
+            true => app.create(None).await?,
+            false => id.into(),
         };
         match command {
             Some(command) => {
-                insist(&request_id, |request_id| {
-                    chats::run_shell(id.clone(), command.clone(), request_id)
-                })
-                .await?
+                let run = |request_id| chats::run_shell(id.clone(), command.clone(), request_id);
+                insist(&request_id, run).await?;
             }
-            None => {
-                let asked = asked_about.get_untracked();
-                let about = asked.clone().map(|(about, _)| about);
-                let send =
-                    |request_id| chats::send(id.clone(), text.clone(), about.clone(), request_id);
-                let accepted = insist(&request_id, send).await?;
-                asked_about
-                    .write()
-                    .take_if(|now| Some(&*now) == asked.as_ref());
-                accepted
-            }
-        };
-        app.sent.notify();
-        let is_still_new = app
-            .chosen_id
-            .try_get_untracked()
-            .flatten()
-            .is_some_and(|chosen| chosen == ChatId::default());
-        if is_new && is_still_new && app.new_id.get_value().as_ref() == Some(&id) {
-            drafts.write().rename("", id.as_str());
-            app.chosen_id.set(Some(id));
+            None => ask(id, &request_id, &text).await?,
         }
+        app.sent.notify();
         Ok(())
     };
     let send = async move |id, message| {
@@ -115,18 +92,38 @@ pub fn Composer() -> impl IntoView {
             .get()
             .or_else(|| is_command.get().then(|| SHELL_MODE.into()))
     };
+    let when_blank = Signal::derive(move || images.are_there().then_some(IMAGE_ALONE));
+    // Office programs copy a picture of their text along with it.
+    let paste = move |event: web_sys::ClipboardEvent| {
+        let data = event
+            .clipboard_data()
+            .filter(|data| !data.types().includes(&"text/plain".into(), 0));
+        if let Some(files) = data
+            .and_then(|data| data.files())
+            .filter(|files| files.length() > 0)
+        {
+            event.prevent_default();
+            images.add(&files);
+        }
+    };
+    let completions = suggesting::completions(app);
     view! {
-        <div class="composer" class:is-command=is_command on:input=move |_| refusal.set(None)>
+        <div class="composer" class:is-command=is_command on:input=move |_| refusal.set(None) on:paste=paste>
             {move || asked_about.get().map(|(_, line)| view! {
                 <p class="chip asked-command" role="status">
                     <span>"With the output of"</span><code>{if line.is_empty() { "a command".into() } else { line }}</code>
                     <IconButton icon=LuX label="Remove the command" on:mousedown=keep_focus on:click=move |_| asked_about.set(None) />
                 </p>
             })}
-            <MessageBox label="Message Alshival" placeholder="Ask, or ! for a command" id wants_focus is_command send />
-            <p class="composer-note" class:is-problem=move || refusal.read().is_some() role="status">
-                <Show when=move || hint().is_none() fallback=move || hint><GoingAlong channel_id=None /></Show>
-            </p>
+            {images.view()}
+            <MessageBox label="Message Alshival" placeholder="Ask, @file or !command" id wants_focus is_command completions when_blank send />
+            <Bar images />
+            <div class="composer-foot">
+                <p class="composer-note" class:is-problem=move || refusal.read().is_some() role="status">
+                    <Show when=move || hint().is_none() fallback=move || hint><GoingAlong channel_id=None /></Show>
+                </p>
+                <ContextUse />
+            </div>
         </div>
     }
 }

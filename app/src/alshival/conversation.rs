@@ -8,7 +8,7 @@ use protocol::ChatId;
 use super::{Activity, Alshival, Live, RowView};
 use crate::ui::Icon;
 use crate::ui::task::spawn_owned;
-use api::alshival::chats;
+use api::alshival::setup;
 
 /// The browser lays out and paints each group by itself, so an answer that grows costs no more
 /// below thousands of rows than below a few.
@@ -19,10 +19,12 @@ pub fn Conversation(id: ChatId) -> impl IntoView {
     let live = Live::follow(id);
     let scroller = NodeRef::<html::Div>::new();
     let is_empty = move || live.chat.is_loaded.get() && live.shown.read().is_empty();
-    let sent = expect_context::<Alshival>().sent;
+    let app = expect_context::<Alshival>();
+    Effect::new(move || app.offers.set(live.chat.offers.get()));
+    Effect::new(move || app.usage.set(live.chat.usage.get()));
     // The scroller is reversed, so 0 is its end.
     Effect::new(move || {
-        sent.track();
+        app.sent.track();
         scroller
             .get()
             .inspect(|scroller| scroller.set_scroll_top(0));
@@ -56,9 +58,14 @@ fn RowGroup(live: Live, number: usize) -> impl IntoView {
 
 #[component]
 pub fn Welcome() -> impl IntoView {
+    let app = expect_context::<Alshival>();
     let problem = RwSignal::new(None);
-    spawn_owned(async move {
-        problem.set(chats::list().await.ok().and_then(|list| list.agent_problem))
+    let machine_id = Memo::new(move |_| app.setting().machine_id);
+    Effect::new(move || {
+        let agents = setup::agents(machine_id.get());
+        spawn_owned(
+            async move { problem.set(agents.await.ok().and_then(|agents| agents.problem)) },
+        );
     });
     view! {
         <div class="empty-state welcome" tabindex="0">

@@ -3,7 +3,7 @@
 use api::CallError;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use protocol::chat::{AnswerStatus, Body, Row, Turn};
+use protocol::chat::{AnswerStatus, Body, Phase, Row, Setting};
 use protocol::{ChatId, Done, RowId, UserId};
 
 use crate::context::{FollowedChat, PageContext};
@@ -47,10 +47,14 @@ impl Live {
                     .collect()
             }),
             queued: Memo::new(move |_| {
+                // A result that is next in line has no other place where it can be withdrawn.
+                let is_idle = chat.turn.read().phase == Phase::Idle;
+                let is_held =
+                    |row: &Row| is_idle && row.is_pending() && matches!(row.body, Body::Shell(_));
                 chat.rows
                     .read()
                     .iter()
-                    .filter(is_queued)
+                    .filter(|row| is_queued(row) || is_held(row))
                     .map(|row| row.id.clone())
                     .collect()
             }),
@@ -92,6 +96,24 @@ impl Live {
         sender_id.is_none_or(|id| *id == self.page.signed_in.read_value().user.id)
     }
 
+    pub(super) fn is_my_turn(self) -> bool {
+        self.is_mine(self.chat.turn.read().sender_id.as_ref())
+    }
+
+    /// What stands in place of a request's buttons.
+    pub(super) fn unanswered(self, is_open: bool) -> String {
+        match self.chat.turn.get().sender_id.filter(|_| is_open) {
+            Some(sender) => format!("Waiting for {}", self.page.feed.name(&sender)),
+            None => "Not answered".into(),
+        }
+    }
+
+    pub(super) fn setting(self) -> Setting {
+        let chats = self.page.feed.chats.read();
+        let own = chats.iter().find(|chat| chat.id == self.chat.id());
+        own.map(|chat| chat.setting.clone()).unwrap_or_default()
+    }
+
     pub(super) fn may_withdraw(self, sender_id: Option<&UserId>) -> bool {
         let channel = || self.page.feed.channel(&self.chat.id().as_channel());
         self.is_mine(sender_id) || channel().is_some_and(|channel| channel.can_manage)
@@ -100,19 +122,9 @@ impl Live {
     /// Something is in line, and nothing will send it unasked.
     pub(super) fn is_stalled(self) -> bool {
         let rows = self.chat.rows.read();
-        let offers_retry = |row: &Row| {
-            matches!(
-                row.body,
-                Body::Error {
-                    can_retry: true,
-                    failed_row_id: None,
-                    ..
-                }
-            )
-        };
-        *self.chat.turn.read() == Turn::default()
+        self.chat.turn.read().phase == Phase::Idle
             && rows.iter().any(Row::is_pending)
-            && !rows.iter().any(offers_retry)
+            && !rows.iter().any(Row::is_obstacle)
     }
 
     /// Makes a call with the chat's id, and shows a refusal.

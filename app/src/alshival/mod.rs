@@ -1,13 +1,19 @@
 //! The Alshival app, and the parts of it that Team Chat shows too.
 
 mod activity;
+mod answer;
+mod bar;
 mod chat_list;
 mod composer;
 mod connect;
 mod conversation;
+mod current;
 mod going_along;
+mod images;
 mod live;
 mod rows;
+mod settings;
+mod suggesting;
 
 use icondata_lu::{LuMenu, LuSquarePen, LuTrash2};
 use leptos::html;
@@ -16,40 +22,21 @@ use leptos::task::spawn_local;
 use protocol::chat::ChatInfo;
 use protocol::{ChatId, Subject};
 
-use crate::context::{App, PageContext, TitleBar, stored};
-use crate::ui::{IconButton, Question, Sheet};
+use crate::context::{App, PageContext, TitleBar};
+use crate::ui::{IconButton, Question, Sheet, carries_files};
 pub use activity::Activity;
+pub use answer::Answer;
 use api::alshival::chats;
 use chat_list::ChatList;
 pub use connect::ConnectAgent;
+use current::Alshival;
 pub use going_along::GoingAlong;
+use images::Images;
 pub use live::Live;
 pub use rows::RowView;
 
 /// Below this many pixels of width, the chats move to a drawer.
 const NARROW: f64 = 680.0;
-
-/// The app's state, provided as context.
-#[derive(Clone, Copy)]
-struct Alshival {
-    /// `None` until one is first chosen. A chat that is not in the list is a new one.
-    chosen_id: RwSignal<Option<ChatId>>,
-    /// `None` for a new chat, which the server gets with its first message.
-    chat: Memo<Option<ChatInfo>>,
-    /// The id that the new chat was then given.
-    new_id: StoredValue<Option<ChatId>>,
-    shows_drawer: RwSignal<bool>,
-    /// Notified when this page has sent something.
-    sent: Trigger,
-}
-
-impl Alshival {
-    fn choose(self, id: ChatId) {
-        self.new_id.set_value(None);
-        self.chosen_id.set(Some(id));
-        self.shows_drawer.set(false);
-    }
-}
 
 fn title(chat: Option<ChatInfo>) -> String {
     chat.and_then(|chat| chat.title)
@@ -58,31 +45,18 @@ fn title(chat: Option<ChatInfo>) -> String {
 
 #[component]
 pub fn AlshivalApp() -> impl IntoView {
+    let page = expect_context::<PageContext>();
     let PageContext {
-        feed,
         device,
         toasts,
         questions,
-        signed_in,
         sight,
         ..
-    } = expect_context();
-    let chosen_id = stored::<Option<ChatId>>(&format!("chat.{}", signed_in.read_value().user.id));
-    let chat = Memo::new(move |_| {
-        let chosen = chosen_id.read();
-        feed.chats
-            .read()
-            .iter()
-            .find(|chat| chosen.as_ref().is_none_or(|id| *id == chat.id))
-            .cloned()
-    });
-    let app = Alshival {
-        chosen_id,
-        chat,
-        new_id: StoredValue::default(),
-        shows_drawer: RwSignal::new(false),
-        sent: Trigger::new(),
-    };
+    } = page;
+    let app = Alshival::new(page);
+    let Alshival {
+        chat, chosen_id, ..
+    } = app;
     provide_context(app);
     let shown_id = Memo::new(move |_| chat.get().map(|chat| chat.id));
     sight.follow(App::Alshival, move || {
@@ -99,6 +73,9 @@ pub fn AlshivalApp() -> impl IntoView {
     Effect::new(move || {
         if let Some(id) = shown_id.get() {
             chosen_id.maybe_update(|chosen| chosen.replace(id).is_none());
+        } else {
+            app.offers.set(None);
+            app.usage.set(None);
         }
     });
 
@@ -120,6 +97,22 @@ pub fn AlshivalApp() -> impl IntoView {
             }
         });
     };
+    let images = Images::new(app, page);
+    let hover = move |event: web_sys::DragEvent| {
+        if carries_files(&event) {
+            event.prevent_default();
+            event.stop_propagation();
+        }
+    };
+    let take_drop = move |event: web_sys::DragEvent| {
+        // A terminal that is shown in the chat takes what is dropped on it.
+        let files = event.data_transfer().and_then(|data| data.files());
+        if let Some(files) = files.filter(|files| files.length() > 0 && !event.default_prevented())
+        {
+            event.prevent_default();
+            images.add(&files);
+        }
+    };
     let root = NodeRef::<html::Div>::new();
     let is_narrow = device.is_narrow(root, NARROW);
     view! {
@@ -135,13 +128,14 @@ pub fn AlshivalApp() -> impl IntoView {
             </TitleBar>
             <div class="chat-body">
                 <Show when=move || !is_narrow.get()><div class="chat-sidebar"><ChatList /></div></Show>
-                <div class="conversation">
+                <div class="conversation" on:dragover=hover on:drop=take_drop>
                     <Show when=move || shown_id.read().is_none()><conversation::Welcome /></Show>
                     <For each=move || shown_id.get() key=Clone::clone let:id><conversation::Conversation id /></For>
-                    <composer::Composer />
+                    <composer::Composer images />
                 </div>
             </div>
             <Sheet title="Alshival" open=app.shows_drawer class="sheet drawer"><ChatList /></Sheet>
+            <Sheet title="Chat settings" open=app.shows_settings><settings::Settings /></Sheet>
         </div>
     }
 }

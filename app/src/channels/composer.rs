@@ -1,6 +1,7 @@
 //! Writing to a channel.
 
 use leptos::prelude::*;
+use model::completion::Completion;
 use model::drafts::Outgoing;
 use protocol::ChannelId;
 use protocol::mentions_alshival;
@@ -8,8 +9,8 @@ use protocol::mentions_alshival;
 use super::Channels;
 use super::reader::Reader;
 use crate::alshival::GoingAlong;
-use crate::context::MessageBox;
 use crate::context::{App, PageContext};
+use crate::context::{Completions, MessageBox};
 use crate::net::insist;
 use api::alshival::chats;
 
@@ -54,8 +55,9 @@ pub fn Composer(id: ChannelId, reader: Reader) -> impl IntoView {
             .chain(others.map(|id| feed.name(&id)))
             .collect::<Vec<_>>()
     });
+    let completions = Completions::new(move |before| Completion::of_people(before, &names.read()));
     view! {
-        <MessageBox label="Message" placeholder id wants_focus names send />
+        <MessageBox label="Message" placeholder id wants_focus completions send />
         <Show when=calls_alshival>
             <p class="composer-note"><GoingAlong channel_id=Some(id.get().into()) /></p>
         </Show>

@@ -6,7 +6,7 @@ use protocol::{ChannelMessage, UserId};
 
 use super::editing::{Editing, Editor, MessageTools};
 use super::reader::Reader;
-use crate::alshival::{Live, RowView};
+use crate::alshival::{Answer, Live, RowView};
 use crate::context::PageContext;
 use crate::ui::time::moment;
 use crate::ui::{Avatar, Icon, keep_focus};
@@ -118,11 +118,15 @@ fn Body(message: ChannelMessage, is_mine: bool, editing: Editing) -> impl IntoVi
             return view! { <Editor channel_id=message.channel_id.clone() number editing /> }
                 .into_any();
         }
+        if message.from_agent {
+            return view! { <Answer html=message.html.clone() /> }.into_any();
+        }
         view! {
-            <div class="markdown" class:is-typed=!message.from_agent inner_html=message.html.clone()></div>
+            <div class="markdown is-typed" inner_html=message.html.clone()></div>
             {(message.revision > 0).then(|| view! { <p class="message-note">"edited"</p> })}
             {is_mine.then(|| view! { <MessageTools message=message.clone() editing /> })}
-        }.into_any()
+        }
+        .into_any()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use leptos::prelude::*;
-use protocol::chat::{Row, Turn, Update as ChatUpdate};
+use protocol::chat::{Offers, Row, Turn, Update as ChatUpdate, Usage};
 use protocol::{ChatId, PageRequest, RowId};
 
 use crate::net::Connection;
@@ -20,6 +20,8 @@ pub struct FollowedChat {
     /// One for each row on screen, so that a streaming answer costs the others nothing.
     watchers: StoredValue<HashMap<RowId, ArcTrigger>>,
     pub turn: RwSignal<Turn>,
+    pub offers: RwSignal<Option<Offers>>,
+    pub usage: RwSignal<Option<Usage>>,
     pub is_loaded: RwSignal<bool>,
 }
 
@@ -41,6 +43,8 @@ impl Followed {
             rows: RwSignal::default(),
             watchers: StoredValue::default(),
             turn: RwSignal::default(),
+            offers: RwSignal::default(),
+            usage: RwSignal::default(),
             is_loaded: RwSignal::new(false),
         };
         self.0.write().push(chat);
@@ -111,6 +115,11 @@ impl FollowedChat {
         }
         self.turn
             .maybe_update(|turn| std::mem::replace(turn, update.turn.clone()) != update.turn);
+        if update.is_whole || update.are_offers_new {
+            self.offers.set(update.offers);
+        }
+        self.usage
+            .maybe_update(|usage| std::mem::replace(usage, update.usage) != update.usage);
         self.is_loaded
             .maybe_update(|is_loaded| !std::mem::replace(is_loaded, true));
     }

@@ -2,7 +2,6 @@
 use std::rc::Rc;
 
 use icondata_lu::LuSendHorizontal;
-use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::drafts::{Fate, Outgoing};
@@ -30,9 +29,10 @@ pub fn MessageBox(
     /// only as it comes up, and takes a `!` for the end of a sentence, so that is off throughout.
     #[prop(optional)]
     is_command: Option<Memo<bool>>,
-    /// Offered after an `@`.
+    completions: Completions,
+    /// What an empty box sends, if anything.
     #[prop(optional, into)]
-    names: Signal<Vec<String>>,
+    when_blank: Signal<Option<&'static str>>,
     send: impl AsyncFn(String, Outgoing) -> Result<(), CallError> + 'static,
 ) -> impl IntoView {
     let PageContext {
@@ -41,7 +41,7 @@ pub fn MessageBox(
         windows,
         ..
     } = expect_context();
-    let input = NodeRef::<html::Textarea>::new();
+    let input = completions.input;
     Effect::new(move || {
         id.track();
         windows.summoned.track();
@@ -53,9 +53,11 @@ pub fn MessageBox(
     let send = StoredValue::new_local(Rc::new(futures::lock::Mutex::new(send)));
     let draft = move || drafts.read().text(&id.read()).to_owned();
     let set_text = move |text| drafts.write().set_text(&id.get(), text);
-    let completions = Completions::new(input, names, Callback::new(set_text));
     let submit = move || {
         completions.close();
+        if let Some(text) = when_blank.get().filter(|_| draft().trim().is_empty()) {
+            set_text(text.into());
+        }
         let id = id.get();
         let send = send.get_value();
         let messages = drafts.write().submit(&id, new_request_id());
@@ -75,7 +77,7 @@ pub fn MessageBox(
     };
     // A phone's keyboard has no Shift+Enter, so there Enter is a line break.
     let on_key = move |event: KeyboardEvent| {
-        if !completions.takes_key(&event)
+        if !completions.takes_key(&event, set_text)
             && event.key() == "Enter"
             && !event.shift_key()
             && !is_for_ime(&event)
@@ -89,7 +91,7 @@ pub fn MessageBox(
     view! {
         <Show when=move || drafts.read().is_sending(&id.read())><p class="chip sending-note is-waiting" role="status">"Sending…"</p></Show>
         <Show when=move || drafts.read().is_doubtful(&id.read())><p class="chip sending-note" role="status">{IN_DOUBT}</p></Show>
-        {completions.view()}
+        {completions.view(set_text)}
         <div class="compose">
             <textarea
                 rows=move || draft().split('\n').take(MOST_ROWS).count()

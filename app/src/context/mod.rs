@@ -20,6 +20,7 @@ use protocol::{Look, Palette, SignedIn, Theme, User};
 
 use crate::ui::{Questions, Toasts};
 pub use chats::FollowedChat;
+pub use completions::Completions;
 pub use device::Device;
 pub use feed::{Feed, Refusal};
 pub use foreground::Foreground;

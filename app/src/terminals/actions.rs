@@ -4,8 +4,9 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::layout::Edit;
 use model::split::Direction;
+use protocol::chat::Setting;
 use protocol::limits::TITLE_CHARS;
-use protocol::{AgentMode, ChannelId, MachineId, Scope, TerminalId};
+use protocol::{AgentMode, ChannelId, MachineId, Scope, TerminalId, TerminalInfo};
 
 use super::Terminals;
 use crate::context::App;
@@ -27,6 +28,7 @@ const FOCUS_PATIENCE: std::time::Duration = std::time::Duration::from_secs(1);
 pub(super) struct Source {
     pub title: Option<String>,
     pub machine_id: Option<MachineId>,
+    pub cwd: Option<String>,
     /// Its machine is taken too.
     pub cwd_of: Option<TerminalId>,
     pub replaces: Option<TerminalId>,
@@ -48,6 +50,7 @@ impl Terminals {
         let Source {
             title,
             machine_id,
+            cwd,
             cwd_of,
             replaces,
             is_team,
@@ -76,6 +79,7 @@ impl Terminals {
                 Some(cols),
                 None,
                 machine_id.clone(),
+                cwd.clone(),
                 cwd_of.clone(),
                 replaces.clone(),
                 command.clone(),
@@ -135,7 +139,7 @@ impl Terminals {
     }
 
     /// In a new terminal, which ends with the command.
-    pub fn run(self, command: String) {
+    pub fn run(self, command: String, place: Setting) {
         let program = command.split_whitespace().next().unwrap_or_default();
         let title = Some(
             program
@@ -147,6 +151,8 @@ impl Terminals {
         let source = Source {
             title,
             command: Some(command),
+            machine_id: place.machine_id,
+            cwd: place.cwd,
             ..Source::default()
         };
         self.create_only_one(source);
@@ -175,6 +181,16 @@ impl Terminals {
     pub fn open(self, id: &TerminalId) {
         self.page.windows.show(App::Terminal);
         self.select(id);
+    }
+
+    /// Shows one that the server has just made for this person.
+    pub fn adopt(self, info: TerminalInfo) {
+        let id = info.id.clone();
+        if untrack(|| self.info(&id)).is_none() {
+            self.unlisted.write().push(info);
+        }
+        self.layout.edit(Edit::Adopt(id.clone()));
+        self.open(&id);
     }
 
     pub fn split(self, direction: Direction) {

@@ -7,6 +7,7 @@ mod app;
 mod closing;
 mod commands;
 mod files;
+mod inserting;
 mod keyboard;
 mod label;
 mod launches;

@@ -8,17 +8,24 @@ use web_sys::{HtmlTemplateElement, Node};
 /// `html` is the server's rendering. Only the nodes that differ are touched, so what is above
 /// keeps its layout and the reader's selection.
 #[component]
-pub fn GrowingMarkdown(#[prop(into)] html: Signal<String>) -> impl IntoView {
+pub fn GrowingMarkdown(
+    #[prop(into)] html: Signal<String>,
+    /// Changes the nodes before they are compared with those that are shown.
+    decorate: RwSignal<Option<js_sys::Function>, LocalStorage>,
+) -> impl IntoView {
     let element = NodeRef::<html::Div>::new();
     let first = html.get_untracked();
     let shown = first.clone();
     Effect::new(move |has_run: Option<()>| {
         let html = html.read();
+        let decorate = decorate.get();
         if let Some(element) = element
             .get()
-            .filter(|_| has_run.is_some() || *html != shown)
+            .filter(|_| has_run.is_some() || *html != shown || decorate.is_some())
+            && let Ok(wanted) = parse(&html)
         {
-            let _ = parse(&html).and_then(|wanted| make_like(&element, &wanted));
+            decorate.map(|decorate| decorate.call1(&JsValue::NULL, &wanted));
+            let _ = make_like(&element, &wanted);
         }
     });
     view! { <div class="markdown" node_ref=element inner_html=first></div> }

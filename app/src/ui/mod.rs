@@ -45,3 +45,11 @@ pub fn page_size() -> (f64, f64) {
     };
     (length("innerWidth"), length("innerHeight"))
 }
+
+/// Scrolls as little as brings an element into view.
+pub fn reveal(element: &web_sys::Element) {
+    let options = js::object(serde_json::json!({ "block": "nearest" }));
+    element.scroll_into_view_with_scroll_into_view_options(wasm_bindgen::JsCast::unchecked_ref(
+        &options,
+    ));
+}

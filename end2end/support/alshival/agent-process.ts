@@ -8,6 +8,13 @@ import { Turn } from './turn.ts';
 
 export interface Manner {
   start: 'well' | 'signed_out' | 'crash' | 'hang';
+  /** Laid over its answer to `initialize`. */
+  hello?: Partial<acp.InitializeResponse>;
+  /** Laid over its answer when a session opens. */
+  offers?: { configOptions?: acp.SessionConfigOption[]; modes?: acp.SessionModeState };
+  commands?: string[];
+  /** Does its part of `authenticate`, after which it is signed in. */
+  signIn?: (methodId: string, client: acp.AgentContext) => Promise<void>;
   /** How it takes up an earlier session. With `lost`, it offers to and then cannot; with `fatal`, it dies trying. */
   remembers: 'resume' | 'load' | 'nothing' | 'lost' | 'fatal';
 }
@@ -30,6 +37,8 @@ export const SIGN_IN_ADVICE = 'Run `scripted login` in a terminal';
 
 export class AgentProcess {
   session?: Session;
+  /** Each option that it was told to set, as `id=value`. */
+  readonly settings: string[] = [];
   private turn?: Turn;
   private isFrozen = false;
 
@@ -88,15 +97,40 @@ export class AgentProcess {
         protocolVersion: acp.PROTOCOL_VERSION,
         agentCapabilities: {
           mcpCapabilities: { http: true },
-          loadSession: ['load', 'lost', 'fatal'].includes(this.manner.remembers),
+          promptCapabilities: { image: true },
+          loadSession: ['resume', 'load', 'lost', 'fatal'].includes(this.manner.remembers),
           sessionCapabilities: this.manner.remembers === 'resume' ? { resume: {} } : {},
         },
         authMethods: [{ id: 'login', name: 'Log in', description: SIGN_IN_ADVICE }],
+        ...this.manner.hello,
       }))
-      .onRequest('session/new', ({ params }) => ({ sessionId: this.open('new', { ...params, sessionId: randomUUID() }) }))
+      .onRequest('authenticate', async ({ params, client }) => {
+        if (!this.manner.signIn) throw acp.RequestError.methodNotFound('authenticate');
+        await this.manner.signIn(params.methodId, client);
+        this.manner.start = 'well';
+        return {};
+      })
+      .onRequest('session/new', ({ params, client }) => {
+        const sessionId = this.open('new', { ...params, sessionId: randomUUID() });
+        const availableCommands = this.manner.commands?.map((name) => ({ name, description: `Runs ${name}` }));
+        // As real agents do, only once it has answered.
+        if (availableCommands) setImmediate(() => void client.notify('session/update', { sessionId, update: { sessionUpdate: 'available_commands_update', availableCommands } }));
+        return { sessionId, ...this.manner.offers };
+      })
       .onRequest('session/resume', ({ params }) => {
         this.open('resume', params);
+        return { ...this.manner.offers };
+      })
+      .onRequest('session/set_mode', ({ params }) => {
+        this.settings.push(`mode=${params.modeId}`);
         return {};
+      })
+      .onRequest('session/set_config_option', ({ params: { configId, value } }) => {
+        if (value === 'broken') throw acp.RequestError.internalError({ details: 'That model is gone' });
+        this.settings.push(`${configId}=${value}`);
+        const set = Object.fromEntries(this.settings.map((setting) => setting.split('=')));
+        const current = (option: acp.SessionConfigOption) => (option.type === 'boolean' ? set[option.id] === 'true' : (set[option.id] ?? option.currentValue));
+        return { configOptions: (this.manner.offers?.configOptions ?? []).map((option) => ({ ...option, currentValue: current(option) })) };
       })
       .onRequest('session/load', async ({ params, client }) => {
         const sessionId = this.open('load', params);

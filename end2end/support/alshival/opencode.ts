@@ -34,7 +34,7 @@ export const opencode: RealAgent = {
   name: 'opencode',
   programs: { opencode: `${FOLDER}/opencode` },
   install: NPM_CI,
-  variables: (model) => ({ ...offline(model), OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask' }) }),
+  variables: (model) => ({ ...offline(model), OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', '*_send_terminal_input': 'ask' }) }),
   files: () => ({}),
 
   callTool: (server, tool, input) => ({ call: `${server}_${tool}`, input }),

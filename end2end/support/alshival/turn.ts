@@ -23,7 +23,7 @@ export class Turn {
 
   constructor(
     readonly process: AgentProcess,
-    private readonly request: acp.PromptRequest,
+    readonly request: acp.PromptRequest,
     private readonly client: acp.AgentContext,
   ) {
     this.blocks = request.prompt.map((block) => (block.type === 'text' ? block.text : `[${block.type}]`));
@@ -86,7 +86,7 @@ export class Turn {
 
   /** Calls the server's MCP tool with the session's header, and reports it as a tool call. A refusal is returned too. */
   async useTool<T = Record<string, unknown>>(name: string, input: Record<string, unknown> = {}): Promise<T> {
-    const finish = await this.startTool(`mcp__neural-terminal__${name}`, input);
+    const finish = await this.startTool(`mcp__alshival__${name}`, input);
     const { url, headers } = this.process.mcp;
     const mcp = new Client({ name: 'scripted', version: '1' });
     await mcp.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
@@ -97,8 +97,18 @@ export class Turn {
 
   /** Asks permission, and gives the chosen option's id, `cancelled`, or `gone` if the process ends first. */
   ask(title: string, rawInput?: object): Promise<string> {
-    const toolCall = { toolCallId: randomUUID(), title, rawInput };
-    const request = { sessionId: this.request.sessionId, toolCall, options: OPTIONS };
+    return this.askAbout({ toolCallId: randomUUID(), title, rawInput });
+  }
+
+  /** Asks for a form to be filled in. */
+  question(message: string, properties: object, required: string[] = []): Promise<acp.CreateElicitationResponse> {
+    const requestedSchema = { type: 'object', properties, required };
+    const asked = this.client.request<acp.CreateElicitationResponse>('elicitation/create', { sessionId: this.request.sessionId, mode: 'form', message, requestedSchema });
+    return asked.catch(() => ({ action: 'cancel' }));
+  }
+
+  askAbout(toolCall: acp.ToolCallUpdate, options = OPTIONS): Promise<string> {
+    const request = { sessionId: this.request.sessionId, toolCall, options };
     return this.client.request<acp.RequestPermissionResponse>('session/request_permission', request).then(
       ({ outcome }) => (outcome.outcome === 'selected' ? outcome.optionId : outcome.outcome),
       (error) => (error instanceof acp.RequestError ? Promise.reject(error) : 'gone'),

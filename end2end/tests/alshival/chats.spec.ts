@@ -14,7 +14,7 @@ test('a chat is named by its first real prompt, listed live, and kept across a r
   await chat.run('true');
   await agent.answer('It worked.');
   await chat.reaches('idle');
-  expect(await chat.title()).toBeNull();
+  expect(await chat.title()).toBe('!true');
 
   for (const text of ['Why is the build red?', 'And now?']) {
     await chat.send(text);

@@ -10,18 +10,19 @@ test('text and tool calls become rows in order, and a follower gets only what is
   const user = { kind: 'user', text: 'Look around', sender_id: admin.id };
   await turn.update({ sessionUpdate: 'agent_thought_chunk', content: { type: 'text', text: 'Hmm.' } });
   await turn.say('One **mom');
-  await chat.holds([{ ...user, delivery: 'answering' }, { kind: 'agent', text: 'One **mom' }], 'working');
+  await chat.holds([{ ...user, delivery: 'answering' }, { kind: 'thought', text: 'Hmm.' }, { kind: 'agent', text: 'One **mom' }], 'working');
   await events.waitForMessage('chat', (message) => JSON.stringify(message).includes('One **mom'));
   await turn.say('ent**.');
   await events.waitForMessage('chat', () => changesOn(events).some((change) => change.change === 'text' && change.text === 'ent**.'));
 
   const [finishFirst, finishSecond] = [await turn.startTool('List files', { path: 'src' }), await turn.startTool('Read notes')];
   await finishSecond('No such file', 'failed');
-  await chat.holds([user, { kind: 'agent' }, { kind: 'tool', status: 'running' }, { kind: 'tool', status: 'failed' }], 'working');
+  await chat.holds([user, { kind: 'thought' }, { kind: 'agent' }, { kind: 'tool', status: 'running' }, { kind: 'tool', status: 'failed' }], 'working');
   await finishFirst('main.rs');
   await turn.end('Done.');
   await chat.holds([
     { ...user, delivery: 'done' },
+    { kind: 'thought' },
     { kind: 'agent', text: 'One **moment**.', html: expect.stringContaining('One <strong>moment</strong>.') },
     { kind: 'tool', title: 'List files', status: 'completed', input: expect.stringContaining('src'), output: 'main.rs' },
     { kind: 'tool', title: 'Read notes', status: 'failed', output: 'No such file' },

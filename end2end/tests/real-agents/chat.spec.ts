@@ -3,10 +3,11 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Chat, type RowOf } from '../../support/alshival/chat.ts';
 import { AGENTS, expect, inOrder, SLOW, test } from '../../support/alshival/real/fixtures.ts';
+import { gemini } from '../../support/alshival/real/gemini.ts';
 import { until } from '../../support/wait.ts';
 
 /** What the server calls its MCP server in a chat. */
-const MCP_SERVER = 'neural-terminal';
+const MCP_SERVER = 'alshival';
 
 /** Waits for the turn to end, and gives the last reply. */
 async function reply(chat: Chat): Promise<string> {
@@ -21,7 +22,7 @@ function asked(chat: Chat): Promise<RowOf<'permission'>> {
 }
 
 async function allowOnce(chat: Chat, { id, options }: RowOf<'permission'>): Promise<void> {
-  const once = options.find((option) => /once$/.test(option.id))!;
+  const once = options.find(({ allows, is_lasting }) => allows && !is_lasting)!;
   await chat.call('answer', { row_id: id, option_id: once.id });
 }
 
@@ -55,9 +56,20 @@ for (const agent of AGENTS) {
         expect(await chat.row('tool')).toMatchObject({ status: 'completed' });
       });
 
+      await test.step('a request to type', async () => {
+        const [{ id: terminal_id }] = await alice.terminals();
+        model.script = inOrder(agent.callTool(MCP_SERVER, 'send_terminal_input', { terminal_id, text: 'echo beacon' }));
+        await chat.send('Type it.');
+        const permission = await chat.row('permission', ({ status, input }) => status === 'open' && input.includes('echo beacon'));
+        expect(permission.title).toBe('Type in Lighthouse');
+        expect(permission.input).not.toContain(terminal_id);
+        await allowOnce(chat, permission);
+        expect(await reply(chat)).toContain('sequence');
+      });
+
       await test.step('a command', async () => {
         const made = join(server.workspace, 'made');
-        model.script = inOrder(agent.runCommand('touch made && expr 1000 + 234'));
+        model.script = inOrder(agent.runCommand('touch made && expr 1000 + 234 && sh -c "exit 3"'));
         await chat.send('Make a file.');
         const permission = await asked(chat);
         expect(JSON.stringify(permission)).toContain('touch made');
@@ -65,6 +77,9 @@ for (const agent of AGENTS) {
         await allowOnce(chat, permission);
         expect(await reply(chat)).toContain('1234');
         expect(existsSync(made)).toBe(true);
+        // Gemini reports no exit code.
+        const exit_code = agent.name.startsWith('Gemini') ? null : 3;
+        expect(await chat.row('tool')).toMatchObject({ is_command: true, output: expect.stringContaining('1234'), exit_code });
       });
 
       await test.step('an edit', async () => {
@@ -73,12 +88,58 @@ for (const agent of AGENTS) {
         model.script = inOrder(...agent.editFile(file, 'gren', 'green'));
         await chat.send('Mend the spelling.');
         const permission = await asked(chat);
+        const diffs = [{ path: 'colours.txt', change: 'edited', patch: expect.stringContaining('-gren\n+green\n'), added: 1, removed: 1 }];
+        expect(permission.diffs).toMatchObject(diffs);
         expect(readFileSync(file, 'utf8')).toBe('red\ngren\nblue\n');
         await allowOnce(chat, permission);
         await reply(chat);
         expect(readFileSync(file, 'utf8')).toBe('red\ngreen\nblue\n');
-        expect(await chat.row('tool')).toMatchObject({ status: 'completed' });
+        expect((await chat.timeline()).rows.at(-1)).toMatchObject({ kind: 'changes', diffs });
+      });
+
+      await test.step('its options and commands', async () => {
+        const { offers } = await chat.timeline();
+        expect(offers!.commands).not.toEqual([]);
+        const mode = offers!.options.find(({ name }) => /^(Session )?mode$/i.test(name))!;
+        const { value } = mode.choices.find((choice) => choice.value !== mode.value)!;
+        await chat.call('set_option', { option_id: mode.id, value });
+        await chat.call('start_agent');
+        await reply(chat);
+        expect((await chat.timeline()).offers!.options).toContainEqual({ ...mode, value });
+      });
+
+      await test.step('a model that refuses', async () => {
+        model.script = () => ({ status: 400 });
+        await chat.send('Again.');
+        const { text } = await chat.row('error');
+        expect(text).toContain('The script refuses');
+        expect(text).not.toContain('{');
       });
     });
+
+    if (agent.ask) {
+      test('asks a question as a form', async ({ alice, model }) => {
+        const chat = await Chat.create(alice);
+        const moves = [agent.ask!('Which colour?', ['Teal', 'Ochre'])];
+        const hasChoice = ({ role, text }: { role: string; text: string }) => role !== 'assistant' && text.includes('Ochre') && !text.includes('Teal');
+        model.script = ({ messages }) => moves.shift() ?? { say: messages.some(hasChoice) ? 'Ochre it is.' : 'Take your time.' };
+        await chat.send('Paint it.');
+        const { id, fields } = await chat.row('question');
+        await chat.call('fill', { row_id: id, answers: fields.map(({ kind }) => (kind === 'one_of' ? ['Ochre'] : [])) });
+        await chat.row('agent', ({ text }) => text.includes('Ochre it is.'));
+      });
+    }
   });
 }
+
+test.describe(() => {
+  test.use({ agent: gemini, settings: { GEMINI_CLI_TRUST_WORKSPACE: 'false' } });
+
+  test('Gemini in a folder that it does not trust is said to have no tools', async ({ alice, model }) => {
+    model.script = () => ({ say: 'Hello.' });
+    const chat = await Chat.create(alice);
+    await chat.send('Hello?');
+    await reply(chat);
+    expect((await chat.row('notice')).text).toContain('does not trust this folder');
+  });
+});

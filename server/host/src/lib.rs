@@ -20,4 +20,4 @@ pub mod trust;
 
 pub use engine::{Calls, Hello, Summary, TTY_VARIABLE, Until, Vantage, reap_children, spawn_child};
 pub use service::{Host, Settings, Tenancy};
-pub use shell::{ShellSettings, history_stem, is_inherited, is_personal};
+pub use shell::{ShellSettings, find_program, history_stem, is_inherited, is_personal};

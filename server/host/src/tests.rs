@@ -105,6 +105,7 @@ async fn join(terminal: &Terminal, client: &str) -> (Viewer, bool) {
 
 fn script(text: &str) -> JobPlan {
     JobPlan {
+        folder: None,
         program: Program::Script(text.into()),
         variables: vec![],
     }

@@ -3,5 +3,5 @@
 mod chats;
 mod tools;
 
-pub use chats::{Chats, Launcher, Mirror, find_agent};
+pub use chats::{Chats, IMAGE_BYTES, Launcher, Mirror, find_agent};
 pub use tools::{INSTRUCTIONS, Toolbox, Tools};

@@ -166,13 +166,13 @@ impl Board {
     }
 
     pub fn withdraw(&mut self, key: &Key, kind: AttentionKind) {
-        if self
-            .slot(key)
-            .and_then(|slot| slot.pending.as_ref())
-            .is_some_and(|pending| pending.kind == kind)
-        {
-            self.see(key);
+        if self.pending_kind(key) == Some(kind) {
+            self.clear(key);
         }
+    }
+
+    fn pending_kind(&self, key: &Key) -> Option<AttentionKind> {
+        Some(self.slot(key)?.pending.as_ref()?.kind)
     }
 
     pub fn see_up_to(&mut self, key: &Key, number: u64) {
@@ -181,10 +181,17 @@ impl Board {
         }
     }
 
+    /// A request still waits when it has been seen, until it is withdrawn.
     pub fn see(&mut self, key: &Key) {
-        if self.slot(key).is_none_or(|slot| slot.pending.is_none()) {
-            return;
+        if self
+            .pending_kind(key)
+            .is_some_and(|kind| kind != AttentionKind::Permission)
+        {
+            self.clear(key);
         }
+    }
+
+    fn clear(&mut self, key: &Key) {
         self.set(key, None);
         match &key.1 {
             Subject::Terminal(id) => {

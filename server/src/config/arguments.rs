@@ -262,7 +262,13 @@ impl Arguments {
             .agent_command
             .as_ref()
             .map(|line| words("--agent-command", line));
-        let command = command.transpose()?.filter(|words| !words.is_empty());
+        let mut command = command.transpose()?.filter(|words| !words.is_empty());
+        // A host looks for it, from another folder.
+        if let Some([path, ..]) = command.as_deref_mut()
+            && path.contains('/')
+        {
+            *path = std::path::absolute(&path)?.display().to_string();
+        }
         Ok(AgentSettings {
             command,
             max_running: self.max_agents.get(),

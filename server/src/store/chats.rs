@@ -1,11 +1,12 @@
 //! Chats with Alshival, and their rows.
 
+use protocol::chat::Setting;
 use protocol::{ChatId, RowId, UserId};
 use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
 use super::Timestamp;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ChatRow {
     pub id: ChatId,
     /// `None` for a channel's chat, whose id is the channel's.
@@ -13,6 +14,7 @@ pub struct ChatRow {
     pub title: Option<String>,
     pub session_id: Option<String>,
     pub updated_at: Timestamp,
+    pub setting: Setting,
 }
 
 fn chat(row: &Row<'_>) -> Result<ChatRow> {
@@ -22,6 +24,11 @@ fn chat(row: &Row<'_>) -> Result<ChatRow> {
         title: row.get("title")?,
         session_id: row.get("session_id")?,
         updated_at: row.get("updated_at")?,
+        setting: Setting {
+            cwd: row.get("cwd")?,
+            machine_id: row.get("machine_id")?,
+            agent: row.get("agent")?,
+        },
     })
 }
 
@@ -43,11 +50,34 @@ pub fn put(db: &Connection, chat: &ChatRow) -> Result<()> {
         title,
         session_id,
         updated_at,
+        setting: Setting {
+            cwd,
+            machine_id,
+            agent,
+        },
     } = chat;
     db.execute(
-        "INSERT INTO chats VALUES (?1, ?2, ?3, ?4, ?5)
-         ON CONFLICT DO UPDATE SET title = ?3, session_id = ?4, updated_at = ?5",
-        params![id, owner_id, title, session_id, updated_at],
+        "INSERT INTO chats VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, NULL) ON CONFLICT DO UPDATE
+         SET title = ?3, session_id = ?4, updated_at = ?5, cwd = ?6, machine_id = ?7, agent = ?8",
+        params![
+            id, owner_id, title, session_id, updated_at, cwd, machine_id, agent
+        ],
+    )
+    .map(drop)
+}
+
+/// As JSON: what its agent last said of its session.
+pub fn reported(db: &Connection, id: &ChatId) -> Result<Option<String>> {
+    let found = db.query_row("SELECT reported FROM chats WHERE id = ?", [id], |row| {
+        row.get(0)
+    });
+    Ok(found.optional()?.flatten())
+}
+
+pub fn put_reported(db: &Connection, id: &ChatId, json: &str) -> Result<()> {
+    db.execute(
+        "UPDATE chats SET reported = ? WHERE id = ?",
+        params![json, id],
     )
     .map(drop)
 }

@@ -2,6 +2,7 @@
 
 pub mod attention;
 pub mod channels;
+pub mod chat_images;
 pub mod chats;
 pub mod data_dir;
 pub mod devices;
@@ -41,6 +42,7 @@ const SCHEMA: &[&str] = &[
     include_str!("../../migrations/7-attention.sql"),
     include_str!("../../migrations/8-appearance.sql"),
     include_str!("../../migrations/9-sharing.sql"),
+    include_str!("../../migrations/10-chat-settings.sql"),
 ];
 
 /// Seconds since the Unix epoch.

@@ -92,6 +92,7 @@ impl Terminals {
             cols,
             rows,
             machine_id,
+            cwd,
             cwd_of,
             replaces,
             command,
@@ -116,6 +117,7 @@ impl Terminals {
             Some(terminal) => terminal.folder().await.ok().flatten(),
             None => None,
         };
+        let folder = cwd.or(folder);
         let usual = GridSize::default();
         let size = GridSize::clamped(
             cols.unwrap_or(usual.cols().into()),

@@ -15,6 +15,7 @@ use super::visitors::Visitors;
 use crate::access::{self, Ownership, Right};
 use crate::attention::Notices;
 use crate::directory::Roster;
+use crate::machines::Machine;
 use crate::news::{News, Topic};
 
 /// A read is over in a millisecond, which nobody would see.
@@ -235,6 +236,21 @@ impl Entry {
     /// As its host last told it.
     pub fn summary(&self) -> Summary {
         self.berth.mirror.read().clone()
+    }
+
+    pub fn machine(&self) -> Option<&Arc<Machine>> {
+        self.berth.site.machine()
+    }
+
+    /// Waits for its end. `None` if it is removed first.
+    pub async fn exit_code(&self) -> Option<i32> {
+        let mut summaries = self.berth.mirror.subscribe();
+        let ended = summaries.wait_for(|summary| summary.exit_code.is_some());
+        self.removed
+            .run_until_cancelled(ended)
+            .await?
+            .ok()?
+            .exit_code
     }
 
     pub fn is_running(&self) -> bool {

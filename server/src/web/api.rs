@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use api::alshival::chats::ChatService;
+use api::alshival::setup::SetupService;
 use api::alshival::tools::{AgentTools, ToolService};
 use api::channels::ChannelService;
 use api::files::{FileService, PreviewService};
@@ -44,6 +45,7 @@ pub async fn call_as_person(
         provide_context::<Arc<dyn MachineService>>(app.machines.clone());
         provide_context::<Arc<dyn ChannelService>>(app.channels.clone());
         provide_context::<Arc<dyn ChatService>>(Arc::new(app.chats.clone()));
+        provide_context::<Arc<dyn SetupService>>(Arc::new(app.chats.clone()));
         provide_context::<Arc<dyn PeopleService>>(app.people.clone());
         provide_context::<Arc<dyn PushService>>(app.push.clone());
         provide_context::<Arc<dyn MessageService>>(app.channels.clone());

@@ -14,7 +14,7 @@ use subtle::ConstantTimeEq;
 
 use super::{App, Refusal, guard};
 use crate::accounts::is_connection_of;
-use crate::alshival::Tools;
+use crate::alshival::{Toolbox, Tools};
 use crate::config::SignIn;
 use crate::store::devices;
 
@@ -40,15 +40,19 @@ impl FromRequestParts<Arc<App>> for AsAgent {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refusal> {
-        if parts.headers.contains_key(header::ORIGIN) {
-            return Err(ErrorCode::WrongOrigin
-                .with("Agent tools are not for web pages: send no Origin.")
-                .into());
-        }
-        let tools = Tools::for_token(app.toolbox.clone(), bearer(&parts.headers))?;
+        let tools = tools_for(app.toolbox.clone(), &parts.headers)?;
         require_own_account(app, &tools, parts).await?;
         Ok(Self(tools))
     }
+}
+
+pub fn tools_for(toolbox: Arc<Toolbox>, headers: &HeaderMap) -> Result<Tools, ApiError> {
+    if headers.contains_key(header::ORIGIN) {
+        return Err(
+            ErrorCode::WrongOrigin.with("Agent tools are not for web pages: send no Origin.")
+        );
+    }
+    Tools::for_token(toolbox, bearer(headers))
 }
 
 /// An agent may hand its chat's token to a child on a command line, which every account can read.

@@ -3,8 +3,13 @@
 use std::sync::Arc;
 
 use api::alshival::tools::AgentTools;
+use axum::Router;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
+use axum::routing::any;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
 use protocol::agent::{
     NoArguments, OpenTerminal, ReadScreen, ReadTerminal, SendInput, WaitTerminal,
 };
@@ -23,8 +28,11 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tokio::io::DuplexStream;
 
-use crate::alshival::{INSTRUCTIONS, Tools};
+use super::Refusal;
+use super::identity::tools_for;
+use crate::alshival::{INSTRUCTIONS, Toolbox, Tools};
 
 /// Each request stands alone: no session outlives its token, and nothing is streamed.
 pub async fn serve(tools: Tools, request: Request) -> Response {
@@ -32,7 +40,7 @@ pub async fn serve(tools: Tools, request: Request) -> Response {
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .with_max_request_body_bytes(BODY_BYTES)
-        // Every route has had its Host checked against --public-origin.
+        // A route has had its Host checked against --public-origin, and no page can send a token.
         .disable_allowed_hosts();
     let service = StreamableHttpService::new(
         move || Ok(tools.clone()),
@@ -40,6 +48,19 @@ pub async fn serve(tools: Tools, request: Request) -> Response {
         config,
     );
     service.handle(request).await.into_response()
+}
+
+/// For an agent on another machine, whose connection comes over the link. It reaches nothing else.
+pub async fn serve_connection(toolbox: Arc<Toolbox>, connection: DuplexStream) {
+    let handler = async move |request: Request| {
+        let tools = tools_for(toolbox, request.headers())?;
+        Ok::<_, Refusal>(serve(tools, request).await)
+    };
+    let service = TowerToHyperService::new(Router::new().route("/mcp", any(handler)));
+    let _ = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .serve_connection(TokioIo::new(connection), service)
+        .await;
 }
 
 fn tool<Arguments: JsonSchema + 'static>(

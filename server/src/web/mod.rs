@@ -3,6 +3,7 @@
 mod api;
 mod assets;
 mod attempts;
+mod chat_image;
 mod crowd;
 mod download;
 mod entrance;
@@ -12,7 +13,7 @@ mod guest;
 mod host_socket;
 mod http;
 mod identity;
-mod mcp;
+pub mod mcp;
 mod metrics;
 mod pages;
 mod preview;
@@ -30,6 +31,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post};
 use axum::{Json, Router, middleware};
+use protocol::chat::IMAGE_PATH;
 use protocol::{ApiError, DOWNLOAD_PATH, EVENTS_PATH, SOCKET_PATH, UPLOAD_PATH};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -104,6 +106,7 @@ fn router(app: Arc<App>) -> Router {
         .route(EVENTS_PATH, get(events::upgrade))
         .route(UPLOAD_PATH, post(upload::receive))
         .route(DOWNLOAD_PATH, get(download::send))
+        .route(IMAGE_PATH, get(chat_image::send).post(chat_image::receive))
         .route("/preview/{id}", get(preview::lead_there))
         .route("/api/v1/agent/{name}", any(api::call_as_agent))
         .route("/api/{*name}", any(api::call_as_person))

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use protocol::chat::{Accepted, ChatInfo, ChatList, Timeline};
-use protocol::{AgentMode, ChannelId, ChannelMessage, ChatId, Done, RowId, TerminalId};
+use protocol::chat::{Accepted, ChatList, Timeline};
+use protocol::{AgentMode, ChannelId, ChannelMessage, ChatId, Done, ImageId, RowId, TerminalId};
 
 use crate::CallError;
 #[cfg(feature = "ssr")]
@@ -16,9 +16,7 @@ use {
 #[cfg(feature = "ssr")]
 #[async_trait::async_trait]
 pub trait ChatService: Send + Sync {
-    fn list(&self, caller: &Caller) -> ChatList;
-    async fn create(&self, caller: &Caller, request_id: Option<&str>)
-    -> Result<ChatInfo, ApiError>;
+    async fn list(&self, caller: &Caller) -> ChatList;
     async fn delete(&self, caller: &Caller, id: &ChatId) -> Result<(), ApiError>;
     async fn timeline(&self, caller: &Caller, id: &ChatId) -> Result<Timeline, ApiError>;
     async fn send(
@@ -27,6 +25,7 @@ pub trait ChatService: Send + Sync {
         id: &ChatId,
         text: &str,
         about: Option<protocol::CommandRef>,
+        image_ids: Vec<ImageId>,
         request_id: Option<&str>,
     ) -> Result<Accepted, ApiError>;
     async fn unqueue(&self, caller: &Caller, id: &ChatId, row_id: &RowId) -> Result<(), ApiError>;
@@ -43,6 +42,13 @@ pub trait ChatService: Send + Sync {
         id: &ChatId,
         row_id: &RowId,
         option_id: &str,
+    ) -> Result<(), ApiError>;
+    async fn fill(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        row_id: RowId,
+        answers: Option<Vec<Vec<String>>>,
     ) -> Result<(), ApiError>;
     async fn run_shell(
         &self,
@@ -86,14 +92,7 @@ pub trait ChatService: Send + Sync {
 #[server(name = ListChats, prefix = "/api/v1", endpoint = "chats/list", input = Json)]
 pub async fn list() -> Result<ChatList, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
-    Ok(chats.list(&caller))
-}
-
-/// Starts an empty private chat. A person can have 500.
-#[server(name = CreateChat, prefix = "/api/v1", endpoint = "chats/create", input = Json)]
-pub async fn create(request_id: Option<String>) -> Result<ChatInfo, CallError> {
-    let (chats, caller) = context::<dyn ChatService>();
-    Ok(chats.create(&caller, request_id.as_deref()).await?)
+    Ok(chats.list(&caller).await)
 }
 
 /// Deletes one of the caller's private chats. A channel's chat cannot be deleted.
@@ -117,11 +116,19 @@ pub async fn send(
     chat_id: ChatId,
     text: String,
     about: Option<protocol::CommandRef>,
+    image_ids: Option<Vec<ImageId>>,
     request_id: Option<String>,
 ) -> Result<Accepted, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
     Ok(chats
-        .send(&caller, &chat_id, &text, about, request_id.as_deref())
+        .send(
+            &caller,
+            &chat_id,
+            &text,
+            about,
+            image_ids.unwrap_or_default(),
+            request_id.as_deref(),
+        )
         .await?)
 }
 
@@ -154,6 +161,18 @@ pub async fn retry(chat_id: ChatId, row_id: Option<RowId>) -> Result<Done, CallE
 pub async fn answer(chat_id: ChatId, row_id: RowId, option_id: String) -> Result<Done, CallError> {
     let (chats, caller) = context::<dyn ChatService>();
     chats.answer(&caller, &chat_id, &row_id, &option_id).await?;
+    Ok(Done {})
+}
+
+/// Answers a question with the values of each field, or without any declines it. Likewise.
+#[server(prefix = "/api/v1", endpoint = "chats/fill", input = Json)]
+pub async fn fill(
+    chat_id: ChatId,
+    row_id: RowId,
+    answers: Option<Vec<Vec<String>>>,
+) -> Result<Done, CallError> {
+    let (chats, caller) = context::<dyn ChatService>();
+    chats.fill(&caller, &chat_id, row_id, answers).await?;
     Ok(Done {})
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Row, Stream, Turn};
+use super::{Body, Offers, Row, Stream, Turn, Usage};
 use crate::{ChatId, RowId};
 
 /// What has changed in a followed chat since the page was last told.
@@ -15,6 +15,10 @@ pub struct Update {
     #[serde(flatten)]
     pub turn: Turn,
     pub changes: Vec<Change>,
+    /// Without this, `offers` is left out, and stays as it was.
+    pub are_offers_new: bool,
+    pub offers: Option<Offers>,
+    pub usage: Option<Usage>,
 }
 
 /// One edit to a page's copy of a chat's rows.
@@ -34,7 +38,7 @@ pub enum Change {
         stream: Stream,
         text: String,
     },
-    /// More of a reply. `html` replaces what follows the first `html_kept` bytes of the old.
+    /// More of a reply or a thought. `html` replaces what follows the first `html_kept` bytes of the old.
     Text {
         row_id: RowId,
         text: String,
@@ -74,7 +78,7 @@ impl Change {
                     html,
                     ..
                 },
-                Body::Reply(reply),
+                Body::Reply(reply) | Body::Thought(reply),
             ) => {
                 reply.text.push_str(text);
                 reply
@@ -90,7 +94,7 @@ impl Change {
 fn additions(old: &Row, new: &Row) -> Option<Vec<Change>> {
     let row_id = || new.id.clone();
     match (&old.body, &new.body) {
-        (Body::Reply(old), Body::Reply(new)) => {
+        (Body::Reply(old), Body::Reply(new)) | (Body::Thought(old), Body::Thought(new)) => {
             let same = old
                 .html
                 .bytes()

@@ -1,18 +1,31 @@
 //! Chats with Alshival.
 
 mod change;
+mod question;
 mod row;
+mod setup;
 mod shell;
+mod tool;
+mod typed;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ChatId, RowId, UserId};
+use crate::{ChatId, ImageId, RowId, UserId};
 pub use change::{Change, Update};
-pub use row::{
-    AnswerStatus, Body, Choice, Permission, PermissionStatus, Reply, Row, ToolCall, ToolStatus,
+pub use question::{Alternative, Field, FieldKind, Question, RequestStatus};
+pub use row::{AnswerStatus, Body, Reply, Row, Step, StepStatus};
+pub use setup::{
+    AgentName, AgentOption, Agents, Offers, Paths, Setting, SignInMethod, SigningIn, SlashCommand,
+    Usage,
 };
-pub use shell::{STREAM_BYTES, ShellRun, ShellStatus, Stream};
+pub use shell::{STREAM_BYTES, ShellRun, ShellStatus, Stream, plain};
+pub use tool::{Choice, FileChange, FileDiff, Permission, ToolCall, ToolStatus};
+pub use typed::{named_paths, slash_command};
 
+/// Where a chat's images are posted, and read.
+pub const IMAGE_PATH: &str = "/api/v1/chat-image";
+/// Images in one message.
+pub const MOST_IMAGES: usize = 4;
 /// Chats that one page can follow at once.
 pub const MOST_FOLLOWED: usize = 8;
 
@@ -26,7 +39,7 @@ pub enum Phase {
     /// As many agents as may run are busy in other chats.
     Waiting,
     Starting,
-    /// For a person's permission.
+    /// For a person's permission, or their answer to a question.
     Asking,
     #[serde(other)]
     Working,
@@ -37,11 +50,13 @@ pub enum Phase {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ChatInfo {
     pub id: ChatId,
-    /// From the first message that a person wrote.
+    /// The agent's, or else from the first message or command.
     pub title: Option<String>,
     /// Seconds since the Unix epoch.
     pub updated_at: i64,
     pub phase: Phase,
+    #[serde(flatten)]
+    pub setting: Setting,
 }
 
 /// The caller's private chats. Those of channels are not listed.
@@ -60,6 +75,19 @@ pub struct ChatList {
 pub struct Turn {
     pub phase: Phase,
     pub sender_id: Option<UserId>,
+    /// Why it is taking long, such as a model that is being tried again.
+    pub delay: Option<String>,
+}
+
+impl Turn {
+    /// With no delay.
+    pub fn new(phase: Phase, sender_id: Option<UserId>) -> Self {
+        Self {
+            phase,
+            sender_id,
+            delay: None,
+        }
+    }
 }
 
 /// A chat's rows and its turn, at one moment.
@@ -70,6 +98,9 @@ pub struct Timeline {
     pub rows: Vec<Row>,
     #[serde(flatten)]
     pub turn: Turn,
+    /// `None` until its agent has started.
+    pub offers: Option<Offers>,
+    pub usage: Option<Usage>,
 }
 
 /// Names the row that a message or command became. Its answer comes later.
@@ -77,4 +108,11 @@ pub struct Timeline {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Accepted {
     pub row_id: RowId,
+}
+
+/// Names an image that has been posted to a chat, for a message to carry.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PostedImage {
+    pub image_id: ImageId,
 }

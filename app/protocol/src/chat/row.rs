@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ShellRun;
-use crate::{RowId, TerminalId, UserId};
+use super::{FileDiff, Permission, Question, RequestStatus, ShellRun, SignInMethod, ToolCall};
+use crate::{ImageId, RowId, TerminalId, UserId};
 
 /// One entry of a chat, such as a message, a tool call or a command.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,13 +47,24 @@ pub enum Body {
     User {
         text: String,
         sender_id: UserId,
-        /// The titles of the terminals whose snapshots went along.
+        /// The titles of the terminals whose text went along.
         terminals: Vec<String>,
+        #[serde(default)]
+        image_ids: Vec<ImageId>,
     },
     #[serde(rename = "agent")]
     Reply(Reply),
+    Thought(Reply),
+    Plan {
+        steps: Vec<Step>,
+    },
     Tool(ToolCall),
     Permission(Permission),
+    Question(Question),
+    /// All that a turn's tool calls did to files.
+    Changes {
+        diffs: Vec<FileDiff>,
+    },
     Shell(ShellRun),
     /// One that the agent opened.
     Terminal {
@@ -65,6 +76,9 @@ pub enum Body {
         can_retry: bool,
         /// The row that Retry sends again. With none, it sends what is waiting.
         failed_row_id: Option<RowId>,
+        /// Offered if the agent needs a sign-in.
+        #[serde(default)]
+        sign_in: Vec<SignInMethod>,
     },
     Notice {
         text: String,
@@ -82,61 +96,48 @@ pub struct Reply {
     pub html: String,
 }
 
-/// The agent's use of a tool, with up to 16 KiB each of its input and output.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct ToolCall {
-    pub title: String,
-    pub status: ToolStatus,
-    pub input: String,
-    pub output: String,
-}
-
-/// Whether a tool call is still going, or how it ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum ToolStatus {
-    #[default]
-    Running,
-    Completed,
-    Failed,
-    /// Its turn ended first.
-    #[serde(other)]
-    Stopped,
-}
-
-/// The agent's request to go ahead, which only the turn's sender may answer.
+/// One step of the agent's plan.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Permission {
-    pub title: String,
-    pub input: String,
-    pub options: Vec<Choice>,
-    pub status: PermissionStatus,
-    /// The id of the option that was chosen.
-    pub answer: Option<String>,
+pub struct Step {
+    pub text: String,
+    pub status: StepStatus,
 }
 
-/// One of the answers that the agent offers to a permission request.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Choice {
-    pub id: String,
-    pub name: String,
-    pub allows: bool,
-}
-
-/// Whether a permission request can still be answered.
+/// How far the agent has come with a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum PermissionStatus {
-    Open,
-    Answered,
-    /// Its turn ended first.
+pub enum StepStatus {
+    InProgress,
+    Completed,
     #[serde(other)]
-    Lapsed,
+    Pending,
+}
+
+impl Body {
+    /// An error that offers Retry.
+    pub fn retriable(
+        text: String,
+        failed_row_id: Option<RowId>,
+        sign_in: Vec<SignInMethod>,
+    ) -> Self {
+        Self::Error {
+            text,
+            can_retry: true,
+            failed_row_id,
+            sign_in,
+        }
+    }
+
+    /// Closes a request that nobody answered.
+    pub fn lapse(&mut self) {
+        if let Self::Permission(Permission { status, .. })
+        | Self::Question(Question { status, .. }) = self
+        {
+            *status = RequestStatus::Lapsed;
+        }
+    }
 }
 
 impl Row {
@@ -145,6 +146,27 @@ impl Row {
         matches!(
             self.answer_status,
             Some(AnswerStatus::Queued | AnswerStatus::Waiting)
+        )
+    }
+
+    /// Whether it waits for a person's answer.
+    pub fn is_open_request(&self) -> bool {
+        match &self.body {
+            Body::Permission(Permission { status, .. })
+            | Body::Question(Question { status, .. }) => *status == RequestStatus::Open,
+            _ => false,
+        }
+    }
+
+    /// Whether it says why the agent could not start, which holds up all that is in line.
+    pub fn is_obstacle(&self) -> bool {
+        matches!(
+            self.body,
+            Body::Error {
+                can_retry: true,
+                failed_row_id: None,
+                ..
+            }
         )
     }
 

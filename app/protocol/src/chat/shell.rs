@@ -18,6 +18,9 @@ pub struct ShellRun {
     pub truncated: bool,
     pub status: ShellStatus,
     pub exit_code: Option<i32>,
+    /// Its result was taken out of the queue, and the agent never hears of it.
+    #[serde(default)]
+    pub is_withdrawn: bool,
 }
 
 /// Whether a `!` command is still going, or how it ended. One that fails is `Completed` too.
@@ -43,6 +46,16 @@ pub enum Stream {
     Stderr,
 }
 
+/// Output without escape sequences, and with only the last state of a line that redraws itself.
+pub fn plain(output: &str) -> String {
+    let last_states = output.split('\n').map(|line| {
+        line.rsplit('\r')
+            .find(|state| !state.is_empty())
+            .unwrap_or_default()
+    });
+    anstream::adapter::strip_str(&last_states.collect::<Vec<_>>().join("\n")).to_string()
+}
+
 impl ShellRun {
     /// The text that is kept, and the count of all bytes.
     pub fn stream(&self, stream: Stream) -> (&str, u64) {
@@ -52,15 +65,9 @@ impl ShellRun {
         }
     }
 
-    /// Without escape sequences, and with only the last state of a line that redraws itself.
+    /// A stream, as [`plain`] leaves it.
     pub fn plain(&self, stream: Stream) -> String {
-        let lines = self.stream(stream).0.split('\n');
-        let last_states = lines.map(|line| {
-            line.rsplit('\r')
-                .find(|state| !state.is_empty())
-                .unwrap_or_default()
-        });
-        anstream::adapter::strip_str(&last_states.collect::<Vec<_>>().join("\n")).to_string()
+        plain(self.stream(stream).0)
     }
 
     /// Both ends call this, so both keep the same tail.

@@ -15,7 +15,7 @@ fn recipes(url: &str, token: &str) -> [(&'static str, &'static str, String); 5] 
             "Claude Code",
             "Run this in a shell.",
             format!(
-                "claude mcp add --transport http neural-terminal {url} --header \"Authorization: {bearer}\""
+                "claude mcp add --scope user --transport http neural-terminal {url} --header \"Authorization: {bearer}\""
             ),
         ),
         (

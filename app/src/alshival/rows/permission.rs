@@ -1,61 +1,51 @@
-//! The agent's request to do something.
+//! The agent's request to do something. While it is open, it follows what the agent says of that.
 
 use icondata_lu::LuShieldQuestion;
 use leptos::prelude::*;
 use protocol::RowId;
-use protocol::chat::{Choice, Permission, PermissionStatus};
+use protocol::chat::{Choice, Permission, RequestStatus};
 
+use super::diff;
 use crate::alshival::Live;
-use crate::context::PageContext;
 use crate::ui::{Icon, keep_focus};
 use api::alshival::chats;
 
 pub fn view(live: Live, id: RowId, ask: Memo<Permission>) -> impl IntoView {
-    let page = expect_context::<PageContext>();
     let id = StoredValue::new(id);
-    let Permission { title, input, .. } = ask.get_untracked();
-    let is_open = move || ask.read().status == PermissionStatus::Open;
-    let someone_else = move || {
-        live.chat
-            .turn
-            .get()
-            .sender_id
-            .filter(|sender| *sender != page.me().id)
-    };
+    let is_open = Memo::new(move |_| ask.read().status == RequestStatus::Open);
+    let diffs = Memo::new(move |_| ask.read().diffs.clone());
+    // Beside a patch, an edit's input would say the same again, unmarked.
+    let input = Memo::new(
+        move |_| match diffs.read().iter().all(|diff| diff.patch.is_empty()) {
+            true => ask.read().input.clone(),
+            false => String::new(),
+        },
+    );
     let outcome = move || {
         let ask = ask.read();
-        match (
-            ask.options
-                .iter()
-                .find(|option| Some(&option.id) == ask.answer.as_ref()),
-            someone_else(),
-        ) {
-            (Some(chosen), _) => format!("Answered: {}", chosen.name),
-            (None, Some(sender)) if is_open() => {
-                format!("Waiting for {}", page.feed.name(&sender))
-            }
-            (None, _) => "Not answered".into(),
+        let mut options = ask.options.iter();
+        match options.find(|option| Some(&option.id) == ask.answer.as_ref()) {
+            Some(chosen) => format!("Answered: {}", chosen.name),
+            None => live.unanswered(is_open.get()),
         }
     };
     let button = move |(index, option): (usize, Choice)| {
+        let is_highlighted = index == 0 && option.allows && !option.is_lasting;
         let answer =
             move |_| live.act(|chat_id| chats::answer(chat_id, id.get_value(), option.id.clone()));
-        let is_first_yes = ask
-            .read_untracked()
-            .options
-            .iter()
-            .position(|option| option.allows)
-            == Some(index);
-        view! { <button type="button" class="button" class:primary=is_first_yes on:mousedown=keep_focus on:click=answer>{option.name}</button> }
+        view! { <button type="button" class="button" class:primary=is_highlighted on:mousedown=keep_focus on:click=answer>{option.name}</button> }
+    };
+    let buttons = move || {
+        let options = model::chat::in_order(&ask.read_untracked().options);
+        options.into_iter().enumerate().map(button).collect_view()
     };
     view! {
         <div class="card" class:is-open=is_open>
-            <p class="card-heading"><Icon icon=LuShieldQuestion /><span>"Permission: "<strong>{title}</strong></span></p>
-            {(!input.is_empty()).then(|| view! { <pre class="output" tabindex="0">{input}</pre> })}
+            <p class="card-heading"><Icon icon=LuShieldQuestion /><span>"Permission: "<strong>{move || ask.read().title.clone()}</strong></span></p>
+            {move || diff::files(diffs.get(), is_open.get())}
+            <Show when=move || !input.read().is_empty()><pre class="output" tabindex="0">{input}</pre></Show>
             <div class="card-footer">
-                <Show when=move || is_open() && someone_else().is_none() fallback=move || view! { <span>{outcome}</span> }>
-                    {ask.get_untracked().options.into_iter().enumerate().map(button).collect_view()}
-                </Show>
+                <Show when=move || is_open.get() && live.is_my_turn() fallback=move || view! { <span>{outcome}</span> }>{buttons()}</Show>
             </div>
         </div>
     }

@@ -1,12 +1,12 @@
 //! A `!` command and its output.
 
 use icondata_lu::LuSquareTerminal;
-use leptos::html;
 use leptos::prelude::*;
 use model::shell_mode::{first_link, needs_terminal};
 use protocol::RowId;
 use protocol::chat::{ShellRun, ShellStatus, Stream};
 
+use super::tail;
 use crate::alshival::Live;
 use crate::terminals::Terminals;
 use crate::ui::{Icon, keep_focus};
@@ -23,23 +23,7 @@ pub fn view(live: Live, id: RowId, run: Memo<ShellRun>) -> impl IntoView {
         (ShellStatus::Completed, Some(code)) => format!("Exit code {code}"),
         _ => "Interrupted".into(),
     };
-    let output = move |stream, name: &'static str| {
-        let text = Memo::new(move |_| run.read().plain(stream));
-        let pre = NodeRef::<html::Pre>::new();
-        // Rewriting the text would drop what the person has selected.
-        Effect::new(move |shown: Option<String>| {
-            let (Some(pre), text) = (pre.get(), text.get()) else {
-                return String::new();
-            };
-            match text.strip_prefix(&shown.unwrap_or_default()) {
-                Some(more) => _ = pre.append_with_str_1(more),
-                None => pre.set_text_content(Some(&text)),
-            }
-            text
-        });
-        // Reversed, so that it stays at its end.
-        view! { <div class="output is-tail" data-stream=name role="group" aria-label=name tabindex="0" hidden=move || text.read().is_empty()><pre node_ref=pre></pre></div> }
-    };
+    let output = move |stream, name| tail(Memo::new(move |_| run.read().plain(stream)), name);
     let wants_terminal = Memo::new(move |_| {
         run.with(|run| needs_terminal(&run.stdout) || needs_terminal(&run.stderr))
     });
@@ -55,7 +39,7 @@ pub fn view(live: Live, id: RowId, run: Memo<ShellRun>) -> impl IntoView {
         if is_running() {
             cancel();
         }
-        terminals.run(run.read().command.clone());
+        terminals.run(run.read().command.clone(), live.setting());
     };
     view! {
         <div class="card">
@@ -67,6 +51,7 @@ pub fn view(live: Live, id: RowId, run: Memo<ShellRun>) -> impl IntoView {
             <div class="card-footer">
                 <Show when=is_running><span class="spinner"></span></Show>
                 <span class="shell-status" class:is-bad=has_failed>{status}</span>
+                <Show when=move || run.read().is_withdrawn><span>"· Not sent to Alshival"</span></Show>
                 <span class="spacer"></span>
                 <Show when=move || link.read().is_some()>
                     <a class="button" href=link title=link target="_blank" rel="noopener noreferrer">"Open link"</a>

@@ -49,6 +49,9 @@ impl Session {
 impl Client {
     /// Starts a job, which ends when the link does. A refusal gives the system's own words.
     pub async fn job(&self, plan: JobPlan) -> Result<Job, ApiError> {
+        if plan.folder.is_some() {
+            self.require_version(4)?;
+        }
         let id = JobId(self.0.jobs_started.fetch_add(1, Relaxed));
         let Stream {
             sender,

@@ -3,7 +3,9 @@
 
 mod files;
 mod job;
+mod listener;
 mod news;
+mod survey;
 mod terminal;
 mod upload;
 mod viewer;
@@ -23,6 +25,7 @@ use tokio_util::sync::CancellationToken;
 use crate::link::{Broken, CONNECTION_WINDOW, Distance, Receiver, Request, Sender, Stream};
 pub use files::Opened;
 pub use job::{Job, Session};
+pub use listener::Listener;
 pub use news::Newsfeed;
 pub use terminal::{Mirror, Terminal};
 pub use viewer::{Seen, Viewer};
@@ -126,7 +129,7 @@ impl Client {
     fn require_version(&self, version: u32) -> Result<(), ApiError> {
         match self.0.version.get().is_some_and(|spoken| *spoken < version) {
             true => Err(ErrorCode::WrongState.with(
-                "This terminal runs under an older release, which cannot do that. Open a new one, after upgrading its machine if it is on another.",
+                "That runs under an older release, which cannot do this. Upgrade its machine if it is on another, and for a terminal open a new one.",
             )),
             false => Ok(()),
         }

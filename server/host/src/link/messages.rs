@@ -33,6 +33,13 @@ pub(crate) enum Request {
     Connect(TerminalId, u16),
     /// The absolute form of a folder in the workspace.
     FindFolder(String),
+    /// This and the next two since version 4.
+    Survey(Survey),
+    /// Opens a loopback port for as long as the stream lasts. The port answers, and then a
+    /// [`CallerId`] comes down for each connection to it.
+    Listen,
+    /// After the answer, that connection's bytes go both ways.
+    Accept(CallerId),
     /// The host's clock, in milliseconds, for a deadline that no slow link can stretch.
     Clock,
     /// The viewers are about to leave only because the server does, which is back within this
@@ -142,6 +149,23 @@ pub(crate) enum FileAsk {
     Read(String),
 }
 
+/// What a chat needs to know of its machine. A relative folder starts at the workspace.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Survey {
+    /// The path of each, if it is installed.
+    Programs(Vec<String>),
+    /// Its absolute form. It need not be in the workspace.
+    Folder(String),
+    /// Paths under the folder that fit the query, best first.
+    Search { folder: String, query: String },
+    /// The absolute form of each that exists.
+    Paths { folder: String, paths: Vec<String> },
+}
+
+/// Names a connection that waits to be accepted, on one link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct CallerId(pub u64);
+
 /// The part of a file that is wanted.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Span {
@@ -213,12 +237,15 @@ pub enum Sight {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct JobId(pub u64);
 
-/// A program to run on pipes, in the workspace.
+/// A program to run on pipes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JobPlan {
     pub program: Program,
     /// Beside what the host gives each job.
     pub variables: Vec<(String, String)>,
+    /// In place of the workspace. Since version 4.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
 }
 
 /// What a job runs.

@@ -18,7 +18,7 @@ pub(crate) use stream::{Broken, Part, Receiver, Sender, Stream};
 
 /// Goes up when an older end could not follow the messages. A host can run for months, so a server
 /// speaks every released version.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// The most that HTTP/2 allows, so that streams which nobody reads cannot starve the rest.
 pub(crate) const CONNECTION_WINDOW: u32 = (1 << 31) - 1;

@@ -79,7 +79,7 @@ pub async fn blocking<T: Send + 'static>(
     tokio::task::spawn_blocking(in_turn).await.map_err(failed)?
 }
 
-fn resolve(folder: &Path, path: &str) -> PathBuf {
+pub fn resolve(folder: &Path, path: &str) -> PathBuf {
     let in_home = Path::new(path)
         .strip_prefix("~")
         .ok()

@@ -1,5 +1,6 @@
 //! A job's stream: its pipes, its exit, and the end of what it left behind.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -38,7 +39,11 @@ pub async fn run_job(
         receiver,
     } = stream;
     let takes_input = matches!(plan.program, Program::Direct { .. });
-    let command = host.shell.job(plan, &host.workspace_root);
+    let folder = host
+        .workspace_root
+        .join(plan.folder.as_deref().unwrap_or_default());
+    let folder: PathBuf = folder.components().collect();
+    let command = host.shell.job(plan, &folder);
     let Job {
         stdin,
         stdout,

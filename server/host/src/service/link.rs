@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::{Host, connection, files, job, news, terminal, upload, viewer};
+use super::{Host, connection, files, job, listener, news, survey, terminal, upload, viewer};
 use crate::link::{CONNECTION_WINDOW, Distance, JobId, Receiver, Request, Sender, Stream};
 
 /// An agent's input or a command, as JSON makes the most of them.
@@ -30,6 +30,7 @@ pub struct Link {
     pub viewers: TaskTracker,
     /// Cancelling one ends that job.
     pub jobs: Mutex<HashMap<JobId, CancellationToken>>,
+    pub callers: listener::Callers,
     pub keeps_seats: AtomicBool,
 }
 
@@ -150,6 +151,9 @@ impl Host {
                 stream.sender.message(&stored).await
             }
             Request::FindFolder(path) => stream.sender.message(&self.find_folder(&path)).await,
+            Request::Survey(asked) => Box::pin(survey::answer(&self, asked, stream)).await,
+            Request::Listen => Box::pin(listener::listen(&link.callers, stream)).await,
+            Request::Accept(id) => Box::pin(listener::accept(&link.callers, id, stream)).await,
             Request::Clock => {
                 stream
                     .sender

@@ -1,7 +1,5 @@
 //! Making a terminal, and answering calls about one.
 
-use std::path::PathBuf;
-
 use engine::{Setup, Summary, Terminal};
 use protocol::{ApiError, ErrorCode, TerminalId, keys};
 use serde::Serialize;
@@ -28,7 +26,7 @@ pub async fn create(
     } = blueprint;
     // With the dot, a folder that this account cannot enter counts as gone.
     let folder = folder
-        .map(PathBuf::from)
+        .map(|folder| host.workspace_root.join(folder))
         .filter(|folder| folder.join(".").is_dir());
     let folder = folder.unwrap_or_else(|| host.workspace_root.clone());
     let own_files = history

@@ -1,6 +1,7 @@
 //! The environment that shells get: an allowlist, so that the server's secrets stay out of it.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::Command;
 
 const ALLOWED: [&str; 12] = [
@@ -56,6 +57,24 @@ const FIXED: [(&str, &str); 4] = [
     ("TERM_PROGRAM", "NeuralTerminal"),
     ("TERM_PROGRAM_VERSION", env!("CARGO_PKG_VERSION")),
 ];
+
+/// `PATH`, and after it `~/.local/bin`, where an account installs programs without root. A service
+/// manager's `PATH` leaves that out.
+pub fn search_path() -> OsString {
+    let mut path =
+        std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
+    let own = dirs::home_dir().map(|home| home.join(".local/bin"));
+    if let Some(own) = own.filter(|own| std::env::split_paths(&path).all(|folder| folder != *own)) {
+        path.push(":");
+        path.push(own);
+    }
+    path
+}
+
+/// Where this account has a program installed, if it has.
+pub fn find_program(name: &str) -> Option<PathBuf> {
+    which::which_in(name, Some(search_path()), "/").ok()
+}
 
 /// Whether shells get this variable without being named in a setting.
 pub fn is_inherited(name: &str) -> bool {

@@ -15,7 +15,7 @@ use protocol::TerminalId;
 use crate::link::{JobPlan, Program};
 use crate::private::create_folder;
 use crate::secret;
-pub use environment::{is_inherited, is_personal};
+pub use environment::{find_program, is_inherited, is_personal};
 use profile::Launches;
 
 /// Which shell to run, and which more of this process's variables to pass on.
@@ -270,7 +270,7 @@ fn offer_own_command(folder: &Path, environment: &mut Vec<(OsString, OsString)>)
     }
     let mut path = OsString::from(folder);
     path.push(":");
-    path.push(std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into()));
+    path.push(environment::search_path());
     environment.retain(|(name, _)| name != "PATH");
     environment.push(("PATH".into(), path));
     // The profile puts it back if a person's own files replace `PATH`.

@@ -29,7 +29,7 @@ impl Calling {
                 Subject::Chat(state.head.id.clone()),
             ))
         };
-        if before == *now {
+        if (before.phase, &before.sender_id) == (now.phase, &now.sender_id) {
             return;
         }
         if let Some(key) = key(&before) {
@@ -40,11 +40,7 @@ impl Calling {
             }
         }
         match (key(now), now.phase) {
-            (Some(key), Phase::Asking) => self.notices.raise(
-                &key,
-                Attention::new(AttentionKind::Permission, "Alshival asks for permission"),
-                0,
-            ),
+            (Some(key), Phase::Asking) => self.notices.raise(&key, request(state), 0),
             (Some(key), _) if before.phase == Phase::Idle => self.notices.see(&key),
             _ => {}
         }
@@ -54,10 +50,23 @@ impl Calling {
     pub fn forget(&mut self, state: &State) {
         self.last_turn = Turn::default();
         if let Some(owner_id) = state.head.owner_id.clone() {
-            self.notices
-                .see(&(owner_id, Subject::Chat(state.head.id.clone())));
+            let key = (owner_id, Subject::Chat(state.head.id.clone()));
+            self.notices.withdraw(&key, AttentionKind::Permission);
+            self.notices.see(&key);
         }
     }
+}
+
+fn request(state: &State) -> Attention {
+    let text = match state
+        .rows()
+        .rfind(|row| row.is_open_request())
+        .map(|row| &row.body)
+    {
+        Some(Body::Question(_)) => "Alshival has a question",
+        _ => "Alshival asks for permission",
+    };
+    Attention::new(AttentionKind::Permission, text)
 }
 
 fn outcome(state: &State) -> Attention {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use protocol::{ApiError, ChannelId, ChatId, ErrorCode};
-use tokio::sync::{mpsc, oneshot, watch};
+use protocol::{ApiError, ChannelId, ChatId, ErrorCode, TerminalId};
+use tokio::sync::{Mutex, mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -25,6 +25,8 @@ pub struct Chat {
     pub closed: CancellationToken,
     /// Its runner and its commands, which end their processes once it is closed.
     pub tasks: TaskTracker,
+    /// The latest that was opened to sign its agent in, with its command.
+    pub sign_in_terminal: Mutex<Option<(String, TerminalId)>>,
     /// Each with a handle, so that the task can keep itself alive.
     requests: mpsc::Sender<(Arc<Chat>, Work)>,
     state: watch::Receiver<State>,
@@ -47,6 +49,7 @@ impl Chat {
             channel_id,
             closed,
             tasks: TaskTracker::new(),
+            sign_in_terminal: Mutex::default(),
             requests,
             state,
         })

@@ -9,7 +9,7 @@ use rusqlite::types::Type;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::acp::Asking;
+use super::acp::{Asking, Tuner};
 use super::calling::Calling;
 use super::index::Index;
 use super::state::{Item, State};
@@ -25,8 +25,12 @@ pub struct Controls {
     pub stop: CancellationToken,
     /// Cancels the command in progress, whose row it is kept with.
     pub command: Option<(RowId, CancellationToken)>,
-    /// Open permission requests.
+    /// Open permission requests and questions.
     pub askings: HashMap<RowId, Asking>,
+    /// Of the agent that is running, once it has a session.
+    pub tuner: Option<Tuner>,
+    /// The way in which the next agent is to sign in.
+    pub sign_in: Option<String>,
     pub has_runner: bool,
 }
 
@@ -104,7 +108,7 @@ impl Keeper {
 
     /// Returns true if a turn is due with no runner to take it. The caller must then start one.
     pub fn claim_runner(&mut self) -> bool {
-        let is_needed = !self.controls.has_runner && self.state.next_pending().is_some();
+        let is_needed = !self.controls.has_runner && self.state.is_due();
         self.controls.has_runner |= is_needed;
         is_needed
     }
@@ -154,28 +158,35 @@ fn read(db: &Connection, id: ChatId, is_channel: bool) -> Result<State, Failure>
     let head = match chats::find(db, &id)? {
         Some(head) => head,
         None if is_channel => ChatRow {
-            id,
-            owner_id: None,
-            title: None,
-            session_id: None,
-            updated_at: 0,
+            id: id.clone(),
+            ..ChatRow::default()
         },
         None => return Err(access::not_found("chat").into()),
     };
-    Ok(State::new(head, items))
+    let reported = chats::reported(db, &id)?.and_then(|json| serde_json::from_str(&json).ok());
+    Ok(State {
+        reported: reported.unwrap_or_default(),
+        ..State::new(head, items)
+    })
 }
 
 fn write(db: &mut Connection, saved: &State, state: &State) -> rusqlite::Result<()> {
     let (changed, removed) = state.changes_since(&saved.items);
     let transaction = db.transaction()?;
     chats::put(&transaction, &state.head)?;
+    if state.reported != saved.reported {
+        chats::put_reported(&transaction, &state.head.id, &json(&state.reported)?)?;
+    }
     for (_, item) in changed {
-        let json = serde_json::to_string(item)
-            .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
-        chats::put_item(&transaction, &state.head.id, &item.row.id, &json)?;
+        chats::put_item(&transaction, &state.head.id, &item.row.id, &json(item)?)?;
     }
     removed
         .iter()
         .try_for_each(|id| chats::remove_item(&transaction, id))?;
     transaction.commit()
+}
+
+fn json(value: &impl serde::Serialize) -> rusqlite::Result<String> {
+    serde_json::to_string(value)
+        .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
 }

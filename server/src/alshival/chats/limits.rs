@@ -1,6 +1,6 @@
 //! How much a chat may hold.
 
-use protocol::chat::{AnswerStatus, Body, Phase, Row};
+use protocol::chat::{AnswerStatus, Body, FileDiff, Phase, Row};
 use protocol::{ApiError, ErrorCode};
 
 use super::state::State;
@@ -9,6 +9,7 @@ use crate::store::now;
 /// A chat is in memory whole while it is used.
 const MAX_ROWS: usize = 2000;
 pub const MAX_BYTES: usize = 16 * 1024 * 1024;
+pub const OUTGROWN: &str = "The answer outgrew the chat. Start a new one.";
 /// A turn that has begun may go this many times past those limits.
 const TURN_ALLOWANCE: usize = 2;
 const MAX_QUEUED: usize = 32;
@@ -17,13 +18,22 @@ const CHANNEL_ROWS: usize = 200;
 
 impl State {
     fn exceeds(&self, times: usize) -> bool {
+        let patches = |diffs: &[FileDiff]| {
+            diffs
+                .iter()
+                .map(|diff| diff.path.len() + diff.patch.len())
+                .sum::<usize>()
+        };
         let bytes = |row: &Row| match &row.body {
             Body::User { text, .. } | Body::Error { text, .. } | Body::Notice { text } => {
                 text.len()
             }
-            Body::Reply(reply) => reply.text.len() + reply.html.len(),
-            Body::Tool(call) => call.input.len() + call.output.len(),
-            Body::Permission(ask) => ask.input.len(),
+            Body::Reply(reply) | Body::Thought(reply) => reply.text.len() + reply.html.len(),
+            Body::Tool(call) => call.input.len() + call.output.len() + patches(&call.diffs),
+            Body::Permission(ask) => ask.input.len() + patches(&ask.diffs),
+            Body::Changes { diffs } => patches(diffs),
+            Body::Plan { steps } => steps.iter().map(|step| step.text.len()).sum(),
+            Body::Question(question) => question.text.len(),
             Body::Shell(run) => run.command.len() + run.stdout.len() + run.stderr.len(),
             Body::Terminal { .. } | Body::Unknown => 0,
         };

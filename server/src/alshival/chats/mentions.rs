@@ -38,6 +38,7 @@ impl Chats {
             text,
             number: Some(number),
             about: None,
+            image_ids: Vec::new(),
         };
         let Err(refusal) = self.accept(&chat, caller, message).await else {
             return Ok(());
@@ -54,6 +55,7 @@ impl Chats {
                     text,
                     can_retry: false,
                     failed_row_id: None,
+                    sign_in: Vec::new(),
                 },
                 Some(number),
             );

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use api::Caller;
 use protocol::agent::Attachment;
 use protocol::chat::{Accepted, Body};
-use protocol::{ApiError, RowId, TerminalId};
+use protocol::{ApiError, ImageId, RowId, TerminalId};
 
 use super::Chats;
 use super::chat::Chat;
+use super::news::title;
 use super::state::{Envelope, Item, State};
 use crate::alshival::tools::{Frozen, blank};
-use crate::text;
 
-const TITLE_BYTES: usize = 60;
 pub struct Message {
     /// A message that has its row already is not added again.
     pub row_id: RowId,
@@ -22,6 +21,7 @@ pub struct Message {
     pub number: Option<u32>,
     /// A command that goes along in place of its terminal's latest text.
     pub about: Option<protocol::CommandRef>,
+    pub image_ids: Vec<ImageId>,
 }
 
 impl Chats {
@@ -36,6 +36,7 @@ impl Chats {
             text,
             number,
             about,
+            image_ids,
         } = message;
         // A repeat must not fail because its command has since been paused or cleared.
         if about.is_some() && chat.read(|state| state.item(&row_id).is_some()) {
@@ -57,19 +58,22 @@ impl Chats {
             }
             state.check_queue()?;
             state.make_room()?;
-            state.head.title.get_or_insert_with(|| title(&text));
+            // A command names a chat only until there is a message.
+            if !state
+                .rows()
+                .any(|row| matches!(row.body, Body::User { .. }))
+            {
+                state.head.title = Some(title(&text));
+            }
             let snapshots: Vec<_> = frozen
                 .into_iter()
                 .map(Frozen::unless_paused_since)
                 .collect();
-            let terminals = snapshots
-                .iter()
-                .map(|attached| attached.terminal.title.clone())
-                .collect();
             let body = Body::User {
                 text,
                 sender_id: sender_id.clone(),
-                terminals,
+                terminals: Vec::new(),
+                image_ids,
             };
             state.add_as(&row_id, body, after_message);
             state.enqueue(
@@ -81,6 +85,7 @@ impl Chats {
                     message_number: number,
                 },
             );
+            state.item_mut(&row_id).map(Item::name_terminals);
             Ok(Accepted { row_id })
         })
         .await
@@ -116,16 +121,8 @@ fn withdraw(state: &mut State, terminal_id: &TerminalId) {
         attachments
             .filter(|attached| is_paused(attached))
             .for_each(blank);
+        if item.row.is_pending() {
+            item.name_terminals();
+        }
     });
-}
-
-fn title(text: &str) -> String {
-    text::clipped(
-        &text
-            .split_whitespace()
-            .take(TITLE_BYTES)
-            .collect::<Vec<_>>()
-            .join(" "),
-        TITLE_BYTES,
-    )
 }

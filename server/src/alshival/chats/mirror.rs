@@ -11,12 +11,13 @@ use tokio::sync::watch;
 
 use super::Chats;
 use super::chat::Chat;
-use super::state::{Item, State};
+use super::state::{Item, Reported, State};
 
 struct Followed {
     chat: Arc<Chat>,
     state: watch::Receiver<State>,
     sent: Option<(Turn, Vec<Arc<Item>>)>,
+    sent_reported: Reported,
 }
 
 pub struct Mirror {
@@ -43,6 +44,7 @@ impl Mirror {
                     state: chat.changes(),
                     chat,
                     sent: None,
+                    sent_reported: Reported::default(),
                 });
             }
         }
@@ -91,13 +93,20 @@ impl Followed {
             .into_iter()
             .flat_map(|(old, new)| Change::between(old.map(|old| &old.row), &new.row));
         let changes: Vec<_> = removed.chain(changed).collect();
-        let is_news =
-            !changes.is_empty() || before.as_ref().is_none_or(|(before, _)| *before != turn);
+        let reported_before = std::mem::replace(&mut self.sent_reported, state.reported.clone());
+        let is_news = !changes.is_empty()
+            || before.as_ref().is_none_or(|(before, _)| *before != turn)
+            || reported_before != state.reported;
+        let Reported { offers, usage } = &state.reported;
+        let are_offers_new = *offers != reported_before.offers;
         is_news.then(|| Update {
             chat_id: self.chat.id.clone(),
             is_whole: before.is_none(),
             turn,
             changes,
+            are_offers_new,
+            offers: offers.as_deref().filter(|_| are_offers_new).cloned(),
+            usage: *usage,
         })
     }
 }

@@ -1,8 +1,15 @@
 //! Chats with Alshival: one for each private conversation, and one for each channel.
 
 mod acp;
+mod actor;
+mod agents;
+mod answers;
+mod call;
 mod calling;
 mod chat;
+mod diffs;
+mod hand_over;
+mod images;
 mod index;
 mod keeper;
 mod launcher;
@@ -11,12 +18,19 @@ mod loaded;
 mod mentions;
 mod messages;
 mod mirror;
+mod news;
 mod patience;
 mod prompt;
+mod prose;
 mod queue;
 mod runner;
+mod running;
+mod scribe;
 mod service;
+mod setup;
 mod shell_mode;
+mod sign_in;
+mod starting;
 mod state;
 mod transcriber;
 mod turn;
@@ -35,10 +49,12 @@ use crate::channels::Channels;
 use crate::directory::Roster;
 use crate::news::News;
 use crate::store::{Store, chats};
+pub use agents::find_agent;
 use chat::Chat;
+pub use images::IMAGE_BYTES;
 use index::Index;
 use keeper::Keeper;
-pub use launcher::{Launcher, find_agent};
+pub use launcher::Launcher;
 use loaded::Loaded;
 pub use mirror::Mirror;
 use runner::Runner;
@@ -113,10 +129,14 @@ impl Chats {
     }
 
     async fn find_private(&self, caller: &Caller, id: &ChatId) -> Result<Arc<Chat>, ApiError> {
-        self.index
-            .find(&caller.user_id, id)
-            .ok_or_else(|| access::not_found("private chat"))?;
+        self.require_own(caller, id)?;
         self.find(caller, id).await
+    }
+
+    fn require_own(&self, caller: &Caller, id: &ChatId) -> Result<(), ApiError> {
+        let own = self.index.find(&caller.user_id, id);
+        own.map(drop)
+            .ok_or_else(|| access::not_found("private chat"))
     }
 
     async fn open(&self, id: &ChatId) -> Result<Arc<Chat>, ApiError> {

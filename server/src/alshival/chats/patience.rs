@@ -11,6 +11,9 @@ const STOP_PATIENCE: Duration = Duration::from_secs(5);
 /// How many times `--agent-timeout` a tool may take, and a person.
 const TOOL_PATIENCE: u32 = 5;
 const PERSON_PATIENCE: u32 = 20;
+/// Most agents say nothing while they try a model again, so people are told after this long.
+const UNUSUAL_SILENCE: Duration = Duration::from_secs(15);
+const SILENT: &str = "No word from the model for a while. It may be slow, or limiting your rate.";
 
 pub struct Patience {
     silence: Duration,
@@ -27,6 +30,11 @@ impl Patience {
             stopped_at: None,
             was_asking: false,
         }
+    }
+
+    /// What to tell people about a silence.
+    pub fn delay(&self) -> Option<String> {
+        (self.last_heard.elapsed() >= UNUSUAL_SILENCE && !self.was_asking).then(|| SILENT.into())
     }
 
     pub fn check(&mut self, is_asking: bool, has_open_tool: bool) -> Result<(), Fault> {

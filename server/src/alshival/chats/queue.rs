@@ -1,12 +1,11 @@
 //! A row's way to the agent: into line, through its turn, and past a crash.
 
-use protocol::chat::{
-    AnswerStatus, Body, PermissionStatus, Phase, Row, ShellStatus, ToolStatus, Turn,
-};
+use protocol::chat::{AnswerStatus, Body, Phase, Row, ShellStatus, ToolStatus, Turn};
+use protocol::{ApiError, ErrorCode, RowId, UserId};
 
-use protocol::{RowId, UserId};
-
+use super::actor::Actor;
 use super::state::{Envelope, Item, State};
+use crate::access;
 
 pub const STOPPED_UNSENT: &str = "Stopped before Alshival had the message.";
 
@@ -35,6 +34,39 @@ impl State {
             .map(|item| &**item)
     }
 
+    /// Whether there is work for a runner.
+    pub fn is_due(&self) -> bool {
+        self.wants_agent || self.next_pending().is_some()
+    }
+
+    pub fn clear_obstacles(&mut self) {
+        self.items.retain(|item| !item.row.is_obstacle());
+    }
+
+    /// Takes an error's row away, and tries again what it was about.
+    pub fn retry(&mut self, actor: &Actor, row_id: &RowId) -> Result<(), ApiError> {
+        let item = self.item(row_id).ok_or_else(|| access::not_found("row"))?;
+        let Body::Error {
+            can_retry: true,
+            failed_row_id,
+            ..
+        } = item.row.body.clone()
+        else {
+            return Err(ErrorCode::WrongState.with("There is nothing there to retry."));
+        };
+        self.remove(row_id);
+        self.is_held = false;
+        if let Some(id) = failed_row_id {
+            if let Some(envelope) = self.item(&id).and_then(|item| item.envelope.clone()) {
+                actor.require_sender(Some(&envelope.sender_id))?;
+                self.enqueue(&id, envelope);
+            }
+        } else if !self.is_channel() {
+            self.wants_agent |= self.next_pending().is_none();
+        }
+        Ok(())
+    }
+
     /// Starts the turn of the next pending row. Returns its id and its sender.
     pub fn begin_turn(&mut self) -> Option<(RowId, UserId)> {
         let item = self.next_pending()?;
@@ -42,29 +74,23 @@ impl State {
         let id = item.row.id.clone();
         let sender_id = item.envelope.as_ref()?.sender_id.clone();
         // What kept the agent from starting is about to be tried again.
-        self.items.retain(|item| {
-            !matches!(
-                item.row.body,
-                Body::Error {
-                    can_retry: true,
-                    failed_row_id: None,
-                    ..
-                }
-            )
-        });
+        self.clear_obstacles();
         self.set_answer_status(&id, AnswerStatus::Waiting);
         // A failed attempt's words give way to the new answer. What it did still happened.
         let is_attempt = |item: &Item| item.answers.as_ref() == Some(&id);
+        let is_words = |item: &Item| {
+            matches!(
+                item.row.body,
+                Body::Reply(_) | Body::Thought(_) | Body::Plan { .. }
+            )
+        };
         self.items
-            .retain(|item| !(is_attempt(item) && matches!(item.row.body, Body::Reply(_))));
+            .retain(|item| !(is_attempt(item) && is_words(item)));
         // A message goes just above its answer. A command stays where it ran.
         if is_message {
             self.move_to_end(|item| item.row.id == id || is_attempt(item));
         }
-        self.turn = Turn {
-            phase: Phase::Starting,
-            sender_id: Some(sender_id.clone()),
-        };
+        self.turn = Turn::new(Phase::Starting, Some(sender_id.clone()));
         Some((id, sender_id))
     }
 
@@ -90,6 +116,7 @@ impl State {
 
     /// People see a turn as starting from when it is due, so Stop can come before the runner does.
     pub fn stop_due_turn(&mut self, after_message: Option<u32>) {
+        self.wants_agent = false;
         if self.turn.phase == Phase::Idle
             && let Some((id, _)) = self.begin_turn()
         {
@@ -110,13 +137,11 @@ impl State {
     pub fn end_turn(&mut self) {
         let is_open = |item: &Item| match &item.row.body {
             Body::Tool(call) => call.status == ToolStatus::Running,
-            Body::Permission(ask) => ask.status == PermissionStatus::Open,
-            _ => false,
+            _ => item.row.is_open_request(),
         };
         self.change_where(is_open, |item| match &mut item.row.body {
             Body::Tool(call) => call.status = ToolStatus::Stopped,
-            Body::Permission(ask) => ask.status = PermissionStatus::Lapsed,
-            _ => {}
+            request => request.lapse(),
         });
         self.turn = Turn::default();
     }
@@ -124,11 +149,7 @@ impl State {
     pub fn fail(&mut self, id: &RowId, text: String, after_message: Option<u32>) {
         self.set_answer_status(id, AnswerStatus::Failed);
         self.add(
-            Body::Error {
-                text,
-                can_retry: true,
-                failed_row_id: Some(id.clone()),
-            },
+            Body::retriable(text, Some(id.clone()), Vec::new()),
             after_message,
         );
     }
@@ -178,9 +199,7 @@ mod tests {
         let head = ChatRow {
             id: "c".into(),
             owner_id,
-            title: None,
-            session_id: None,
-            updated_at: 0,
+            ..ChatRow::default()
         };
         let mut state = State::new(head, Vec::new());
         let mut send = |text: &&str| {
@@ -188,6 +207,7 @@ mod tests {
                 text: (*text).into(),
                 sender_id: "ada".into(),
                 terminals: Vec::new(),
+                image_ids: Vec::new(),
             };
             let id = state.add(body, None);
             state.enqueue(

@@ -1,26 +1,16 @@
 //! The task that takes a chat's turns one by one, and keeps its agent for a while between them.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use protocol::UserId;
-use protocol::chat::{Body, Phase};
-use tokio::sync::OwnedSemaphorePermit;
-use tokio::time::{sleep, timeout};
+use protocol::chat::{Body, Phase, Turn};
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
 
 use super::Chats;
-use super::acp::{Agent, Fault};
+use super::acp::{Event, Fault};
 use super::chat::Chat;
-use crate::alshival::tools::ChatToken;
-
-const LONGEST_START: Duration = Duration::from_secs(60);
-
-/// An agent's process, with what it holds while it runs.
-pub struct Running {
-    pub agent: Agent,
-    pub token: ChatToken,
-    pub _place: OwnedSemaphorePermit,
-}
+use super::running::{Running, Until};
+use super::state::State;
 
 pub struct Runner {
     pub chats: Chats,
@@ -62,93 +52,34 @@ impl Runner {
             .await;
     }
 
-    /// Waits for as long as an idle agent is worth keeping.
+    /// Waits for as long as an idle agent is worth keeping, which starts afresh when it speaks.
     async fn next_turn_is_due(&mut self) -> bool {
         let mut changes = self.chat.changes();
-        let launcher = &self.chats.launcher;
-        let Some(running) = &mut self.running else {
-            return changes.borrow().next_pending().is_some();
-        };
-        tokio::select! {
-            biased;
-            () = running.agent.ignore_until_gone() => false,
-            () = async { _ = changes.wait_for(|state| state.next_pending().is_some()).await } => true,
-            () = launcher.place_wanted.notified() => false,
-            () = sleep(launcher.settings.idle_timeout) => false,
-        }
-    }
-
-    /// Starts the agent if it is not running, and lets its token act as the sender.
-    pub async fn have_agent(&mut self, sender_id: &UserId) -> Result<(), Fault> {
-        if let Some(running) = &self.running {
-            running.token.act_as(Some(sender_id));
-            return Ok(());
-        }
         let launcher = self.chats.launcher.clone();
-        let chat = self.chat.clone();
-        let program = launcher.agent().map_err(Fault::CannotStart)?;
-        let mut place = launcher.free_place();
-        if place.is_none() {
-            chat.show(|state, _| state.turn.phase = Phase::Waiting)
-                .await?;
-            place = launcher.wait_for_place().await;
-            chat.show(|state, _| state.turn.phase = Phase::Starting)
-                .await?;
+        while let Some(running) = &mut self.running {
+            let setting = &running.setting;
+            let is_called = |state: &State| state.is_due() || state.head.setting != *setting;
+            let event = tokio::select! {
+                biased;
+                () = running.agent.failing() => return false,
+                () = async { _ = changes.wait_for(is_called).await } => break,
+                () = launcher.place_wanted.notified() => return false,
+                event = running.agent.next() => event,
+                () = sleep(launcher.settings.idle_timeout) => return false,
+            };
+            let taken = match event {
+                Ok(event) if running.transcriber.begins_turn(&event) => {
+                    carry_on(running, event).await
+                }
+                Ok(event) => running.transcriber.take(event).await,
+                Err(fault) => Err(fault),
+            };
+            self.chat.save().await;
+            if taken.is_err() {
+                return false;
+            }
         }
-        let _place = place.ok_or(Fault::Abandoned)?;
-        let job = launcher
-            .start_agent(&chat, program)
-            .await
-            .map_err(Fault::CannotStart)?;
-        let token = self.issue_token();
-        token.act_as(Some(sender_id));
-        let running = self.running.insert(Running {
-            agent: Agent::over(job),
-            token,
-            _place,
-        });
-
-        let session_id = chat.read(|state| state.head.session_id.clone());
-        let patience = launcher.settings.silence_timeout.min(LONGEST_START);
-        let open = running.agent.open_session(
-            &launcher.folder,
-            session_id,
-            &launcher.mcp_url,
-            running.token.secret(),
-        );
-        let opened = timeout(patience, open).await.unwrap_or_else(|_| {
-            let problem = format!(
-                "The agent did not start within {} seconds.",
-                patience.as_secs()
-            );
-            let advice = "Check that `--agent-command` runs an ACP agent.";
-            Err(Fault::CannotStart(format!("{problem} {advice}")))
-        });
-        // Loading the session may be what it cannot bear.
-        if matches!(opened, Err(Fault::Broken(_) | Fault::CannotStart(_))) {
-            self.forget_session().await;
-        }
-        opened
-    }
-
-    fn issue_token(&self) -> ChatToken {
-        let chats = self.chats.clone();
-        let chat = Arc::downgrade(&self.chat);
-        let on_launch = move |terminal_id, title| {
-            let Some(chat) = chat.upgrade() else { return };
-            let body = Body::Terminal { terminal_id, title };
-            let after_message = chats.after_message(&chat);
-            chats.tasks.spawn(async move {
-                chat.record(move |state, _| state.add(body, after_message))
-                    .await
-            });
-        };
-        let tokens = &self.chats.toolbox.chat_tokens;
-        tokens.issue(
-            self.chat.id.clone(),
-            self.chat.channel_id.clone(),
-            Arc::new(on_launch),
-        )
+        self.chat.read(State::is_due)
     }
 
     /// The next agent begins a new one.
@@ -160,14 +91,43 @@ impl Runner {
     }
 
     pub async fn end_agent(&mut self) {
-        if let Some(Running {
-            agent,
-            token,
-            _place,
-        }) = self.running.take()
-        {
-            drop(token);
-            agent.end().await;
+        if let Some(running) = self.running.take() {
+            let _ = self.chat.show(|_, controls| controls.tuner = None).await;
+            drop(running.token);
+            running.agent.end().await;
         }
     }
+}
+
+/// A turn that the agent takes by itself, as when a background task has ended. It counts as the
+/// last sender's, but nobody asked for it, so it has no terminal tools.
+async fn carry_on(running: &mut Running, first: Event) -> Result<(), Fault> {
+    let chat = running.chat.clone();
+    let sender_id = running.transcriber.sender_id().clone();
+    running.transcriber.begin_turn(sender_id.clone());
+    let begun = chat.show(|state, controls| {
+        state.turn = Turn::new(Phase::Working, Some(sender_id));
+        controls.stop = CancellationToken::new();
+        controls.stop.clone()
+    });
+    let stop = begun.await?;
+    let heard = async {
+        running.transcriber.take(first).await?;
+        running.listen(Until::Lull, &stop).await
+    };
+    let heard = heard.await;
+    let heard = running.transcriber.end_turn().await.and(heard);
+    let notice = match &heard {
+        _ if stop.is_cancelled() => Some("Stopped.".into()),
+        Err(Fault::Broken(cause) | Fault::Refused(cause)) => Some(cause.clone()),
+        _ => None,
+    };
+    let after_message = running.chats.after_message(&chat);
+    let ended = chat.record(move |state, controls| {
+        controls.askings.clear();
+        state.end_turn();
+        notice.map(|text| state.add(Body::Notice { text }, after_message));
+    });
+    ended.await?;
+    heard.map(drop)
 }

@@ -4,99 +4,29 @@ use std::time::{Duration, Instant};
 
 use api::Caller;
 use api::alshival::chats::ChatService;
-use protocol::chat::{
-    Accepted, AnswerStatus, Body, ChatInfo, ChatList, PermissionStatus, Timeline,
-};
+use api::alshival::setup::SetupService;
+use protocol::chat::{Accepted, AnswerStatus, Body, ChatList, Timeline};
 use protocol::limits::MESSAGE_BYTES;
 use protocol::{
-    AgentMode, ApiError, ChannelId, ChannelMessage, ChatId, ErrorCode, RowId, TerminalId, UserId,
+    AgentMode, ApiError, ChannelId, ChannelMessage, ChatId, ErrorCode, ImageId, RowId, TerminalId,
     mentions_alshival,
 };
 
-use super::Chats;
 use super::messages::Message;
 use super::state::State;
+use super::{Chats, answers};
 use crate::access::{self, Right};
-use crate::store::chats::{self, ChatRow};
 use crate::store::now;
 use crate::{requests, text};
 
-/// For each person.
-const MAX_CHATS: usize = 500;
-
-/// Someone who acts on a turn, which in a channel may be another person's.
-struct Actor {
-    user_id: UserId,
-    can_manage: bool,
-}
-
-impl Actor {
-    /// A turn acts with its sender's rights, so only they may start or permit it.
-    fn require_sender(&self, sender_id: Option<&UserId>) -> Result<(), ApiError> {
-        if sender_id.is_some_and(|id| *id != self.user_id) {
-            return Err(
-                ErrorCode::NotAllowed.with("Only the person who asked Alshival can do that.")
-            );
-        }
-        Ok(())
-    }
-
-    fn require_sender_or_manager(&self, sender_id: Option<&UserId>) -> Result<(), ApiError> {
-        if self.can_manage {
-            Ok(())
-        } else {
-            self.require_sender(sender_id)
-        }
-    }
-}
-
-impl Chats {
-    fn actor(&self, caller: &Caller, id: &ChatId) -> Actor {
-        Actor {
-            user_id: caller.user_id.clone(),
-            can_manage: self.right(&caller.user_id, id) == Some(Right::Manage),
-        }
-    }
-}
-
 #[async_trait::async_trait]
 impl ChatService for Chats {
-    fn list(&self, caller: &Caller) -> ChatList {
+    async fn list(&self, caller: &Caller) -> ChatList {
+        let agents = SetupService::agents(self, caller, None).await;
         ChatList {
             chats: self.index.of(&caller.user_id),
-            agent_problem: self.launcher.agent().err(),
+            agent_problem: agents.map_or_else(|error| Some(error.message), |agents| agents.problem),
         }
-    }
-
-    async fn create(
-        &self,
-        caller: &Caller,
-        request_id: Option<&str>,
-    ) -> Result<ChatInfo, ApiError> {
-        let id = requests::new_id(caller, "chat", request_id)?;
-        let user_id = caller.user_id.clone();
-        let index = self.index.clone();
-        let create = move |db: &mut rusqlite::Connection| {
-            if let Some(first) = index.find(&user_id, &id) {
-                return Ok(first);
-            }
-            if index.of(&user_id).len() >= MAX_CHATS {
-                let refusal = format!("You already have {MAX_CHATS} chats. Delete one first.");
-                return Err(ErrorCode::OverLimit.with(refusal).into());
-            }
-            let head = ChatRow {
-                id,
-                owner_id: Some(user_id),
-                title: None,
-                session_id: None,
-                updated_at: now(),
-            };
-            chats::put(db, &head)?;
-            let state = State::new(head, Vec::new());
-            index.add(&state);
-            Ok(state.info())
-        };
-        self.store.write(create).await
     }
 
     async fn delete(&self, caller: &Caller, id: &ChatId) -> Result<(), ApiError> {
@@ -115,15 +45,18 @@ impl ChatService for Chats {
         id: &ChatId,
         text: &str,
         about: Option<protocol::CommandRef>,
+        image_ids: Vec<ImageId>,
         request_id: Option<&str>,
     ) -> Result<Accepted, ApiError> {
         let chat = self.find_private(caller, id).await?;
         let row_id = requests::new_id(caller, &format!("message {id}"), request_id)?;
+        self.check_images(id, &image_ids).await?;
         let message = Message {
             row_id,
             text: text::message(text)?,
             number: None,
             about,
+            image_ids,
         };
         self.accept(&chat, caller, message).await
     }
@@ -143,8 +76,11 @@ impl ChatService for Chats {
             actor.require_sender_or_manager(
                 item.envelope.as_ref().map(|envelope| &envelope.sender_id),
             )?;
-            match item.row.body {
-                Body::Shell(_) => state.set_answer_status(&row_id, AnswerStatus::Done),
+            match state.body_mut(&row_id) {
+                Some(Body::Shell(run)) => {
+                    run.is_withdrawn = true;
+                    state.set_answer_status(&row_id, AnswerStatus::Done);
+                }
                 _ => state.remove(&row_id),
             }
             Ok(())
@@ -176,27 +112,7 @@ impl ChatService for Chats {
         let row_id = row_id.cloned();
         chat.change(move |state, _| {
             state.is_held = false;
-            let Some(row_id) = row_id else { return Ok(()) };
-            let row = &state
-                .item(&row_id)
-                .ok_or_else(|| access::not_found("row"))?
-                .row;
-            let Body::Error {
-                can_retry: true,
-                failed_row_id,
-                ..
-            } = row.body.clone()
-            else {
-                return Err(ErrorCode::WrongState.with("There is nothing there to retry."));
-            };
-            state.remove(&row_id);
-            if let Some(id) = failed_row_id
-                && let Some(envelope) = state.item(&id).and_then(|item| item.envelope.clone())
-            {
-                actor.require_sender(Some(&envelope.sender_id))?;
-                state.enqueue(&id, envelope);
-            }
-            Ok(())
+            row_id.map_or(Ok(()), |row_id| state.retry(&actor, &row_id))
         })
         .await
     }
@@ -214,21 +130,23 @@ impl ChatService for Chats {
         let option_id = option_id.to_owned();
         chat.record(move |state, controls| {
             actor.require_sender(state.turn.sender_id.as_ref())?;
-            let Some(Body::Permission(ask)) = state.body_mut(&row_id) else {
-                return Err(access::not_found("permission request"));
-            };
-            if !ask.options.iter().any(|option| option.id == option_id) {
-                return Err(ErrorCode::BadInput.with("The request has no such option."));
-            }
-            let closed = || ErrorCode::WrongState.with("That request is no longer open.");
-            controls
-                .askings
-                .remove(&row_id)
-                .ok_or_else(closed)?
-                .choose(&option_id);
-            ask.status = PermissionStatus::Answered;
-            ask.answer = Some(option_id);
-            Ok(())
+            answers::choose(state, controls, &row_id, option_id)
+        })
+        .await?
+    }
+
+    async fn fill(
+        &self,
+        caller: &Caller,
+        id: &ChatId,
+        row_id: RowId,
+        answers: Option<Vec<Vec<String>>>,
+    ) -> Result<(), ApiError> {
+        let chat = self.find(caller, id).await?;
+        let actor = self.actor(caller, id);
+        chat.record(move |state, controls| {
+            actor.require_sender(state.turn.sender_id.as_ref())?;
+            answers::fill(state, controls, &row_id, answers)
         })
         .await?
     }

@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Chats;
 use super::chat::Chat;
+use super::news::title;
 
 /// As much as a pipe holds.
 const READ_BYTES: usize = 64 * 1024;
@@ -43,6 +44,10 @@ impl Chats {
                     .with("A command is still running in this chat. Wait for it, or cancel it."));
             }
             state.make_room()?;
+            state
+                .head
+                .title
+                .get_or_insert_with(|| title(&format!("!{command}")));
             state.add_as(
                 &id,
                 Body::Shell(ShellRun {
@@ -72,13 +77,17 @@ impl Chats {
         command: String,
         cancel: CancellationToken,
     ) {
-        let job = self.launcher.start_script(&chat, command).await;
+        let start = async {
+            let venue = self.launcher.venue_of(&chat).await?;
+            let cwd = chat.read(|state| state.head.setting.cwd.clone());
+            venue.start_script(command, venue.folder(cwd).await?).await
+        };
+        let job = start.await;
         let session = job.as_ref().ok().map(|job| job.session.clone());
         let (status, exit_code) = match job {
             Ok(job) => follow(&chat, &row_id, job, cancel).await,
             Err(error) => {
-                let folder = self.launcher.folder.display();
-                let problem = format!("The shell could not start in {folder}: {error}\n");
+                let problem = format!("The shell could not start: {error}\n");
                 append(&chat, &row_id, Stream::Stderr, problem).await;
                 (ShellStatus::Completed, Some(CANNOT_RUN))
             }

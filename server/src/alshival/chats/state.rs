@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use protocol::agent::Attachment;
-use protocol::chat::{AnswerStatus, Body, ChatInfo, PermissionStatus, Phase, Row, Timeline, Turn};
-
-use protocol::{RowId, UserId};
+use protocol::chat::{AnswerStatus, Body, ChatInfo, Offers, Phase, Row, Timeline, Turn, Usage};
+use protocol::{AgentMode, RowId, UserId};
 use serde::{Deserialize, Serialize};
 
 use crate::secret;
@@ -21,6 +20,25 @@ pub struct Item {
     /// For what the agent said or did, the id of the row that it was answering.
     #[serde(default)]
     pub answers: Option<RowId>,
+}
+
+impl Item {
+    /// Has a message name the terminals whose text goes along. A paused one's does not.
+    pub fn name_terminals(&mut self) {
+        if let (Body::User { terminals, .. }, Some(envelope)) = (&mut self.row.body, &self.envelope)
+        {
+            let all = envelope.snapshots.iter().map(|attached| &attached.terminal);
+            let shared = all.filter(|terminal| terminal.agent_mode == AgentMode::Shared);
+            *terminals = shared.map(|terminal| terminal.title.clone()).collect();
+        }
+    }
+}
+
+/// What the agent last said of its session.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reported {
+    pub offers: Option<Arc<Offers>>,
+    pub usage: Option<Usage>,
 }
 
 /// What goes to the agent with a row.
@@ -40,7 +58,10 @@ pub struct State {
     pub head: ChatRow,
     /// In order. Shared, so that a copy of the state is cheap and shows which have changed.
     pub items: Vec<Arc<Item>>,
+    pub reported: Reported,
     pub turn: Turn,
+    /// Someone has asked for the agent to start afresh, even with no message.
+    pub wants_agent: bool,
     /// The agent could not start, or the server has restarted. Nothing goes until someone asks.
     pub is_held: bool,
 }
@@ -51,7 +72,9 @@ impl State {
         Self {
             head,
             items,
+            reported: Reported::default(),
             turn: Turn::default(),
+            wants_agent: false,
             is_held: true,
         }
     }
@@ -66,17 +89,16 @@ impl State {
 
     /// The turn as people see it.
     pub fn shown_turn(&self) -> Turn {
-        let is_asking = self.rows().rev().any(
-            |row| matches!(&row.body, Body::Permission(ask) if ask.status == PermissionStatus::Open),
-        );
+        let is_asking = self.rows().rev().any(Row::is_open_request);
         let phase = match self.turn.phase {
             _ if is_asking => Phase::Asking,
-            Phase::Idle if self.next_pending().is_some() => Phase::Starting,
+            Phase::Idle if self.is_due() => Phase::Starting,
             phase => phase,
         };
         Turn {
             phase,
             sender_id: self.sender_of_turn().cloned(),
+            delay: self.turn.delay.clone(),
         }
     }
 
@@ -85,6 +107,7 @@ impl State {
             id,
             title,
             updated_at,
+            setting,
             ..
         } = self.head.clone();
         ChatInfo {
@@ -92,6 +115,7 @@ impl State {
             title,
             updated_at,
             phase: self.shown_turn().phase,
+            setting,
         }
     }
 
@@ -99,6 +123,8 @@ impl State {
         Timeline {
             rows: self.rows().cloned().collect(),
             turn: self.shown_turn(),
+            offers: self.reported.offers.as_deref().cloned(),
+            usage: self.reported.usage,
         }
     }
 
@@ -141,9 +167,9 @@ impl State {
     }
 
     pub fn add_as(&mut self, id: &RowId, body: Body, after_message: Option<u32>) {
-        let is_agents = matches!(
+        let is_agents = !matches!(
             body,
-            Body::Reply(_) | Body::Tool(_) | Body::Permission(_) | Body::Terminal { .. }
+            Body::User { .. } | Body::Shell(_) | Body::Error { .. } | Body::Notice { .. }
         );
         let question = self
             .rows()
@@ -175,11 +201,17 @@ impl State {
     /// Whether the two are the same in all that the store keeps.
     pub fn is_stored_as(&self, other: &Self) -> bool {
         let (changed, removed) = self.changes_since(&other.items);
-        changed.is_empty() && removed.is_empty() && self.head == other.head
+        changed.is_empty()
+            && removed.is_empty()
+            && self.head == other.head
+            && self.reported == other.reported
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.is_stored_as(other) && self.turn == other.turn && self.is_held == other.is_held
+        self.is_stored_as(other)
+            && self.turn == other.turn
+            && self.is_held == other.is_held
+            && self.wants_agent == other.wants_agent
     }
 
     /// The items that differ from `before`'s, each with its old form, and the ids of those gone.

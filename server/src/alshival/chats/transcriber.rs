@@ -1,265 +1,306 @@
-//! Turns what an agent reports during one turn into rows.
+//! Turns what an agent reports into rows, and keeps track of its tool calls.
 
-use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::Duration;
 
-use protocol::chat::{Body, Permission, PermissionStatus, Reply, ToolCall, ToolStatus};
+use host::client::Client;
+use indexmap::IndexMap;
+use protocol::chat::{Body, FileChange, FileDiff, Permission, RequestStatus, ToolStatus};
 use protocol::{RowId, UserId};
 use tokio::time::Instant;
 
-use super::Chats;
-use super::acp::{Asking, Fault, Progress, ToolReport};
-use super::chat::Chat;
-use super::limits::MAX_BYTES;
-use crate::markdown;
-use crate::store::messages::NewMessage;
+use super::acp::{Event, Fault, Permit, Progress, ToolReport};
+use super::call::Call;
+use super::diffs;
+use super::scribe::Scribe;
 
-pub const OUTGROWN: &str = "The answer outgrew the chat. Start a new one.";
-/// Every member loads a channel's messages, fifty at a time.
-const CHANNEL_REPLY_BYTES: usize = 1024 * 1024;
-const TOO_LONG_FOR_CHANNEL: &str =
-    "An answer in a channel can have at most 1 MiB. Ask in a private chat.";
-/// An agent that asks for more at once has the rest refused.
-const MAX_OPEN_REQUESTS: usize = 16;
-/// Showing a reply costs as much as it is long, so a long one is shown less often. The cost of a
-/// second of streaming is then the same however long the reply, and however small its chunks.
-const SHOW_INTERVAL: Duration = Duration::from_millis(30);
-const SHOW_INTERVAL_PER_BYTE: Duration = Duration::from_micros(1);
+/// A command's output is shown this often at most.
+const OUTPUT_INTERVAL: Duration = Duration::from_millis(100);
+/// Calls that outlast their turn, in the background, and whose ends are still taken.
+const MOST_OUTLASTING: usize = 64;
 
 pub struct Transcriber {
-    chats: Chats,
-    chat: Arc<Chat>,
-    sender_id: UserId,
-    reply: Option<OpenReply>,
-    /// Each call's row and latest state, by the agent's id for it.
-    tools: HashMap<String, (RowId, ToolCall)>,
-    is_blank: bool,
-    is_stopped: bool,
-}
-
-/// The reply that is being written.
-struct OpenReply {
-    row_id: Option<RowId>,
-    text: String,
-    shown_bytes: usize,
-    next_showing: Instant,
-}
-
-impl OpenReply {
-    fn new() -> Self {
-        Self {
-            row_id: None,
-            text: String::new(),
-            shown_bytes: 0,
-            next_showing: Instant::now(),
-        }
-    }
-
-    /// When to show the text that people have not seen, if there is any.
-    fn due(&self) -> Option<Instant> {
-        (self.shown_bytes < self.text.len()).then_some(self.next_showing)
-    }
-
-    fn note_shown(&mut self, now: Instant) {
-        self.shown_bytes = self.text.len();
-        self.next_showing = now + SHOW_INTERVAL + SHOW_INTERVAL_PER_BYTE * self.shown_bytes as u32;
-    }
+    scribe: Scribe,
+    /// Where the agent runs.
+    host: Client,
+    folder: String,
+    /// By the agent's id for each.
+    calls: IndexMap<String, Call>,
+    outlasting: IndexMap<String, Call>,
+    next_output: Instant,
+    plan_id: Option<RowId>,
+    /// The turn has had no answer of any kind.
+    pub is_blank: bool,
+    /// From here on, a tool that ends was ended by us, whatever the agent calls it.
+    pub is_stopped: bool,
 }
 
 impl Transcriber {
-    pub fn new(chats: Chats, chat: Arc<Chat>, sender_id: UserId) -> Self {
+    pub fn new(scribe: Scribe, host: Client, folder: String) -> Self {
         Self {
-            chats,
-            chat,
-            sender_id,
-            reply: None,
-            tools: HashMap::new(),
+            scribe,
+            host,
+            folder,
+            calls: IndexMap::new(),
+            outlasting: IndexMap::new(),
+            next_output: Instant::now(),
+            plan_id: None,
             is_blank: true,
             is_stopped: false,
         }
     }
 
-    pub fn is_blank(&self) -> bool {
-        self.is_blank
+    pub fn sender_id(&self) -> &UserId {
+        &self.scribe.sender_id
     }
 
-    /// From here on, a tool that ends was ended by us, whatever the agent calls it.
-    pub fn note_stop(&mut self) {
-        self.is_stopped = true;
+    pub fn begin_turn(&mut self, sender_id: UserId) {
+        self.scribe.sender_id = sender_id;
+        self.is_blank = true;
+        self.is_stopped = false;
+    }
+
+    /// Shows all that is unshown, and then the files that the turn changed.
+    pub async fn end_turn(&mut self) -> Result<(), Fault> {
+        self.show().await?;
+        self.scribe.finish_prose().await?;
+        self.plan_id = None;
+        let mut made = Vec::new();
+        for (id, mut call) in self.calls.drain(..) {
+            if call.shown.status == ToolStatus::Completed {
+                made.append(&mut call.shown.diffs);
+            } else if call.shown.status == ToolStatus::Running && call.row_id.is_some() {
+                call.shown.status = ToolStatus::Stopped;
+                self.outlasting.insert(id, call);
+            }
+        }
+        self.outlasting
+            .drain(..self.outlasting.len().saturating_sub(MOST_OUTLASTING));
+        let diffs = diffs::merged(made);
+        if !diffs.is_empty() {
+            self.scribe.place(None, Body::Changes { diffs }).await?;
+        }
+        Ok(())
     }
 
     pub fn has_open_tool(&self) -> bool {
-        self.tools
-            .values()
-            .any(|(_, call)| call.status == ToolStatus::Running)
+        let mut calls = self.calls.values();
+        calls.any(|call| call.row_id.is_some() && call.shown.status == ToolStatus::Running)
     }
 
-    /// When to call [`Self::show_reply`].
-    pub fn reply_due(&self) -> Option<Instant> {
-        self.reply.as_ref()?.due()
-    }
-
-    pub async fn write(&mut self, progress: Progress) -> Result<(), Fault> {
-        match progress {
-            Progress::Text(text) => self.write_text(&text).await,
-            Progress::Tool(report) => self.write_tool(report).await,
-            Progress::Other => Ok(()),
-        }
-    }
-
-    async fn write_text(&mut self, more: &str) -> Result<(), Fault> {
-        if self.reply.is_none() && more.trim().is_empty() {
-            return Ok(());
-        }
-        let reply = self.reply.get_or_insert_with(OpenReply::new);
-        let (most, problem) = match self.chat.channel_id {
-            Some(_) => (CHANNEL_REPLY_BYTES, TOO_LONG_FOR_CHANNEL),
-            None => (MAX_BYTES, OUTGROWN),
-        };
-        if reply.text.len() + more.len() > most {
-            return Err(Fault::Broken(problem.into()));
-        }
-        reply.text.push_str(more);
-        if Instant::now() >= reply.next_showing {
-            self.show_reply().await?;
-        }
-        Ok(())
-    }
-
-    pub async fn show_reply(&mut self) -> Result<(), Fault> {
-        let Some(mut reply) = self.reply.take_if(|reply| reply.due().is_some()) else {
-            return Ok(());
-        };
-        let html = markdown::render(reply.text.clone()).await;
-        let body = Body::Reply(Reply {
-            html,
-            text: reply.text.clone(),
-        });
-        reply.row_id = Some(self.put(reply.row_id.take(), body).await?);
-        reply.note_shown(Instant::now());
-        self.reply = Some(reply);
-        Ok(())
-    }
-
-    /// Replaces a row's body, or adds a row. Returns its id.
-    async fn put(&mut self, row_id: Option<RowId>, body: Body) -> Result<RowId, Fault> {
-        self.is_blank = false;
-        let after_message = self.chats.after_message(&self.chat);
-        let put = self.chat.show(
-            move |state, _| match row_id.and_then(|id| state.item_mut(&id)) {
-                Some(item) => {
-                    item.row.body = body;
-                    item.row.id.clone()
-                }
-                None => state.add(body, after_message),
-            },
-        );
-        Ok(put.await?)
-    }
-
-    async fn write_tool(&mut self, report: ToolReport) -> Result<(), Fault> {
-        let (row_id, call) = self.tools.remove(&report.id).unzip();
-        if row_id.is_none() {
-            self.finish_reply().await?;
-        }
-        let before = call.unwrap_or_default();
-        let was_cut_off =
-            self.is_stopped && matches!(before.status, ToolStatus::Running | ToolStatus::Stopped);
-        let id = report.id.clone();
-        let mut call = report.applied_to(before);
-        if was_cut_off && call.status != ToolStatus::Running {
-            call.status = ToolStatus::Stopped;
-        }
-        let row_id = self.put(row_id, Body::Tool(call.clone())).await?;
-        self.tools.insert(id, (row_id, call));
-        Ok(())
-    }
-
-    pub async fn ask(&mut self, report: ToolReport, asking: Asking) -> Result<(), Fault> {
-        self.finish_reply().await?;
-        self.is_blank = false;
-        let known = self.tools.get(&report.id).map(|(_, call)| call.clone());
-        let ToolCall {
-            title,
-            input,
-            output,
-            ..
-        } = report.applied_to(known.unwrap_or_default());
-        let body = Body::Permission(Permission {
-            title,
-            input: [input, output].join("\n").trim().into(),
-            options: asking.options.clone(),
-            status: PermissionStatus::Open,
-            answer: None,
-        });
-        let after_message = self.chats.after_message(&self.chat);
-        let asked = self.chat.record(move |state, controls| {
-            if controls.askings.len() < MAX_OPEN_REQUESTS {
-                controls
-                    .askings
-                    .insert(state.add(body, after_message), asking);
+    /// Whether an event that comes between turns is the agent carrying on by itself.
+    pub fn begins_turn(&self, event: &Event) -> bool {
+        match event {
+            Event::Progress(Progress::Text(text) | Progress::Thought(text)) => {
+                !text.trim().is_empty()
             }
-        });
-        Ok(asked.await?)
+            Event::Progress(Progress::Tool(report)) => report.is_start,
+            Event::Progress(Progress::Plan(steps)) => !steps.is_empty(),
+            Event::Permission(..) | Event::Question(..) => true,
+            _ => false,
+        }
     }
 
-    /// In a channel, a finished reply becomes one of its messages.
-    pub async fn finish_reply(&mut self) -> Result<(), Fault> {
-        self.show_reply().await?;
-        let Some(OpenReply {
-            row_id: Some(row_id),
-            text,
-            ..
-        }) = self.reply.take()
-        else {
-            return Ok(());
-        };
-        let Some(channel_id) = self.chat.channel_id.clone() else {
-            return Ok(());
-        };
-        let author_id = self.sender_id.clone();
-        let answer = NewMessage {
-            is_quiet: true,
-            channel_id,
-            author_id,
-            text,
-            from_agent: true,
-            request_key: None,
-        };
-        if self.chats.channels.post(answer).await.is_ok() {
-            self.chat
-                .record(move |state, _| state.remove(&row_id))
-                .await?;
+    /// When to call [`Self::show`].
+    pub fn due(&self) -> Option<Instant> {
+        let has_output = self.calls.values().any(|call| call.is_stale);
+        let output = has_output.then_some(self.next_output);
+        self.scribe.due().into_iter().chain(output).min()
+    }
+
+    pub async fn show(&mut self) -> Result<(), Fault> {
+        self.next_output = Instant::now() + OUTPUT_INTERVAL;
+        for call in self.calls.values_mut().filter(|call| call.is_stale) {
+            show_call(&mut self.scribe, call).await?;
+        }
+        self.scribe.show_prose().await
+    }
+
+    /// An ending is not its affair.
+    pub async fn take(&mut self, event: Event) -> Result<(), Fault> {
+        match event {
+            Event::Progress(Progress::Text(text)) => {
+                self.is_blank &= text.trim().is_empty();
+                self.scribe.write(&text, false).await?;
+            }
+            Event::Progress(Progress::Thought(text)) => self.scribe.write(&text, true).await?,
+            Event::Progress(Progress::Plan(steps)) if !steps.is_empty() => {
+                self.is_blank = false;
+                let plan = Body::Plan { steps };
+                self.plan_id = Some(self.scribe.place(self.plan_id.clone(), plan).await?);
+            }
+            Event::Progress(Progress::Tool(report)) => self.write_call(*report).await?,
+            Event::Progress(Progress::Notice(text)) => {
+                self.scribe.place(None, Body::Notice { text }).await?;
+            }
+            Event::News(news) => self.scribe.chat.show(|state, _| state.hear(news)).await?,
+            // Dropping a request refuses it.
+            Event::Permission(..) | Event::Question(..) if self.is_stopped => {}
+            Event::Permission(report, permit) => self.ask_permission(*report, permit).await?,
+            Event::Question(question, asking) => {
+                self.is_blank = false;
+                self.scribe.ask(Body::Question(*question), asking).await?;
+            }
+            Event::Progress(_) | Event::Ended(_) => {}
         }
         Ok(())
+    }
+
+    async fn write_call(&mut self, report: ToolReport) -> Result<(), Fault> {
+        let id = report.id.clone();
+        if !report.is_start && !self.calls.contains_key(&id) {
+            if let Some(mut call) = self.outlasting.shift_remove(&id) {
+                self.apply(&mut call, report).await;
+                if call.shown.status == ToolStatus::Running {
+                    call.shown.status = ToolStatus::Stopped;
+                }
+                show_call(&mut self.scribe, &mut call).await?;
+                self.outlasting.insert(id, call);
+                return Ok(());
+            }
+            if report.title.is_none() {
+                // A late word about a call that ended with an earlier turn.
+                return Ok(());
+            }
+        }
+        self.is_blank = false;
+        let mut call = std::mem::take(self.calls.entry(id.clone()).or_default());
+        let before = call.shown.status;
+        let is_only_output = report.status.is_none_or(|status| status == before)
+            && call.shown.is_command
+            && report.input.is_none();
+        self.apply(&mut call, report).await;
+        let was_cut_off =
+            self.is_stopped && matches!(before, ToolStatus::Running | ToolStatus::Stopped);
+        if was_cut_off && call.shown.status != ToolStatus::Running {
+            call.shown.status = ToolStatus::Stopped;
+        }
+        if call.row_id.is_none() {
+            call.row_id = Some(
+                self.scribe
+                    .place(None, Body::Tool(call.shown.clone()))
+                    .await?,
+            );
+        }
+        if !is_only_output {
+            show_call(&mut self.scribe, &mut call).await?;
+        }
+        self.calls.insert(id, call);
+        Ok(())
+    }
+
+    async fn apply(&self, call: &mut Call, mut report: ToolReport) {
+        let has_patch = call.shown.diffs.iter().any(|diff| !diff.patch.is_empty());
+        let edits = match std::mem::take(&mut report.edits) {
+            edits if edits.is_empty() && !has_patch => std::mem::take(&mut report.touched),
+            edits => edits,
+        };
+        if !edits.is_empty() {
+            let earlier = std::mem::take(&mut call.shown.diffs);
+            call.shown.diffs = diffs::of(edits, self.folder.clone()).await;
+            let was_there = |diff: &FileDiff| {
+                let mut earlier = earlier.iter();
+                earlier.any(|old| old.path == diff.path && old.change == FileChange::Replaced)
+            };
+            mark_replaced(&mut call.shown.diffs, was_there);
+        }
+        let Scribe {
+            chats,
+            chat,
+            sender_id,
+            ..
+        } = &self.scribe;
+        call.take(report, &|id| {
+            chats
+                .toolbox
+                .name_of(sender_id, chat.channel_id.as_ref(), id)
+        });
+    }
+
+    async fn ask_permission(
+        &mut self,
+        mut report: ToolReport,
+        permit: Permit,
+    ) -> Result<(), Fault> {
+        self.is_blank = false;
+        let id = report.id.clone();
+        let mut call = std::mem::take(self.calls.entry(id.clone()).or_default());
+        report.status = None;
+        self.apply(&mut call, report).await;
+        self.find_replaced(&mut call.shown.diffs).await;
+        let Permit {
+            mut options,
+            asking,
+        } = permit;
+        // A channel has one session, so what the agent remembers would cover every member's turns.
+        options.retain(|option| !option.is_lasting || self.scribe.chat.channel_id.is_none());
+        let mut request = Permission {
+            title: String::new(),
+            input: String::new(),
+            diffs: Vec::new(),
+            options,
+            status: RequestStatus::Open,
+            answer: None,
+        };
+        call.describe(&mut request);
+        call.request_id = self.scribe.ask(Body::Permission(request), asking).await?;
+        self.calls.insert(id, call);
+        Ok(())
+    }
+
+    /// An agent that writes a whole file gives no old text, whether or not the file is there.
+    async fn find_replaced(&self, diffs: &mut [FileDiff]) {
+        let created = diffs
+            .iter()
+            .filter(|diff| diff.change == FileChange::Created);
+        let paths: Vec<_> = created.map(|diff| diff.path.clone()).collect();
+        if !paths.is_empty() {
+            let found = self
+                .host
+                .find_paths(self.folder.clone(), paths.clone())
+                .await;
+            let found: Vec<_> = paths.iter().zip(found.unwrap_or_default()).collect();
+            mark_replaced(diffs, |diff| {
+                found
+                    .iter()
+                    .any(|(path, found)| **path == diff.path && found.is_some())
+            });
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn mark_replaced(diffs: &mut [FileDiff], is_there: impl Fn(&FileDiff) -> bool) {
+    for diff in diffs {
+        if diff.change == FileChange::Created && is_there(diff) {
+            diff.change = FileChange::Replaced;
+        }
+    }
+}
 
-    /// The bytes rendered for a reply that comes in 4-byte chunks, one each millisecond.
-    fn rendered_for(bytes: usize) -> usize {
-        let mut reply = OpenReply::new();
-        let mut now = Instant::now();
-        let mut rendered = 0;
-        while reply.text.len() < bytes {
-            now += Duration::from_millis(1);
-            reply.text.push_str("word");
-            if reply.due().is_some_and(|due| now >= due) {
-                rendered += reply.text.len();
-                reply.note_shown(now);
+/// In its own row, and in a request for it that is still open: what was answered stays as it was read.
+async fn show_call(scribe: &mut Scribe, call: &mut Call) -> Result<(), Fault> {
+    call.is_stale = false;
+    if call.row_id.is_some() {
+        let body = Body::Tool(call.shown.clone());
+        call.row_id = Some(scribe.place(call.row_id.take(), body).await?);
+    }
+    let open = call.request_id.as_ref().and_then(|id| {
+        scribe
+            .chat
+            .read(|state| state.item(id).map(|item| item.row.clone()))
+    });
+    if let Some(row) = open.filter(|row| row.is_open_request())
+        && let Body::Permission(mut request) = row.body
+    {
+        call.describe(&mut request);
+        let follow = scribe.chat.show(move |state, _| {
+            if let Some(item) = state
+                .item_mut(&row.id)
+                .filter(|item| item.row.is_open_request())
+            {
+                item.row.body = Body::Permission(request);
             }
-        }
-        rendered
+        });
+        follow.await?;
     }
-
-    #[test]
-    fn rendering_grows_no_faster_than_the_stream() {
-        for bytes in [64_000, 640_000, 6_400_000] {
-            assert!(rendered_for(bytes) < 250 * bytes, "{bytes}");
-        }
-    }
+    Ok(())
 }

@@ -1,29 +1,21 @@
 //! One turn: from a pending row, through the agent, to an answer or an error.
 
-use std::time::Duration;
-
-use protocol::chat::{AnswerStatus, Body, Phase};
+use protocol::chat::{AnswerStatus, Body, Phase, Row, SignInMethod, Turn};
 use protocol::{ApiError, RowId, UserId};
-use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use super::acp::{Ending, Event, Fault};
-use super::patience::Patience;
-use super::prompt;
+use super::acp::{Ending, Fault};
 use super::queue::STOPPED_UNSENT;
-use super::runner::{Runner, Running};
+use super::runner::Runner;
+use super::running::{Running, Until};
 use super::state::State;
-use super::transcriber::{OUTGROWN, Transcriber};
-
-/// How often an answer is saved as it streams, and its silence is measured.
-const TICK: Duration = Duration::from_secs(1);
 
 enum Outcome {
     Answered {
         notice: Option<&'static str>,
     },
     /// The agent never took the message, which stays in line.
-    Undelivered(String),
+    Undelivered(String, Vec<SignInMethod>),
     Failed(String),
 }
 
@@ -32,6 +24,10 @@ const NO_ANSWER: &str =
 const STOPPED: Outcome = Outcome::Answered {
     notice: Some("Stopped."),
 };
+const NO_HTTP_TOOLS: &str =
+    "This agent cannot use tools over HTTP, so it sees only the snapshots of your terminals.";
+const UNTRUSTED_FOLDER: &str = "Gemini has no terminal tools, since it does not trust this folder. \
+    Run `gemini` there in a terminal and trust the folder, then restart the agent in the chat's settings.";
 
 impl Runner {
     /// Fails only if the chat's task has.
@@ -39,16 +35,27 @@ impl Runner {
         let chat = self.chat.clone();
         let begun = chat.show(|state, controls| {
             controls.stop = CancellationToken::new();
-            Some((state.begin_turn()?, controls.stop.clone()))
+            let is_restart = std::mem::take(&mut state.wants_agent);
+            let message = state.begin_turn();
+            if message.is_none() && is_restart {
+                state.clear_obstacles();
+                state.turn = Turn::new(Phase::Starting, None);
+            }
+            (message, is_restart, controls.stop.clone())
         });
-        let Some(((row_id, sender_id), stop)) = begun.await? else {
-            return Ok(());
-        };
-        let outcome = match self.chats.right(&sender_id, &chat.id) {
-            Some(_) => self.deliver(&row_id, &sender_id, &stop).await,
-            None => Outcome::Answered {
-                notice: Some("The person who asked no longer has access."),
-            },
+        let (message, is_restart, stop) = begun.await?;
+        if is_restart {
+            self.end_agent().await;
+        }
+        let outcome = match &message {
+            Some((_, sender_id)) if self.chats.right(sender_id, &chat.id).is_none() => {
+                Outcome::Answered {
+                    notice: Some("The person who asked no longer has access."),
+                }
+            }
+            Some((row_id, sender_id)) => self.deliver(row_id, sender_id, &stop).await,
+            None if is_restart => self.scout(&stop).await,
+            None => return Ok(()),
         };
         self.running
             .iter()
@@ -58,31 +65,32 @@ impl Runner {
         chat.record(move |state, controls| {
             controls.askings.clear();
             state.end_turn();
-            match outcome {
-                Outcome::Answered { notice } => {
-                    state.set_answer_status(&row_id, AnswerStatus::Done);
-                    notice.map(|text| state.add(Body::Notice { text: text.into() }, after_message));
-                }
-                // It acts with its sender's rights, so someone else's message must not set it off later.
-                Outcome::Undelivered(text) if state.is_channel() => {
-                    state.fail(&row_id, text, after_message)
-                }
-                Outcome::Undelivered(text) => {
-                    state.set_answer_status(&row_id, AnswerStatus::Waiting);
-                    state.add(
-                        Body::Error {
-                            text,
-                            can_retry: true,
-                            failed_row_id: None,
-                        },
-                        after_message,
-                    );
-                    state.is_held = true;
-                }
-                Outcome::Failed(text) => state.fail(&row_id, text, after_message),
-            }
+            settle(
+                state,
+                message.map(|(row_id, _)| row_id),
+                outcome,
+                after_message,
+            );
         })
         .await
+    }
+
+    /// Starts the agent with no message, to learn what it offers.
+    async fn scout(&mut self, stop: &CancellationToken) -> Outcome {
+        let owner_id = self.chat.read(|state| state.head.owner_id.clone());
+        let scout = async {
+            self.have_agent(&owner_id.unwrap_or_default()).await?;
+            let running = self.running.as_mut().ok_or(Fault::Abandoned)?;
+            running.is_scout = true;
+            running.hear_commands().await
+        };
+        let outcome = match stop.run_until_cancelled(scout).await {
+            Some(Ok(())) => return Outcome::Answered { notice: None },
+            Some(Err(fault)) => self.undelivered(fault),
+            None => Outcome::Answered { notice: None },
+        };
+        self.end_agent().await;
+        outcome
     }
 
     async fn deliver(
@@ -92,147 +100,123 @@ impl Runner {
         stop: &CancellationToken,
     ) -> Outcome {
         let ready = stop.run_until_cancelled(self.have_agent(sender_id)).await;
-        let mut transcriber =
-            Transcriber::new(self.chats.clone(), self.chat.clone(), sender_id.clone());
-        let was_sent = matches!(ready, Some(Ok(())));
-        let result = match ready {
-            Some(Ok(())) => {
-                self.converse(row_id, sender_id, stop, &mut transcriber)
-                    .await
-            }
-            Some(Err(Fault::Broken(cause) | Fault::Refused(cause))) => {
-                Err(Fault::CannotStart(cause))
-            }
-            Some(Err(fault)) => Err(fault),
-            None => Err(Fault::Abandoned),
+        let (Some(Ok(())), Some(running)) = (&ready, &mut self.running) else {
+            let outcome = match ready {
+                Some(Err(fault)) if !stop.is_cancelled() => self.undelivered(fault),
+                _ => Outcome::Failed(STOPPED_UNSENT.into()),
+            };
+            self.end_agent().await;
+            return outcome;
         };
-        let result = transcriber.finish_reply().await.and(result);
+        let result = running.converse(row_id, stop).await;
+        let result = running.transcriber.end_turn().await.and(result);
+        let is_blank = running.transcriber.is_blank;
+        let remark = running.remark_on_tools();
+
         let is_refused = matches!(result, Err(Fault::Refused(_)));
         // A session can outgrow its model, and a channel has no way to start a new chat.
         let is_stuck = std::mem::replace(&mut self.was_refused, is_refused)
             && is_refused
             && self.chat.channel_id.is_some();
-        if is_stuck {
-            self.forget_session().await;
-        }
-        if is_stuck || result.is_err() && !is_refused {
-            self.end_agent().await;
-        }
-        match result {
-            _ if stop.is_cancelled() && !was_sent => Outcome::Failed(STOPPED_UNSENT.into()),
+        let is_unfit = is_stuck || result.is_err() && !is_refused;
+        let outcome = match result {
             _ if stop.is_cancelled() => STOPPED,
             Ok(Ending::Cancelled) | Err(Fault::Abandoned) => STOPPED,
-            Ok(Ending::Finished) if transcriber.is_blank() => Outcome::Failed(NO_ANSWER.into()),
-            Ok(Ending::Finished) => Outcome::Answered { notice: None },
+            Ok(Ending::Finished) if is_blank => Outcome::Failed(NO_ANSWER.into()),
+            Ok(Ending::Finished) => Outcome::Answered { notice: remark },
             Ok(Ending::CutShort(notice)) => Outcome::Answered {
                 notice: Some(notice),
             },
-            Err(Fault::NeedsSignIn(offered)) => {
-                Outcome::Undelivered(self.chats.launcher.sign_in_advice(&offered))
-            }
-            Err(Fault::CannotStart(cause)) => Outcome::Undelivered(cause),
             Err(Fault::Broken(cause) | Fault::Refused(cause)) => Outcome::Failed(cause),
+            Err(fault) => self.undelivered(fault),
+        };
+        if is_stuck {
+            self.forget_session().await;
+        }
+        if is_unfit {
+            self.end_agent().await;
+        }
+        outcome
+    }
+
+    fn undelivered(&self, fault: Fault) -> Outcome {
+        match (fault, &self.running) {
+            (Fault::NeedsSignIn(failure), Some(running)) => {
+                let (advice, methods) = running.program.sign_in_advice(&running.agent.greeting);
+                let lines: Vec<_> = failure.into_iter().chain([advice]).collect();
+                Outcome::Undelivered(lines.join("\n"), methods)
+            }
+            (Fault::CannotStart(cause) | Fault::Broken(cause) | Fault::Refused(cause), _) => {
+                Outcome::Undelivered(cause, Vec::new())
+            }
+            _ => Outcome::Failed(STOPPED_UNSENT.into()),
         }
     }
+}
 
-    /// Takes the prompt from the chat at the last moment, so that a pause still blanks it.
-    async fn hand_over(
-        &self,
-        row_id: &RowId,
-        sender_id: &UserId,
-        is_new_session: bool,
-    ) -> Result<Vec<String>, ApiError> {
-        let speaker = self
-            .chat
-            .channel_id
-            .is_some()
-            .then(|| self.chats.roster.directory().name(sender_id));
-        let unheard = self
-            .chats
-            .unheard_before(&self.chat, row_id, is_new_session)
-            .await;
-        let toolbox = self.chats.toolbox.clone();
-        let row_id = row_id.clone();
-        let hand_over = self.chat.record(move |state, _| {
-            state.turn.phase = Phase::Working;
-            state.set_answer_status(&row_id, AnswerStatus::Answering);
-            let mut blocks = if is_new_session {
-                prompt::opening(state)
-            } else {
-                Vec::new()
-            };
-            if let Some(item) = state.item_mut(&row_id) {
-                if let Some(envelope) = &mut item.envelope {
-                    if let Some(unheard) = unheard {
-                        envelope.earlier = unheard;
-                    }
-                    envelope.snapshots.retain(|attached| {
-                        !toolbox.is_barred(&envelope.sender_id, &attached.terminal_id)
-                    });
-                }
-                blocks.extend(prompt::message(item, speaker));
-            }
-            blocks
-        });
-        hand_over.await
-    }
-
+impl Running {
     async fn converse(
         &mut self,
         row_id: &RowId,
-        sender_id: &UserId,
         stop: &CancellationToken,
-        transcriber: &mut Transcriber,
     ) -> Result<Ending, Fault> {
-        let is_new_session = self
-            .running
-            .as_ref()
-            .is_some_and(|running| running.agent.is_new_session);
-        let blocks = self.hand_over(row_id, sender_id, is_new_session).await?;
-        let chat = &self.chat;
-        let Running { agent, token, .. } = self.running.as_mut().ok_or(Fault::Abandoned)?;
-        agent.prompt(blocks);
-        let mut patience = Patience::new(self.chats.launcher.settings.silence_timeout);
-        let mut ticks = interval(TICK);
-        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        loop {
-            let reply_due = transcriber.reply_due();
-            tokio::select! {
-                event = agent.next() => {
-                    patience.last_heard = Instant::now();
-                    match event? {
-                        Event::Ended(ending) => {
-                            let session_id = agent.session_id();
-                            chat.show(|state, _| state.head.session_id = session_id).await?;
-                            return Ok(ending);
-                        }
-                        // Dropping a request refuses it.
-                        Event::Permission(..) if patience.stopped_at.is_some() => {}
-                        Event::Permission(ask, asking) => transcriber.ask(ask, *asking).await?,
-                        Event::Progress(progress) => transcriber.write(progress).await?,
-                    }
-                }
-                () = sleep_until(reply_due.unwrap_or_else(Instant::now)), if reply_due.is_some() => {
-                    transcriber.show_reply().await?;
-                }
-                () = stop.cancelled(), if patience.stopped_at.is_none() => {
-                    patience.stopped_at = Some(Instant::now());
-                    token.withdraw();
-                    transcriber.note_stop();
-                    agent.cancel();
-                    chat.show(|_, controls| controls.askings.clear()).await?;
-                }
-                _ = ticks.tick() => {
-                    let is_asking = chat.record(|_, controls| !controls.askings.is_empty()).await?;
-                    if self.chats.right(sender_id, &chat.id).is_none() {
-                        stop.cancel();
-                    }
-                    patience.check(is_asking, transcriber.has_open_tool())?;
-                    if chat.read(State::is_overfull) {
-                        return Err(Fault::Broken(OUTGROWN.into()));
-                    }
-                }
-            }
+        let prompt = self.hand_over(row_id).await?;
+        // A command may do its work without a word.
+        self.transcriber.is_blank = !prompt.is_command;
+        self.agent.prompt(prompt.blocks)?;
+        let mut ending = self.listen(Until::Answer, stop).await?;
+        // A session that has had only commands has not had its instructions, and is not worth keeping.
+        self.agent.is_new_session &= prompt.is_command;
+        let session_id = self
+            .agent
+            .session_id()
+            .filter(|_| !self.agent.is_new_session);
+        self.chat
+            .show(|state, _| state.head.session_id = session_id)
+            .await?;
+        // Codex ends its turn with a question open, and carries on once that is answered.
+        let is_question =
+            |row: &Row| row.is_open_request() && matches!(row.body, Body::Question(_));
+        if matches!(ending, Ending::Finished)
+            && self.chat.read(|state| state.rows().any(is_question))
+        {
+            ending = self.listen(Until::Lull, stop).await?;
         }
+        Ok(ending)
+    }
+
+    /// After its first turn, if it had to do without our tools.
+    fn remark_on_tools(&mut self) -> Option<&'static str> {
+        let greeting = &self.agent.greeting;
+        if std::mem::replace(&mut self.has_had_turn, true) {
+            None
+        } else if !greeting.takes_tools {
+            Some(NO_HTTP_TOOLS)
+        } else {
+            let is_gemini = greeting.name.contains("gemini") || self.program.id() == "gemini";
+            (is_gemini && !self.token.was_presented()).then_some(UNTRUSTED_FOLDER)
+        }
+    }
+}
+
+/// `row_id` is the turn's message, if it had one.
+fn settle(state: &mut State, row_id: Option<RowId>, outcome: Outcome, after_message: Option<u32>) {
+    match (outcome, row_id) {
+        (Outcome::Answered { notice }, Some(row_id)) => {
+            state.set_answer_status(&row_id, AnswerStatus::Done);
+            notice.map(|text| state.add(Body::Notice { text: text.into() }, after_message));
+        }
+        // It acts with its sender's rights, so someone else's message must not set it off later.
+        (Outcome::Undelivered(text, sign_in), Some(row_id)) if state.is_channel() => {
+            state.set_answer_status(&row_id, AnswerStatus::Failed);
+            state.add(Body::retriable(text, Some(row_id), sign_in), after_message);
+        }
+        (Outcome::Undelivered(text, sign_in), row_id) => {
+            row_id.inspect(|id| state.set_answer_status(id, AnswerStatus::Waiting));
+            state.add(Body::retriable(text, None, sign_in), after_message);
+            state.is_held = true;
+        }
+        (Outcome::Failed(text), Some(row_id)) => state.fail(&row_id, text, after_message),
+        (_, None) => {}
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use api::Caller;
 use protocol::{ChannelId, ChatId, TerminalId, UserId};
@@ -27,6 +28,7 @@ pub struct Grant {
     channel_id: Option<ChannelId>,
     /// The sender of the turn in progress.
     user_id: Option<UserId>,
+    was_presented: AtomicBool,
 }
 
 /// By digest.
@@ -56,6 +58,7 @@ impl ChatTokens {
             chat,
             channel_id,
             user_id: None,
+            was_presented: false.into(),
         };
         self.0
             .send_modify(|all| _ = all.insert(secret::digest(&secret), grant));
@@ -71,7 +74,9 @@ impl ChatTokens {
             chat,
             channel_id,
             user_id,
+            was_presented,
         } = all.get(digest)?;
+        was_presented.store(true, Relaxed);
         Some(Holder {
             caller: Caller::person(user_id.clone()?),
             channel_id: channel_id.clone(),
@@ -88,6 +93,13 @@ impl ChatTokens {
 impl ChatToken {
     pub fn secret(&self) -> &str {
         &self.secret
+    }
+
+    /// Whether its agent has ever come for the tools, if only to list them.
+    pub fn was_presented(&self) -> bool {
+        let all = self.all.0.borrow();
+        let grant = all.get(&secret::digest(&self.secret));
+        grant.is_some_and(|grant| grant.was_presented.load(Relaxed))
     }
 
     pub fn act_as(&self, user_id: Option<&UserId>) {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use api::Caller;
 use api::alshival::tools::{TokenRequest, ToolService};
 use protocol::agent::{Context, NewToken, TokenInfo, Tokens};
-use protocol::{ApiError, ChannelId, ErrorCode, LaunchId, TerminalInfo, TokenId};
+use protocol::{ApiError, ChannelId, ErrorCode, LaunchId, TerminalInfo, TokenId, UserId};
 
 use crate::access::{self, Right};
 use crate::directory::{Directory, Roster};
@@ -25,6 +25,10 @@ pub use attachments::{Frozen, blank};
 pub use chat_tokens::{ChatToken, ChatTokens};
 pub use launches::Launches;
 pub use toolset::{INSTRUCTIONS, Tools};
+
+/// What a chat's agent knows our MCP server as. Codex drops a client's server for one of the same
+/// name in its settings, so this is not the `neural-terminal` that people paste there.
+pub const CHAT_SERVER_NAME: &str = "alshival";
 
 const USUAL_LIFETIME: Timestamp = 60 * 60;
 const LONGEST_LIFETIME: Timestamp = 365 * 24 * 60 * 60;
@@ -48,6 +52,28 @@ impl Toolbox {
             chat_tokens: ChatTokens::default(),
             new_tokens: Repeats::new(requests::A_DAY),
         }
+    }
+
+    /// Of the terminal or the machine with this id, if a turn of this person's reaches it.
+    pub fn name_of(
+        &self,
+        user_id: &UserId,
+        channel_id: Option<&ChannelId>,
+        id: &str,
+    ) -> Option<String> {
+        let seen = self.terminals.visible(user_id, &id.into());
+        let terminal = seen.and_then(|seen| holder::reach(channel_id, seen));
+        let machine = || {
+            Some(
+                self.terminals
+                    .machines
+                    .find(user_id, &id.into())
+                    .ok()?
+                    .name
+                    .clone(),
+            )
+        };
+        terminal.map(|(entry, _)| entry.title()).or_else(machine)
     }
 
     async fn issue_token(

@@ -36,6 +36,8 @@ const MAX_READ_BYTES: usize = 256 * 1024;
 const MAX_KEYS: usize = 1000;
 const USUAL_WAIT: Duration = Duration::from_secs(30);
 const LONGEST_WAIT: Duration = Duration::from_secs(10 * 60);
+/// The agents that chats run give up on a call after 60 seconds.
+const LONGEST_CHAT_WAIT: Duration = Duration::from_secs(50);
 const NO_TOKEN: &str = "The token is missing, expired or revoked. Ask the person for a new one, from Connect an agent.";
 const NO_TERMINAL: &str =
     "This token reaches no such terminal. list_terminals gives those that it does.";
@@ -202,9 +204,13 @@ impl AgentTools for Tools {
         } = arguments;
         let (entry, right) = self.find(&terminal_id)?;
         let _working = entry.show_agent_waiting();
+        let longest = self
+            .holder()?
+            .chat()
+            .map_or(LONGEST_WAIT, |_| LONGEST_CHAT_WAIT);
         let timeout = timeout_ms
             .map_or(USUAL_WAIT, Duration::from_millis)
-            .min(LONGEST_WAIT);
+            .min(longest);
         let terminal = entry.terminal_for(right)?;
         let waited = tokio::select! {
             waited = terminal.wait(Until { after, pattern, timeout }) => waited,

@@ -5,8 +5,9 @@ use std::io;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use agent_client_protocol::v1::ConnectionTo;
-use agent_client_protocol::v1::schema::{RequestPermissionRequest, SessionNotification};
+use agent_client_protocol::v1::schema::{
+    CreateElicitationRequest, RequestPermissionRequest, SessionNotification,
+};
 use agent_client_protocol::{self as acp, Lines};
 use futures::{Stream, StreamExt};
 use host::client::{Job, Session};
@@ -18,7 +19,7 @@ use tokio_util::codec::{FramedRead, LinesCodec};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Event, Fault, reports};
+use super::{Event, Fault, Peer, quirks, reports, requests};
 use crate::text;
 
 /// Reports that the chat has not yet taken. Past this the agent's output is not read.
@@ -29,8 +30,6 @@ const STDERR_BYTES: usize = 1024;
 const QUOTED_GARBAGE_BYTES: usize = 200;
 /// For its last messages, and its last words, to arrive.
 const LAST_WORDS: Duration = Duration::from_millis(300);
-
-type Peer = ConnectionTo<acp::Agent>;
 
 pub struct Connection {
     /// Closes once the agent is of no more use.
@@ -115,21 +114,33 @@ async fn supervise(
     });
     let incoming = messages(stdout, reports.clone(), spoiled).chain(futures::stream::pending());
     let updates = reports.clone();
-    let requests = reports;
+    let permissions = reports.clone();
+    let questions = reports;
     let protocol = acp::Client
         .v1()
         .on_receive_notification(
             async move |notification: SessionNotification, _| {
-                let _ = updates
-                    .send(Event::Progress(reports::progress(notification.update)))
-                    .await;
+                let update = notification.update;
+                let event = quirks::event(&update).unwrap_or_else(|| reports::event(update));
+                let _ = updates.send(event).await;
                 Ok(())
             },
             acp::on_receive_notification!(),
         )
         .on_receive_request(
             async move |request: RequestPermissionRequest, responder, _| {
-                let _ = requests.send(reports::permission(request, responder)).await;
+                let _ = permissions
+                    .send(requests::permission(request, responder))
+                    .await;
+                Ok(())
+            },
+            acp::on_receive_request!(),
+        )
+        .on_receive_request(
+            async move |request: CreateElicitationRequest, responder, _| {
+                if let Some(question) = requests::question(request, responder) {
+                    let _ = questions.send(question).await;
+                }
                 Ok(())
             },
             acp::on_receive_request!(),
