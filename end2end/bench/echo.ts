@@ -3,10 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { duringFloods } from './flood.ts';
 import { watchSteal } from './machine.ts';
 import { inTurn, median, medians, percentile, repeat, type Bench, type Measure } from './measure.ts';
+import { withPeers } from './peers.ts';
 import { FINISHED, SAY_FINISHED, type Shell } from './shell.ts';
 
 /** Long enough for both ends to go back to sleep, as they do between a person's keys. */
 const KEY_GAP_MS = 3;
+/** A fast typist's, and longer than the pause over which a multiplexer gathers output. */
+const TYPING_GAP_MS = 40;
 /** Short of the margin, where readline would redraw. */
 const KEYS_PER_LINE = 100;
 /** With fewer, a ratio of two p99s rests on three keys each. */
@@ -17,10 +20,10 @@ const CROWD = 50;
 const MARGIN_MS = 0.5;
 
 /** The milliseconds until the last viewer has seen a key that the first one types. */
-async function echoTime(viewers: Shell[], keysBefore: number): Promise<number> {
+async function echoTime(viewers: Shell[], keysBefore: number, gapMs: number): Promise<number> {
   const [typist] = viewers;
   if (keysBefore % KEYS_PER_LINE === 0) typist.type(ERASE_LINE);
-  await sleep(KEY_GAP_MS);
+  await sleep(gapMs);
   // A letter that no prompt or erase sequence holds.
   const seen = viewers.map((viewer) => viewer.sees('x'));
   const sentAt = performance.now();
@@ -29,10 +32,10 @@ async function echoTime(viewers: Shell[], keysBefore: number): Promise<number> {
 }
 
 /** Each terminal's times. They take a key each in turn, because a host's speed changes from second to second. */
-async function echoTimes({ quick }: Bench, terminals: Shell[][], keys = 300): Promise<number[][]> {
+async function echoTimes({ quick }: Bench, terminals: Shell[][], keys = 300, gapMs = KEY_GAP_MS): Promise<number[][]> {
   const times = terminals.map((): number[] => []);
   for (let key = 0; key < (quick ? 50 : keys); key++) {
-    for (const [index, viewers] of terminals.entries()) times[index].push(await echoTime(viewers, key));
+    for (const [index, viewers] of terminals.entries()) times[index].push(await echoTime(viewers, key, gapMs));
   }
   return times;
 }
@@ -51,6 +54,15 @@ export const echo: Measure = async (bench) => {
     { label: 'Key echo at the socket, p99', unit: 'ms', ...medians(runs, p99), target: { overTtyd: MARGIN_MS } },
   ];
 };
+
+export const echoWithPeers: Measure = (bench) =>
+  withPeers(bench, async (peers) => {
+    const terminals: Shell[][] = [];
+    for (const peer of [bench.ours, bench.ttyd, peers.tmux, peers.zellij]) terminals.push([await peer.openShell()]);
+    const [ours, ttyd, tmux, zellij] = (await echoTimes(bench, terminals, 200, TYPING_GAP_MS)).map(median);
+    const label = `Key echo at the socket with keys ${TYPING_GAP_MS} ms apart, p50`;
+    return [{ label, unit: 'ms', ours, ttyd, tmux, zellij, target: { overTtyd: MARGIN_MS } }];
+  });
 
 export const echoBesideFloods: Measure = async (bench) => {
   const { path } = bench.samples.flood(bench.quick);

@@ -4,11 +4,12 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism, cpus, machine, release, totalmem, type } from 'node:os';
 import { chromiumLaunchOptions } from '../support/chromium.ts';
 import { TTYD_BINARY } from './ttyd.ts';
+import { ZELLIJ_BINARY } from './zellij.ts';
 
-function version(name: string, program = name): string {
+function version(name: string, program = name, flag = '--version'): string {
   try {
-    const output = execFileSync(program, ['--version'], { encoding: 'utf8', stdio: 'pipe' });
-    return `${name} ${/\d+(\.\d+)+/.exec(output)?.[0]}`;
+    const output = execFileSync(program, [flag], { encoding: 'utf8', stdio: 'pipe' });
+    return `${name} ${/\d+(\.\d+)+[a-z]?/.exec(output)?.[0]}`;
   } catch {
     return `no ${name}`;
   }
@@ -34,6 +35,8 @@ export function describeMachine(): string {
   const software = [
     `${type()} ${release()} on ${machine()}`,
     version('ttyd', TTYD_BINARY),
+    version('tmux', 'tmux', '-V'),
+    version('Zellij', ZELLIJ_BINARY),
     `${version('Chromium', chromiumLaunchOptions().executablePath)} without a GPU`,
     version('bash'),
     `Node.js ${process.versions.node}`,

@@ -1,6 +1,6 @@
 // Runs the measures and prints their table. `scripts/bench` builds and installs what this needs.
 import { download } from './download.ts';
-import { echo, echoBesideFloods, echoInCrowd } from './echo.ts';
+import { echo, echoBesideFloods, echoInCrowd, echoWithPeers } from './echo.ts';
 import { idleCpu, memory } from './footprint.ts';
 import { remoteFlood, restart } from './hosts.ts';
 import { interruptInChromium, interruptOnSlowLink } from './interrupt.ts';
@@ -8,15 +8,22 @@ import { join } from './join.ts';
 import { describeMachine, watchSteal } from './machine.ts';
 import type { Measure } from './measure.ts';
 import { Ours } from './ours.ts';
-import { pageLoad } from './page-load.ts';
+import { pageLoad, returningVisit } from './page-load.ts';
+import { prediction } from './prediction.ts';
 import { markdown, verdict, type Row } from './report.ts';
 import { Samples } from './samples.ts';
-import { catAtSocket, catInChromium, stalledViewer } from './throughput.ts';
+import { scrollback } from './scrollback.ts';
+import { catAtSocket, catInChromium, catWithPeers, stalledViewer } from './throughput.ts';
 import { Ttyd } from './ttyd.ts';
 
 const MEASURES: Record<string, Measure> = {
   echo,
+  'echo-peers': echoWithPeers,
+  prediction,
   cat: catAtSocket,
+  'cat-cjk': catWithPeers('cjk', 'CJK text'),
+  'cat-truecolour': catWithPeers('truecolour', 'truecolour text'),
+  'cat-redraws': catWithPeers('redraws', 'full-screen redraws'),
   'cat-browser': catInChromium,
   'interrupt-browser': interruptInChromium,
   'interrupt-slow-link': interruptOnSlowLink,
@@ -25,11 +32,13 @@ const MEASURES: Record<string, Measure> = {
   'echo-flood': echoBesideFloods,
   'echo-crowd': echoInCrowd,
   join,
+  scrollback,
   stalled: stalledViewer,
   download,
   memory,
   'idle-cpu': idleCpu,
   'page-load': pageLoad,
+  'returning-visit': returningVisit,
 };
 
 const USAGE = `Usage: scripts/bench [--quick] [MEASURE...]

@@ -1,10 +1,14 @@
 // Neural Terminal as a contender, in its default sign-in mode.
 import type { BrowserContext } from '@playwright/test';
 import type { Person } from '../support/api.ts';
+import { Link } from '../support/link.ts';
 import { Server } from '../support/server.ts';
 import type { Contender } from './contender.ts';
 import { GRID, Shell, SHELL_COMMAND, type Address } from './shell.ts';
 import { OurWire } from './wires.ts';
+
+/** Gives us the shell that the peers run, in place of our Zsh profile. */
+export const SAME_SHELL = ['--shell', SHELL_COMMAND.join(' ')];
 
 export class Ours implements Contender {
   readonly pids: number[];
@@ -16,9 +20,8 @@ export class Ours implements Contender {
     this.port = person.server.port;
   }
 
-  static async start(): Promise<Ours> {
-    const args = ['--shell', SHELL_COMMAND.join(' '), '--max-personal-terminals', '128'];
-    const server = await Server.start({ auth: 'accounts', args });
+  static async start(flags = SAME_SHELL): Promise<Ours> {
+    const server = await Server.start({ auth: 'accounts', args: [...flags, '--max-personal-terminals', '128'] });
     return new Ours(await server.signIn());
   }
 
@@ -65,5 +68,18 @@ export class Ours implements Contender {
   async stop(): Promise<void> {
     for (const shell of this.shells.splice(0)) shell.close();
     await this.person.server.stop();
+  }
+}
+
+/** A server of its own, since a page works only at the origin that its server was told of. The link starts at full speed. */
+export async function behindLink<T>(flags: string[], use: (ours: Ours, link: Link) => Promise<T>): Promise<T> {
+  const link = await Link.open();
+  let ours: Ours | undefined;
+  try {
+    ours = await Ours.start([...flags, '--public-origin', link.origin]);
+    link.forwardTo(ours.port);
+    return await use(ours, link);
+  } finally {
+    await Promise.all([link.close(), ours?.stop()]);
   }
 }

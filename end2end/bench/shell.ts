@@ -1,4 +1,4 @@
-// The one socket client that both servers are measured with. It has no emulator, so it costs next to nothing.
+// The one socket client that every server is measured with. It has no emulator, so it costs next to nothing.
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { DEADLINE_MS } from '../support/wait.ts';
@@ -19,15 +19,21 @@ export interface Address {
 }
 
 export interface Wire {
-  greeting: string;
+  greeting?: string;
   deliveredBytes: number;
-  encodeInput(bytes: Buffer): Buffer;
-  /** The terminal bytes of a binary frame, if it has any. */
-  receive(frame: Buffer): Buffer | undefined;
+  encodeInput(bytes: Buffer): Buffer | string;
+  /** The terminal bytes of a frame, if it has any. */
+  receive(frame: Buffer, isBinary: boolean): Buffer | undefined;
 }
 
 /** The awaited text never came. The message suits a cell of the table. */
 export class NeverSeen extends Error {}
+
+export class CutOff extends NeverSeen {
+  constructor(readonly afterMs: number) {
+    super(`over ${afterMs / 1000} s`);
+  }
+}
 
 interface Watch {
   text: Buffer;
@@ -45,7 +51,7 @@ export class Shell<W extends Wire = Wire> {
   ) {
     socket.on('message', (frame: Buffer, isBinary) => {
       const arrivedAt = performance.now();
-      const bytes = isBinary ? wire.receive(frame) : undefined;
+      const bytes = wire.receive(frame, isBinary);
       if (bytes) this.scan(bytes, arrivedAt);
     });
     // A close follows every error.
@@ -58,7 +64,7 @@ export class Shell<W extends Wire = Wire> {
     const socket = new WebSocket(address.url, address.protocols, { headers: address.headers, perMessageDeflate: false });
     const shell = new Shell(socket, new Kind(socket));
     await once(socket, 'open');
-    socket.send(shell.wire.greeting);
+    if (shell.wire.greeting) socket.send(shell.wire.greeting);
     await shell.sees(PROMPT);
     return shell;
   }
@@ -84,7 +90,7 @@ export class Shell<W extends Wire = Wire> {
         if (outcome instanceof NeverSeen) reject(outcome);
         else resolve(outcome);
       };
-      const timer = setTimeout(() => settle(new NeverSeen(`over ${timeoutMs / 1000} s`)), timeoutMs);
+      const timer = setTimeout(() => settle(new CutOff(timeoutMs)), timeoutMs);
       this.watch = { text: Buffer.from(text), tail: Buffer.alloc(0), settle };
       if (!this.isOpen) settle(new NeverSeen('disconnected'));
     });

@@ -1,6 +1,6 @@
-// Either server's page in Chromium, read through its xterm.js Terminal.
+// Any server's page in Chromium, read through its xterm.js Terminal.
 import type { BrowserContext, Keyboard, Page, ViewportSize } from '@playwright/test';
-import type { Terminal } from '@xterm/headless';
+import type { IDisposable, Terminal } from '@xterm/headless';
 import { until } from '../support/wait.ts';
 import { GRID, PROMPT } from './shell.ts';
 
@@ -10,7 +10,7 @@ const FITTING_ATTEMPTS = 4;
 
 declare global {
   interface Window {
-    /** ttyd's own. */
+    /** ttyd's own, and Zellij's. */
     term?: Terminal;
     shownTerminal?: Terminal;
   }
@@ -24,6 +24,8 @@ export class TerminalPage {
   }
 
   static async blank(context: BrowserContext): Promise<TerminalPage> {
+    // tsx wraps each named function in a call to this, even one that is sent to the page.
+    await context.addInitScript('window.__name = (named) => named');
     await context.addInitScript(() => {
       Object.defineProperty(window, 'shownTerminal', {
         get() {
@@ -35,10 +37,22 @@ export class TerminalPage {
   }
 
   /** Milliseconds from asking for the page until it shows a prompt. */
-  async load(url: string): Promise<number> {
+  async load(url: string, prompt = PROMPT): Promise<number> {
     const askedAt = Date.now();
     await this.page.goto(url, { waitUntil: 'commit' });
-    return (await this.shows(PROMPT)) - askedAt;
+    return (await this.shows(prompt)) - askedAt;
+  }
+
+  /** Closes the page and gives a blank one with the same caches. A service worker has to start again, as after any real absence. */
+  async leave(): Promise<TerminalPage> {
+    const context = this.page.context();
+    await this.page.close();
+    const page = await context.newPage();
+    const devTools = await context.newCDPSession(page);
+    await devTools.send('ServiceWorker.enable');
+    await devTools.send('ServiceWorker.stopAllWorkers');
+    await devTools.detach();
+    return new TerminalPage(page);
   }
 
   /** Milliseconds from pressing the key until the page shows the text. */
@@ -72,12 +86,15 @@ export class TerminalPage {
   }
 
   /** The time at which the text is on the cursor's row or the two above, read in the page to leave out the way back. */
-  private shows(text: string): Promise<number> {
+  shows(text: string): Promise<number> {
     return this.page.evaluate(
       ([text, patienceMs]) =>
         new Promise<number>((resolve, reject) => {
           const deadline = Date.now() + patienceMs;
-          const timer = setInterval(() => {
+          let parsing: IDisposable | undefined;
+          const look = () => {
+            // A timer alone would fire after whatever the page does on seeing the text.
+            parsing ??= window.shownTerminal?.onWriteParsed(look);
             const buffer = window.shownTerminal?.buffer.active;
             const cursorRow = buffer ? buffer.baseY + buffer.cursorY : 0;
             const rows = [2, 1, 0].map((up) => buffer?.getLine(cursorRow - up)?.translateToString(true)).join('\n');
@@ -85,7 +102,9 @@ export class TerminalPage {
             else if (Date.now() > deadline) reject(new Error(`The page never showed ${text}, only:\n${rows}`));
             else return;
             clearInterval(timer);
-          }, 4);
+            parsing?.dispose();
+          };
+          const timer = setInterval(look, 4);
         }),
       [text, PATIENCE_MS] as const,
     );

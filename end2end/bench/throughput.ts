@@ -2,9 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withPages } from './chromium.ts';
+import type { Peer } from './contender.ts';
 import { inTurn, median, medians, repeat, type Bench, type Measure } from './measure.ts';
-import { quantity, type Row } from './report.ts';
-import { FINISHED, SAY_FINISHED } from './shell.ts';
+import { eachPeer, withPeers } from './peers.ts';
+import { quantity, type Figure, type Row } from './report.ts';
+import type { Kind } from './samples.ts';
+import { CutOff, FINISHED, SAY_FINISHED } from './shell.ts';
 import { OurWire } from './wires.ts';
 
 export const catAtSocket: Measure = async (bench) => {
@@ -26,6 +29,30 @@ export const catAtSocket: Measure = async (bench) => {
     },
   ];
 };
+
+function asFigure(error: unknown): Figure {
+  if (error instanceof CutOff) return { over: error.afterMs };
+  throw error;
+}
+
+export function catWithPeers(kind: Kind, description: string): Measure {
+  return async (bench) => {
+    const { path, megabytes } = bench.samples.flood(bench.quick, kind);
+    const cat = async (peer: Peer) => (await peer.openShell()).run(`cat ${path}`);
+    // Only the `cat` may be cut off: a shell that never opens is a failure, not a slow peer.
+    const catOrCutOff = async (peer: Peer) => (await peer.openShell()).run(`cat ${path}`).catch(asFigure);
+    return [
+      {
+        label: `\`cat\` of ${megabytes} MB of ${description}, at the socket`,
+        unit: 'ms',
+        ...medians(await inTurn(bench, 5, cat)),
+        ...(await withPeers(bench, (peers) => eachPeer(peers, catOrCutOff))),
+        target: { timesTtyd: 1.25, timesFasterThanTmux: 3 },
+        note: 'tmux and Zellij ran once',
+      },
+    ];
+  };
+}
 
 export const catInChromium: Measure = (bench) =>
   withPages(bench, async (pages) => {

@@ -17,11 +17,11 @@ export class Ttyd implements Contender {
     this.pids = [program.pid];
   }
 
-  static async start(home: string): Promise<Ttyd> {
+  static async start(home: string, command = SHELL_COMMAND): Promise<Ttyd> {
     // It has no sign-in, so it gets loopback only and refuses other sites' pages.
     const listen = ['--interface', '127.0.0.1', '--port', '0', '--check-origin'];
     // Without a GPU, its default WebGL renderer would run in software.
-    const args = [...listen, '--writable', '--client-option', 'rendererType=dom', ...SHELL_COMMAND];
+    const args = [...listen, '--writable', '--client-option', 'rendererType=dom', ...command];
     const program = new Program(args, { HOME: home, LANG: 'C.UTF-8' }, home, TTYD_BINARY);
     const port = () => /Listening on port: (\d+)\n/.exec(program.stderr)?.[1];
     await program.changes.until(() => `ttyd:\n${program.stderr}`, () => port() ?? program.exit);

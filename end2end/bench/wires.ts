@@ -1,4 +1,4 @@
-// All that differs between the two servers' sockets.
+// All that differs between the servers' sockets.
 import type { WebSocket } from 'ws';
 import { GRID, type Wire } from './shell.ts';
 
@@ -23,7 +23,8 @@ export class OurWire implements Wire {
     return bytes;
   }
 
-  receive(frame: Buffer): Buffer {
+  receive(frame: Buffer, isBinary: boolean): Buffer | undefined {
+    if (!isBinary) return undefined;
     const ack = `{"type":"ack","frames":${++this.frames}}`;
     setImmediate(() => this.socket.send(ack));
     this.producedBytes = Number(frame.readBigUInt64BE(1));
@@ -45,5 +46,19 @@ export class TtydWire implements Wire {
     if (frame[0] !== TTYD_DATA[0]) return undefined;
     this.deliveredBytes += frame.length - TTYD_DATA.length;
     return frame.subarray(TTYD_DATA.length);
+  }
+}
+
+/** Bare text both ways. The size goes over a second socket. */
+export class ZellijWire implements Wire {
+  deliveredBytes = 0;
+
+  encodeInput(bytes: Buffer): string {
+    return bytes.toString();
+  }
+
+  receive(frame: Buffer): Buffer {
+    this.deliveredBytes += frame.length;
+    return frame;
   }
 }
