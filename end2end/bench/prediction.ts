@@ -39,7 +39,6 @@ interface Claim {
 
 function claimsOf({ at, guesses }: Moment, earlier: Guess[], { name, line }: Key): Claim[] {
   const lineEnd = line ? line.col + line.text.length + Number(name === 'Backspace') : 0;
-  const onlyMoves = line !== undefined && name.length > 1;
   return guesses
     .map(({ row, col: first, cells, cursor }) => ({
       at,
@@ -48,20 +47,16 @@ function claimsOf({ at, guesses }: Moment, earlier: Guess[], { name, line }: Key
       cells: cells
         .map((char, index) => ({ col: first + index, char }))
         .filter(({ col, char }) => col < Math.max(cursor, lineEnd) && guessAt(earlier, { row, col }) !== char),
-      cursor: onlyMoves && earlier.at(-1)?.cursor !== cursor ? cursor : undefined,
+      cursor: line && earlier.at(-1)?.cursor !== cursor ? cursor : undefined,
     }))
     .filter(({ cells, cursor }) => cells.length > 0 || cursor !== undefined);
 }
 
-function comesTrue(claim: Claim, pressedAt: number, moments: Moment[]): boolean {
-  // Before its echo, the cursor could pass the guessed place for an earlier key.
-  const from = claim.cursor === undefined ? claim.at : pressedAt + ROUND_TRIP_MS;
+function comesTrue({ at: drawnAt, row, cells, cursor }: Claim, { line }: Key, moments: Moment[]): boolean {
+  // The script says where the cursor belongs: the buffer's could pass a wrong place for another key.
+  if (line && cursor !== undefined && (row !== line.row || cursor !== line.col + line.cursor)) return false;
   return moments.some(
-    ({ at, rows, cursor }) =>
-      at >= from &&
-      at <= claim.at + PROOF_MS &&
-      claim.cells.every(({ col, char }) => rows[claim.row]?.[col] === char) &&
-      (claim.cursor === undefined || (cursor.row === claim.row && cursor.col === claim.cursor)),
+    ({ at, rows }) => at >= drawnAt && at <= drawnAt + PROOF_MS && cells.every(({ col, char }) => rows[row]?.[col] === char),
   );
 }
 
@@ -75,7 +70,7 @@ function judge(keys: Key[], { keysAt, moments }: ScreenRecord) {
     return {
       shown: moments.some((moment) => moment.at >= pressedAt && moment.at <= pressedAt + AT_ONCE_MS && showsEffect(moment, key)),
       guessed: claims.length > 0,
-      wrong: !claims.every((claim) => comesTrue(claim, pressedAt, moments)),
+      wrong: !claims.every((claim) => comesTrue(claim, key, moments)),
     };
   });
 }
