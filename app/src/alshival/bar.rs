@@ -126,11 +126,13 @@ fn picker(app: Alshival, option: Memo<AgentOption>) -> impl IntoView {
             select.value(),
         );
         is_asking.set(true);
-        spawn_local(async move {
-            if toasts.report(promptly(call).await).is_none() {
+        app.errands.run(async move {
+            let is_set = toasts.report(promptly(call).await).is_some();
+            if !is_set {
                 option.try_with_untracked(|option| select.set_value(&option.value));
             }
             is_asking.try_set(false);
+            is_set
         });
     };
     let choices = move || {

@@ -2,6 +2,7 @@
 
 use icondata_lu::LuX;
 use leptos::prelude::*;
+use model::completion::command_query;
 use model::drafts::Outgoing;
 use model::shell_mode::{self, Typed};
 use protocol::{ChatId, ErrorCode};
@@ -16,6 +17,7 @@ use api::alshival::chats;
 
 const BARE: &str = "Type a command after the !, such as !git status";
 const SHELL_MODE: &str = "Runs in this chat's folder, with no input. Alshival gets the result.";
+const NO_COMMANDS_YET: &str = "To list the agent's commands, start it with Model and mode.";
 const IMAGE_ALONE: &str = "Look at this.";
 
 #[component]
@@ -41,8 +43,9 @@ pub fn Composer(images: Images) -> impl IntoView {
         is_new
     });
 
-    let ask = async move |id: ChatId, request_id: &str, text: &str| {
-        let image_ids = images.for_message(&id).await?;
+    let ask = async move |id: ChatId, request_id: &str, text: &str, submitted: f64| {
+        app.errands.finished().await?;
+        let image_ids = images.added_before(&id, submitted);
         let asked = asked_about.get_untracked();
         let about = asked.clone().map(|(about, _)| about);
         let send = |request_id| {
@@ -61,7 +64,7 @@ pub fn Composer(images: Images) -> impl IntoView {
         images.forget(&image_ids);
         Ok::<_, CallError>(())
     };
-    let deliver = async move |id: String, Outgoing { request_id, text }| {
+    let deliver = async move |id: String, Outgoing { request_id, text }, submitted| {
         let command = match shell_mode::read(&text) {
             Typed::Bare => return Err(ErrorCode::BadInput.with(BARE).into()),
             Typed::Command(command) => Some(command.to_owned()),
@@ -76,21 +79,26 @@ pub fn Composer(images: Images) -> impl IntoView {
                 let run = |request_id| chats::run_shell(id.clone(), command.clone(), request_id);
                 insist(&request_id, run).await?;
             }
-            None => ask(id, &request_id, &text).await?,
+            None => ask(id, &request_id, &text, submitted).await?,
         }
         app.sent.notify();
         Ok(())
     };
-    let send = async move |id, message| {
-        let sent: Result<(), CallError> = deliver(id, message).await;
+    let send = async move |id, message, submitted| {
+        let sent: Result<(), CallError> = deliver(id, message, submitted).await;
         refusal.try_set(sent.clone().err().map(|error| error.0.message));
         sent
     };
     let wants_focus = Memo::new(move |_| windows.front() == Some(App::Alshival));
+    // Not on a key: an agent may run what its folder's settings name as it starts.
+    let lacks_commands = Memo::new(move |_| {
+        app.offers.read().is_none() && command_query(drafts.read().text(&id.read())).is_some()
+    });
     let hint = move || {
         refusal
             .get()
             .or_else(|| is_command.get().then(|| SHELL_MODE.into()))
+            .or_else(|| lacks_commands.get().then(|| NO_COMMANDS_YET.into()))
     };
     let when_blank = Signal::derive(move || images.are_there().then_some(IMAGE_ALONE));
     // Office programs copy a picture of their text along with it.

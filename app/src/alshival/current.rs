@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use protocol::chat::{ChatInfo, Offers, Setting, Usage};
 use protocol::{AgentMode, ChatId, TerminalId};
 
+use super::errands::Errands;
 use crate::context::{PageContext, stored};
 use crate::net::{insist, new_request_id};
 use api::CallError;
@@ -24,6 +25,7 @@ pub struct Alshival {
     /// Those of the chat on screen.
     pub offers: RwSignal<Option<Offers>>,
     pub usage: RwSignal<Option<Usage>>,
+    pub errands: Errands,
     pub shows_drawer: RwSignal<bool>,
     pub shows_settings: RwSignal<bool>,
     /// Notified when this page has sent something.
@@ -54,6 +56,7 @@ impl Alshival {
             new: StoredValue::new_local(Rc::default()),
             offers: RwSignal::default(),
             usage: RwSignal::default(),
+            errands: Errands::new(),
             shows_drawer: RwSignal::new(false),
             shows_settings: RwSignal::new(false),
             sent: Trigger::new(),

@@ -1,34 +1,25 @@
 //! The images that go with the next message.
 
-use std::rc::Rc;
-
-use futures::lock::Mutex;
 use icondata_lu::LuX;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use protocol::chat::{IMAGE_PATH, MOST_IMAGES};
-use protocol::{ChatId, ErrorCode, ImageId};
+use protocol::{ChatId, ImageId};
 use web_sys::{File, FileList};
 
 use super::Alshival;
 use crate::context::{PageContext, shared};
 use crate::ui::{IconButton, Toasts, js, keep_focus};
-use api::CallError;
 
 /// In all chats together. Past this, the oldest is forgotten.
 const MOST_UNSENT: usize = 40;
-const NOT_ADDED: &str = "An image could not be added, so the message was not sent.";
 
 #[derive(Clone, Copy)]
 pub struct Images {
     app: Alshival,
     toasts: Toasts,
-    /// Those that the server has, and no message carries yet.
-    unsent: RwSignal<Vec<(ChatId, ImageId)>>,
+    /// Those that the server has, and no message carries yet, each with when it was added.
+    unsent: RwSignal<Vec<(ChatId, ImageId, f64)>>,
     on_their_way: RwSignal<usize>,
-    /// Held while one is on its way.
-    turn: StoredValue<Rc<Mutex<()>>, LocalStorage>,
-    failures: StoredValue<usize>,
 }
 
 pub fn picture(chat_id: &ChatId, id: &ImageId) -> impl IntoView + use<> {
@@ -44,34 +35,29 @@ impl Images {
             toasts: page.toasts,
             unsent: shared(&format!("images.{}", page.signed_in.read_value().user.id)),
             on_their_way: RwSignal::new(0),
-            turn: StoredValue::new_local(Rc::default()),
-            failures: StoredValue::new(0),
         }
     }
 
-    fn of(self, chat_id: &ChatId) -> Vec<ImageId> {
+    /// One that was added after Send was pressed is for the next message.
+    pub fn added_before(self, chat_id: &ChatId, time: f64) -> Vec<ImageId> {
         let unsent = self.unsent.try_get().unwrap_or_default();
-        let own = unsent.into_iter().filter(|(own, _)| own == chat_id);
-        own.map(|(_, id)| id).collect()
+        let own = unsent
+            .into_iter()
+            .filter(|(own, _, added)| own == chat_id && *added <= time);
+        own.map(|(_, id, _)| id).collect()
+    }
+
+    fn of(self, chat_id: &ChatId) -> Vec<ImageId> {
+        self.added_before(chat_id, f64::MAX)
     }
 
     pub fn are_there(self) -> bool {
         self.on_their_way.get() > 0 || self.app.id().is_some_and(|id| !self.of(&id).is_empty())
     }
 
-    /// Waits for those that are on their way.
-    pub async fn for_message(self, chat_id: &ChatId) -> Result<Vec<ImageId>, CallError> {
-        let failures = self.failures.try_get_value();
-        drop(self.turn.try_get_value().unwrap_or_default().lock().await);
-        match self.failures.try_get_value() == failures {
-            true => Ok(untrack(|| self.of(chat_id))),
-            false => Err(ErrorCode::BadInput.with(NOT_ADDED).into()),
-        }
-    }
-
     pub fn forget(self, ids: &[ImageId]) {
         self.unsent
-            .try_update(|unsent| unsent.retain(|(_, id)| !ids.contains(id)));
+            .try_update(|unsent| unsent.retain(|(_, id, _)| !ids.contains(id)));
     }
 
     pub fn add(self, files: &FileList) {
@@ -79,26 +65,23 @@ impl Images {
             .filter_map(|index| files.get(index))
             .collect();
         let chat_id = self.app.have_chat();
-        let turn = self.turn.get_value();
+        let added = js_sys::Date::now();
         *self.on_their_way.write() += 1;
-        spawn_local(async move {
-            let _turn = turn.lock().await;
+        self.app.errands.run(async move {
             let post = async {
                 let chat_id = chat_id.await.map_err(|error| error.0.message)?;
                 for file in files {
-                    self.post(&chat_id, &file).await?;
+                    self.post(&chat_id, &file, added).await?;
                 }
                 Ok::<_, String>(())
             };
-            if let Err(problem) = post.await {
-                self.toasts.warn(problem);
-                self.failures.try_update_value(|count| *count += 1);
-            }
+            let posted = post.await;
             self.on_their_way.try_update(|count| *count -= 1);
+            posted.map_err(|problem| self.toasts.warn(problem)).is_ok()
         });
     }
 
-    async fn post(self, chat_id: &ChatId, file: &File) -> Result<(), String> {
+    async fn post(self, chat_id: &ChatId, file: &File, added: f64) -> Result<(), String> {
         if untrack(|| self.of(chat_id)).len() >= MOST_IMAGES {
             return Err(format!("A message can have {MOST_IMAGES} images."));
         }
@@ -111,13 +94,10 @@ impl Images {
                 .as_string()
                 .unwrap_or_default()
         })?;
-        let new = (
-            chat_id.clone(),
-            posted.as_string().unwrap_or_default().into(),
-        );
+        let id = ImageId::from(posted.as_string().unwrap_or_default());
         self.unsent.try_update(|unsent| {
-            unsent.retain(|other| *other != new);
-            unsent.push(new);
+            unsent.retain(|(_, other, _)| *other != id);
+            unsent.push((chat_id.clone(), id, added));
             unsent.drain(..unsent.len().saturating_sub(MOST_UNSENT));
         });
         Ok(())

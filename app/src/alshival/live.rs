@@ -7,6 +7,12 @@ use protocol::chat::{AnswerStatus, Body, Phase, Row, Setting};
 use protocol::{ChatId, Done, RowId, UserId};
 
 use crate::context::{FollowedChat, PageContext};
+use crate::net::promptly;
+use crate::ui::task::now;
+use api::alshival::chats;
+
+/// How long a request that takes another's place, or changes, cannot be answered.
+pub const SETTLING: std::time::Duration = std::time::Duration::from_millis(500);
 
 #[derive(Clone, Copy)]
 pub struct Live {
@@ -15,6 +21,7 @@ pub struct Live {
     /// The rows of the conversation, each with the channel message that it follows.
     pub shown: Memo<Vec<(RowId, Option<u32>)>>,
     pub queued: Memo<Vec<RowId>>,
+    last_answered: StoredValue<f64>,
 }
 
 fn is_queued(row: &&Row) -> bool {
@@ -38,6 +45,7 @@ impl Live {
         Self {
             page,
             chat,
+            last_answered: StoredValue::new(f64::MIN),
             shown: Memo::new(move |_| {
                 chat.rows
                     .read()
@@ -125,6 +133,20 @@ impl Live {
         self.chat.turn.read().phase == Phase::Idle
             && rows.iter().any(Row::is_pending)
             && !rows.iter().any(Row::is_obstacle)
+    }
+
+    pub(super) fn has_just_answered(self) -> bool {
+        now() - self.last_answered.get_value() < 2.0 * SETTLING.as_millis() as f64
+    }
+
+    /// Answers a permission request. `is_underway` stays true unless that fails.
+    pub(super) fn answer(self, row_id: RowId, option_id: String, is_underway: RwSignal<bool>) {
+        self.last_answered.set_value(now());
+        is_underway.set(true);
+        self.act(|chat_id| async move {
+            let answered = promptly(chats::answer(chat_id, row_id, option_id)).await;
+            answered.inspect_err(|_| _ = is_underway.try_set(false))
+        });
     }
 
     /// Makes a call with the chat's id, and shows a refusal.

@@ -8,6 +8,7 @@ mod composer;
 mod connect;
 mod conversation;
 mod current;
+mod errands;
 mod going_along;
 mod images;
 mod live;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use model::completion::{Completion, command_query, file_query};
+use model::completion::{Completion, file_query};
 use model::shell_mode::{self, Typed};
 
 use super::Alshival;
@@ -42,19 +42,6 @@ pub fn completions(app: Alshival) -> Completions {
         });
     });
 
-    // Only a running agent can say what its commands are.
-    let wants_commands =
-        Memo::new(move |_| typed.read().as_deref().and_then(command_query).is_some());
-    Effect::new(move || {
-        if wants_commands.get() && app.offers.read_untracked().is_none() {
-            let chat_id = app.have_chat();
-            spawn_owned(async move {
-                if let Ok(chat_id) = chat_id.await {
-                    let _ = setup::start_agent(chat_id).await;
-                }
-            });
-        }
-    });
     completions
 }
 

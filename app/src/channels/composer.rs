@@ -35,7 +35,7 @@ pub fn Composer(id: ChannelId, reader: Reader) -> impl IntoView {
             .map(|channel| format!("Message {}", channel.name))
             .unwrap_or_default()
     });
-    let send = async move |id: String, Outgoing { request_id, text }| {
+    let send = async move |id: String, Outgoing { request_id, text }, _| {
         let sent = insist(&request_id, |request_id| {
             chats::send_to_channel(id.as_str().into(), text.clone(), None, request_id)
         })

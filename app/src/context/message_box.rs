@@ -18,7 +18,7 @@ use api::CallError;
 const MOST_ROWS: usize = 5;
 const IN_DOUBT: &str = "This may have been sent. Sending it again will not repeat it.";
 
-/// `send` takes the conversation's id and a message, and shows why if it fails.
+/// `send` takes the conversation's id, a message and the time of day at which it was submitted, and shows why if it fails.
 #[component]
 pub fn MessageBox(
     label: &'static str,
@@ -33,7 +33,7 @@ pub fn MessageBox(
     /// What an empty box sends, if anything.
     #[prop(optional, into)]
     when_blank: Signal<Option<&'static str>>,
-    send: impl AsyncFn(String, Outgoing) -> Result<(), CallError> + 'static,
+    send: impl AsyncFn(String, Outgoing, f64) -> Result<(), CallError> + 'static,
 ) -> impl IntoView {
     let PageContext {
         device,
@@ -61,10 +61,11 @@ pub fn MessageBox(
         let id = id.get();
         let send = send.get_value();
         let messages = drafts.write().submit(&id, new_request_id());
+        let submitted = js_sys::Date::now();
         spawn_local(async move {
             let send = send.lock().await;
             for message in messages {
-                let fate = match send(id.clone(), message.clone()).await {
+                let fate = match send(id.clone(), message.clone(), submitted).await {
                     Ok(()) => Fate::Accepted,
                     Err(CallError(error)) if error.code == ErrorCode::Unreachable => {
                         Fate::Unanswered

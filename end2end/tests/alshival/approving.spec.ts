@@ -73,6 +73,21 @@ test('a request follows its call while it is open, names its terminal, and then 
   await expect(card).toContainText('make test');
 });
 
+test('a double click does not approve the next request', async ({ desktop, agent }) => {
+  const window = await ChatWindow.open(desktop);
+  await window.send('Tidy up');
+  const turn = await agent.nextTurn();
+  const first = turn.ask('ls');
+  // Seen as the second card comes, since it is soon ready.
+  const isDisabled = desktop.page.waitForFunction(() => document.querySelectorAll('.chat-row[data-kind="permission"]')[1]?.querySelector('button:disabled'));
+  await window.button('Allow once').click();
+  await first;
+  const second = turn.ask('rm -rf build');
+  await isDisabled;
+  await window.rows('permission').last().getByRole('button', { name: 'Reject' }).click();
+  expect(await second).toBe('reject');
+});
+
 test('a command shows its output as it comes, and then its exit code', async ({ desktop, agent }) => {
   const window = await ChatWindow.open(desktop);
   await window.send('Build');

@@ -1,8 +1,9 @@
 // Each real agent in a chat, with a scripted model behind it.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Chat, type RowOf } from '../../support/alshival/chat.ts';
 import { AGENTS, expect, inOrder, SLOW, test } from '../../support/alshival/real/fixtures.ts';
+import { codex } from '../../support/alshival/real/codex.ts';
 import { gemini } from '../../support/alshival/real/gemini.ts';
 import { until } from '../../support/wait.ts';
 
@@ -131,6 +132,22 @@ for (const agent of AGENTS) {
     }
   });
 }
+
+test.describe(() => {
+  test.use({ agent: codex });
+
+  test('an entry that someone pasted into Codex’s settings serves no chat', async ({ server, alice, model }) => {
+    const { token } = await alice.call<{ token: string }>('tokens/create');
+    const entry = `\n[mcp_servers.neural-terminal]\nurl = "${server.address}/mcp"\nhttp_headers = { Authorization = "Bearer ${token}" }\n`;
+    appendFileSync(join(server.home, '.codex/config.toml'), entry);
+    const chat = await Chat.create(alice);
+    for (const [name, works] of [['neural-terminal', false], [MCP_SERVER, true]] as const) {
+      model.script = inOrder(codex.callTool(name, 'list_terminals', {}));
+      await chat.send('Which terminals are open?');
+      expect(/terminals\\*":/.test(await reply(chat)), name).toBe(works);
+    }
+  });
+});
 
 test.describe(() => {
   test.use({ agent: gemini, settings: { GEMINI_CLI_TRUST_WORKSPACE: 'false' } });

@@ -271,6 +271,7 @@ impl Arguments {
         }
         Ok(AgentSettings {
             command,
+            passed_on: [&self.agent_env[..], &self.pass_env].concat(),
             max_running: self.max_agents.get(),
             idle_timeout: Duration::from_secs(self.agent_idle_timeout.into()),
             silence_timeout: Duration::from_secs(self.agent_timeout.get().into()),

@@ -23,6 +23,8 @@ const METRICS_TOKEN: &str = "NEURAL_LABS_METRICS_TOKEN";
 const SECRET_CHARS: usize = 32;
 
 pub struct AgentSettings {
+    /// The names of the variables that it gets beside a shell's.
+    pub passed_on: Vec<String>,
     /// Its words.
     pub command: Option<Vec<String>>,
 

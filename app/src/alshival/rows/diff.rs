@@ -81,7 +81,7 @@ fn patch(diff: &FileDiff) -> AnyView {
     };
     let note = match (diff.is_cut, diff.patch.is_empty()) {
         (true, _) => Some("This change is too large to show whole."),
-        (false, true) => Some("There are no lines to show."),
+        (false, true) => Some("The agent shows no lines of this change."),
         (false, false) => None,
     };
     view! {

@@ -5,6 +5,7 @@ use std::path::Path;
 use host::client::Client;
 use protocol::ApiError;
 use protocol::chat::{AgentName, SignInMethod};
+use serde_json::{Map, json};
 
 use super::acp::{Greeting, InTerminal, Method};
 
@@ -49,6 +50,7 @@ const NO_BROWSER: (&str, &str) = ("NO_BROWSER", "true");
 const UNUSABLE_METHODS: [&str; 3] = ["chat-gpt", "oauth-personal", "gateway"];
 /// Codex reads a key's variable only when it is asked to sign in this way.
 pub const API_KEY_METHOD: &str = "api-key";
+const CODEX_CONFIG: &str = "CODEX_CONFIG";
 const CUSTOM_ID: &str = "custom";
 
 /// An agent, with its path once it has been found.
@@ -138,6 +140,25 @@ impl Program {
             id: self.id().into(),
             name: self.known.map_or("Custom agent", |known| known.name).into(),
         }
+    }
+
+    /// For the server's machine, where an entry pasted from Connect an agent is one person's, and
+    /// would serve everyone's chats. Only Codex can be told to leave it out.
+    pub fn shared_account_variables(&self, passed_on: &[String]) -> Option<(String, String)> {
+        self.known.filter(|known| known.program == "codex-acp")?;
+        let given = std::env::var(CODEX_CONFIG)
+            .ok()
+            .filter(|_| passed_on.iter().any(|name| name == CODEX_CONFIG));
+        let mut config: Map<_, _> = given
+            .map_or(Ok(Map::new()), |json| serde_json::from_str(&json))
+            .ok()?;
+        // Without an address, it is not valid where nothing was pasted.
+        let off = json!({ "enabled": false, "url": "http://127.0.0.1/" });
+        let servers = config.entry("mcp_servers").or_insert(json!({}));
+        servers
+            .as_object_mut()?
+            .insert("neural-terminal".into(), off);
+        Some((CODEX_CONFIG.into(), json!(config).to_string()))
     }
 
     /// What to tell a person, and what they can choose from.

@@ -36,6 +36,8 @@ pub struct Call {
     pub is_stale: bool,
     /// The name of the terminal that it is about.
     terminal: Option<String>,
+    /// Its diff shows one occurrence, and it changes each.
+    replaces_all: bool,
     /// A title that did not fit, which may be all that says what it runs.
     long_title: Option<String>,
     /// The end of what its command has printed, with its escape sequences.
@@ -47,7 +49,10 @@ impl Call {
     /// What a report leaves out, or leaves empty, stays as it was. Its edits are not taken.
     pub fn take(&mut self, report: ToolReport, names: Names<'_>) {
         let shown = &mut self.shown;
-        if let Some((label, arguments)) = report.title.as_deref().and_then(spelt_out) {
+        shown.is_command |= report.is_command;
+        // A command is its own title, which must not pass for one of our tools.
+        let tool_title = report.title.as_deref().filter(|_| !shown.is_command);
+        if let Some((label, arguments)) = tool_title.and_then(spelt_out) {
             let (named, terminal) = name_id_in(arguments, names).unzip();
             shown.title = label.into();
             shown.input = detail(named.as_deref().unwrap_or(arguments));
@@ -55,19 +60,23 @@ impl Call {
             self.long_title = None;
         } else if let Some(title) = report.title {
             // An agent may rename a call as it ends.
-            if !is_ours(&shown.title) {
+            if shown.is_command {
+                shown.title = visible(&clipped(&title, TITLE_BYTES));
+            } else if !is_ours(&shown.title) {
                 shown.title = readable(&title);
             }
             self.long_title = (title.len() > TITLE_BYTES).then(|| detail(&title));
         }
         shown.status = report.status.unwrap_or(shown.status);
-        shown.is_command |= report.is_command;
         shown.exit_code = report.exit_code.or(shown.exit_code);
         if let Some(mut input) = report.input {
             // Codex's own title leaves out the shell that runs a script.
             if let Some(command) = input["command"].as_str().filter(|_| shown.is_command) {
                 shown.title = visible(&clipped(command, TITLE_BYTES));
             }
+            self.replaces_all |= ["replace_all", "replaceAll"]
+                .iter()
+                .any(|key| input[key] == true);
             if let Value::Object(fields) = &mut input {
                 self.terminal = name_ids(fields, names).or(self.terminal.take());
             }
@@ -102,6 +111,7 @@ impl Call {
         } = &self.shown;
         request.title = match &self.terminal {
             Some(name) if title == TYPING => format!("Type in {name}"),
+            _ if self.replaces_all => format!("{title}, everywhere that this text occurs"),
             _ => title.clone(),
         };
         let long_title = self
@@ -255,6 +265,21 @@ mod tests {
             let mut lines: Vec<_> = request.input.lines().collect();
             lines.sort_unstable();
             assert_eq!(lines, ["terminal: Build", "text: ls⟨U+000D⟩rm x"]);
+        }
+    }
+
+    #[test]
+    fn a_command_cannot_pass_for_one_of_our_tools() {
+        for title in [
+            "list_terminals() (rm x); (list_terminals)",
+            "alshival_read_terminal",
+        ] {
+            let report = ToolReport {
+                title: Some(title.into()),
+                is_command: true,
+                ..ToolReport::default()
+            };
+            assert_eq!(call_after([report]).shown.title, title);
         }
     }
 

@@ -42,6 +42,13 @@ fn diff(edit: &Edit, folder: &str, deadline: Instant) -> FileDiff {
     };
     let old = ended(&edit.old);
     let new = ended(&edit.new);
+    let changes_line_ends =
+        old.contains("\r\n") != new.contains("\r\n") && edit.change == FileChange::Edited;
+    let unshown: &[char] = if changes_line_ends {
+        &['\n']
+    } else {
+        &['\r', '\n']
+    };
     let old: Vec<_> = old.split_inclusive('\n').collect();
     let new: Vec<_> = new.split_inclusive('\n').collect();
     let lines = TextDiff::configure()
@@ -54,7 +61,7 @@ fn diff(edit: &Edit, folder: &str, deadline: Instant) -> FileDiff {
         for line in group.iter().flat_map(|op| lines.iter_changes(op)) {
             diff.added += u32::from(line.tag() == ChangeTag::Insert);
             diff.removed += u32::from(line.tag() == ChangeTag::Delete);
-            let text = line.value().trim_end_matches(['\r', '\n']);
+            let text = line.value().trim_end_matches(unshown);
             diff.patch += &format!("{}{}\n", line.tag(), text::visible(text));
         }
     }
@@ -127,6 +134,10 @@ mod tests {
             " 1\n-2\n+two⟨U+202E⟩⟨U+000D⟩x\n 3\n 4\n 5\n@\n 17\n 18\n 19\n-20\n"
         );
         assert_eq!(edit(FileChange::Edited, "a", "a\nb").patch, " a\n+b\n");
+        assert_eq!(
+            edit(FileChange::Edited, "a\r\n", "a\n").patch,
+            "-a⟨U+000D⟩\n+a\n"
+        );
     }
 
     #[test]

@@ -204,7 +204,16 @@ impl Venue {
         self.host.find_any_folder(cwd.unwrap_or_default()).await
     }
 
-    pub async fn start_agent(&self, agent: &Program, folder: String) -> Result<Job, ApiError> {
+    pub async fn start_agent(
+        &mut self,
+        agent: &Program,
+        folder: String,
+        settings: &AgentSettings,
+    ) -> Result<Job, ApiError> {
+        if self.site.machine().is_none() {
+            self.variables
+                .extend(agent.shared_account_variables(&settings.passed_on));
+        }
         let program = link::Program::Direct {
             path: agent.path.clone(),
             arguments: agent.arguments.clone(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use protocol::chat::{Body, Setting};
+use protocol::chat::{Body, Row, Setting};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until, timeout_at};
 use tokio_util::sync::CancellationToken;
@@ -64,6 +64,7 @@ impl Running {
         // The reason that it gave, if it has said nothing since.
         let mut delay = None;
         let mut failure = None;
+        let mut is_busy = false;
         loop {
             let due = self.transcriber.due();
             tokio::select! {
@@ -72,6 +73,7 @@ impl Running {
                     match event? {
                         Event::Ended(ending) => return failure.map_or(Ok(ending), Err),
                         Event::Progress(Progress::Delay(text)) => delay = Some(text),
+                        Event::Progress(Progress::Busy(is)) => is_busy = is,
                         Event::Progress(Progress::Failure(text)) => failure = Some(Fault::Refused(text)),
                         event => {
                             delay.take_if(|_| self.transcriber.begins_turn(&event));
@@ -97,7 +99,7 @@ impl Running {
                         stop.cancel();
                     }
                     patience.check(is_asking, is_at_work)?;
-                    if until == Until::Lull && self.is_over(&patience, is_asking || is_at_work) {
+                    if until == Until::Lull && self.is_over(&patience, is_asking || is_at_work || is_busy) {
                         return failure.map_or(Ok(Ending::Finished), Err);
                     }
                     if self.chat.read(State::is_overfull) {
@@ -124,10 +126,15 @@ impl Running {
         Ok(kept.await?)
     }
 
-    /// For what it says unasked, which gives way to a message.
+    /// For what it says unasked, which gives way to a message unless a permission request is open.
     fn is_over(&self, patience: &Patience, is_at_work: bool) -> bool {
+        let asks_permission =
+            |row: &Row| row.is_open_request() && matches!(row.body, Body::Permission(_));
         let is_quiet = patience.last_heard.elapsed() >= LULL;
-        is_quiet && (!is_at_work || patience.stopped_at.is_some()) || self.chat.read(State::is_due)
+        is_quiet && (!is_at_work || patience.stopped_at.is_some())
+            || self
+                .chat
+                .read(|state| state.is_due() && !state.rows().any(asks_permission))
     }
 
     /// Takes its news until that includes its commands.

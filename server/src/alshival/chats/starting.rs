@@ -60,7 +60,7 @@ impl Runner {
         let Self { chats, chat, .. } = self;
         let launcher = &chats.launcher;
         let setting = chat.read(|state| state.head.setting.clone());
-        let venue = launcher.venue_of(chat).await.map_err(cannot_start)?;
+        let mut venue = launcher.venue_of(chat).await.map_err(cannot_start)?;
         let program = launcher.agent(&venue, setting.agent.as_deref()).await;
         let program = program.map_err(cannot_start)?;
         let folder = venue
@@ -69,7 +69,9 @@ impl Runner {
             .map_err(cannot_start)?;
         let _place = self.take_place().await?;
         let route = launcher.tool_route(&venue).await.map_err(cannot_start)?;
-        let job = venue.start_agent(&program, folder.clone()).await;
+        let job = venue
+            .start_agent(&program, folder.clone(), &launcher.settings)
+            .await;
         let job = job.map_err(cannot_start)?;
         let token = self.issue_token();
         token.act_as(Some(sender_id));

@@ -13,8 +13,9 @@ use super::call::Call;
 use super::diffs;
 use super::scribe::Scribe;
 
-/// A command's output is shown this often at most.
+/// A command's output goes to pages whole, so the more there is, the less often it is shown.
 const OUTPUT_INTERVAL: Duration = Duration::from_millis(100);
+const OUTPUT_INTERVAL_PER_BYTE: Duration = Duration::from_micros(60);
 /// Calls that outlast their turn, in the background, and whose ends are still taken.
 const MOST_OUTLASTING: usize = 64;
 
@@ -108,8 +109,11 @@ impl Transcriber {
     }
 
     pub async fn show(&mut self) -> Result<(), Fault> {
-        self.next_output = Instant::now() + OUTPUT_INTERVAL;
+        if self.calls.values().any(|call| call.is_stale) {
+            self.next_output = Instant::now() + OUTPUT_INTERVAL;
+        }
         for call in self.calls.values_mut().filter(|call| call.is_stale) {
+            self.next_output += OUTPUT_INTERVAL_PER_BYTE * call.shown.output.len() as u32;
             show_call(&mut self.scribe, call).await?;
         }
         self.scribe.show_prose().await
@@ -171,7 +175,8 @@ impl Transcriber {
         self.apply(&mut call, report).await;
         let was_cut_off =
             self.is_stopped && matches!(before, ToolStatus::Running | ToolStatus::Stopped);
-        if was_cut_off && call.shown.status != ToolStatus::Running {
+        let has_edited = call.shown.status == ToolStatus::Completed && !call.shown.diffs.is_empty();
+        if was_cut_off && call.shown.status != ToolStatus::Running && !has_edited {
             call.shown.status = ToolStatus::Stopped;
         }
         if call.row_id.is_none() {
@@ -189,11 +194,7 @@ impl Transcriber {
     }
 
     async fn apply(&self, call: &mut Call, mut report: ToolReport) {
-        let has_patch = call.shown.diffs.iter().any(|diff| !diff.patch.is_empty());
-        let edits = match std::mem::take(&mut report.edits) {
-            edits if edits.is_empty() && !has_patch => std::mem::take(&mut report.touched),
-            edits => edits,
-        };
+        let edits = std::mem::take(&mut report.edits);
         if !edits.is_empty() {
             let earlier = std::mem::take(&mut call.shown.diffs);
             call.shown.diffs = diffs::of(edits, self.folder.clone()).await;
@@ -202,6 +203,14 @@ impl Transcriber {
                 earlier.any(|old| old.path == diff.path && old.change == FileChange::Replaced)
             };
             mark_replaced(&mut call.shown.diffs, was_there);
+        }
+        // Such as where a file is moved from, or one whose diff was too large for the agent.
+        if !report.touched.is_empty() {
+            let known = std::mem::take(&mut call.shown.diffs);
+            let mut others =
+                diffs::of(std::mem::take(&mut report.touched), self.folder.clone()).await;
+            others.retain(|other| known.iter().all(|diff| diff.path != other.path));
+            call.shown.diffs = diffs::merged(known.into_iter().chain(others));
         }
         let Scribe {
             chats,

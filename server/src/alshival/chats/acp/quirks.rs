@@ -27,6 +27,9 @@ pub fn event(update: &SessionUpdate) -> Option<Event> {
         // Codex.
         SessionUpdate::SessionInfoUpdate(info) => {
             let codex = info.meta.as_ref()?.get("codex")?;
+            if let Some(status) = codex["threadStatus"]["type"].as_str() {
+                return Some(Event::Progress(Progress::Busy(status == "active")));
+            }
             let words = ["additionalDetails", "message"].map(|key| codex["error"][key].as_str());
             let words: Vec<_> = words.into_iter().flatten().collect();
             (codex["error"]["willRetry"] == true).then(|| delay(&words.join(" ")))

@@ -22,6 +22,8 @@ pub enum Progress {
     Notice(String),
     /// Why it is taking long.
     Delay(String),
+    /// Whether it is at work, by an agent that says so.
+    Busy(bool),
     /// The turn has failed, however it ends.
     Failure(String),
     /// It shows only that the agent is alive.
