@@ -121,6 +121,13 @@ impl Pen {
         }
     }
 
+    #[inline]
+    pub fn append(&self, character: char, width: u8, cells: &mut Vec<Cell>) {
+        let halves = [(character, width), ('\0', 0)];
+        let used = halves[..usize::from(width)].iter();
+        cells.extend(used.map(|&(character, width)| self.cell(character, width)));
+    }
+
     pub fn append_ascii(&self, text: &[u8], cells: &mut Vec<Cell>) {
         let characters = text.iter().map(|byte| char::from(*byte));
         let style = self.style;

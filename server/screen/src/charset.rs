@@ -73,6 +73,7 @@ impl Charsets {
         self.names[self.active_slot] == ASCII
     }
 
+    #[inline]
     pub fn translate(&self, character: char) -> char {
         let replacement = match (self.names[self.active_slot], character) {
             (ASCII, _) => None,

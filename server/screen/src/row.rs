@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use crate::cell::Cell;
+use crate::cell::{Cell, Pen};
 
 static BLANK: Cell = Cell::BLANK;
 
@@ -28,9 +28,23 @@ impl Row {
         self.cells.get(column).unwrap_or(&BLANK)
     }
 
+    #[inline]
     pub fn set(&mut self, column: usize, cell: Cell) {
         self.extend_to(column + 1);
         self.cells[column] = cell;
+    }
+
+    #[inline]
+    pub fn write_ascii(&mut self, column: usize, text: &[u8], pen: &Pen) {
+        let remnant = pen.remnant();
+        self.extend_to(column);
+        self.break_wide_before(column, &remnant);
+        let (over, beyond) = text.split_at(text.len().min(self.cells.len() - column));
+        for (cell, byte) in self.cells[column..].iter_mut().zip(over) {
+            *cell = pen.cell(char::from(*byte), 1);
+        }
+        pen.append_ascii(beyond, &mut self.cells);
+        self.drop_right_half(column + text.len(), &remnant);
     }
 
     pub fn reset(&mut self, cols: usize, fill: &Cell) {
@@ -123,6 +137,7 @@ impl Row {
         self.break_wide_before(cols, fill);
     }
 
+    #[inline]
     pub fn extend_to(&mut self, length: usize) {
         if self.cells.len() < length {
             self.cells.resize(length, Cell::BLANK);

@@ -2,8 +2,32 @@
 
 use crate::width_table::{WIDE, ZERO_WIDTH};
 
+/// Nearly all text is in the first plane, where it is spared a search for each character.
+static FIRST_PLANE: [u8; 0x10000] = {
+    let mut widths = [1; 0x10000];
+    fill(&mut widths, ZERO_WIDTH, 0);
+    fill(&mut widths, WIDE, 2);
+    widths
+};
+
+const fn fill(widths: &mut [u8], mut ranges: &[(u32, u32)], width: u8) {
+    while let [(first, last), rest @ ..] = ranges {
+        let mut code = *first as usize;
+        while code <= *last as usize && code < widths.len() {
+            widths[code] = width;
+            code += 1;
+        }
+        ranges = rest;
+    }
+}
+
+#[inline]
 pub fn width(character: char) -> u8 {
-    let code = u32::from(character);
+    let known = FIRST_PLANE.get(character as usize).copied();
+    known.unwrap_or_else(|| search(character.into()))
+}
+
+fn search(code: u32) -> u8 {
     let is_in = |ranges: &[(u32, u32)]| {
         let candidate = ranges.partition_point(|(_, last)| *last < code);
         ranges
@@ -11,9 +35,15 @@ pub fn width(character: char) -> u8 {
             .is_some_and(|(first, _)| *first <= code)
     };
     match code {
-        ..0x300 => 1,
         _ if is_in(WIDE) => 2,
         _ if is_in(ZERO_WIDTH) => 0,
         _ => 1,
+    }
+}
+
+#[test]
+fn the_first_plane_agrees_with_the_ranges() {
+    for character in '\0'..='\u{ffff}' {
+        assert_eq!(width(character), search(character.into()), "{character:?}");
     }
 }

@@ -6,21 +6,21 @@ use crate::modes::Modes;
 use crate::width::width;
 
 impl Emulator {
-    /// Printable ASCII. Nearly all of it is added to the end of a row, which needs no checks.
+    /// Printable ASCII, a row's worth at a time: only the ends of a run can split a wide character.
     pub fn print_ascii(&mut self, mut text: &[u8]) {
         while let [first, rest @ ..] = text {
             let Self {
                 active: buffer,
                 pen,
                 charsets,
+                modes,
                 ..
             } = self;
             let x = buffer.x;
             let cols = buffer.cols;
-            let cells = &mut buffer.row().cells;
-            if x == cells.len() && x < cols && charsets.is_ascii() {
+            if x < cols && charsets.is_ascii() && !modes.contains(Modes::INSERT) {
                 let (fitting, rest) = text.split_at(text.len().min(cols - x));
-                pen.append_ascii(fitting, cells);
+                buffer.row().write_ascii(x, fitting, pen);
                 buffer.x += fitting.len();
                 self.printed_width = 1;
                 text = rest;
@@ -43,9 +43,18 @@ impl Emulator {
             return self.active.row().cells[column].add_mark(character);
         }
 
-        let remnant = self.pen.remnant();
         let x = self.active.x;
         let cols = self.active.cols;
+        let cells = &mut self.active.row().cells;
+        // Most are added to the end of a row, which needs no checks.
+        if x == cells.len() && width > 0 && x + usize::from(width) <= cols {
+            self.pen.append(character, width, cells);
+            self.active.x = cells.len();
+            self.printed_width = width;
+            return;
+        }
+
+        let remnant = self.pen.remnant();
         self.active.row().break_wide_before(x, &remnant);
         self.printed_width = 0;
         if x + usize::from(width) > cols {
