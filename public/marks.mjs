@@ -32,6 +32,8 @@ export class Marks {
   #caughtUpAt = 0;
   /** @type {Mark['marker'] | undefined} Where the last prompt ended. */
   #promptEnd;
+  #promptColumn = -1;
+  #isAtPrompt = false;
   #terminal;
 
   /** @param {Terminal} terminal */
@@ -54,6 +56,15 @@ export class Marks {
   /** @param {number} number @param {number} duration_ms */
   setDuration(number, duration_ms) {
     for (const mark of this.#marks) if (mark.number === number) mark.duration_ms = duration_ms;
+  }
+
+  /**
+   * At the shell's prompt, how many commands have run, and the column where it ends on this row. Each is otherwise -1.
+   * @param {number} row
+   */
+  prompt(row) {
+    if (!this.#isAtPrompt || this.#isRunning || this.#isCovered()) return [-1, -1];
+    return [this.#count, this.#promptEnd?.line === row ? this.#promptColumn : -1];
   }
 
   /** From the top, each with its row of the buffer. The latest whose row has gone comes first, at -1: its output may remain. */
@@ -116,7 +127,9 @@ export class Marks {
   /** @param {string[]} fields */
   #takeShells([kind, ...rest]) {
     const now = Date.now() >= this.#caughtUpAt ? Date.now() : undefined;
+    if (/^[A-D]$/.test(kind)) this.#isAtPrompt = kind === 'B';
     if (kind === 'B') {
+      this.#promptColumn = this.#terminal.buffer.active.cursorX;
       this.#promptEnd?.dispose();
       this.#promptEnd = this.#isCovered() ? undefined : this.#terminal.registerMarker(0);
     } else if (kind === 'C') {
@@ -152,7 +165,10 @@ export class Marks {
   #takeSnapshots([kind, ...rest]) {
     if (kind === 'folder' && rest.length === 1) {
       this.#folder = decoded(rest[0]);
+    } else if (kind === 'ready') {
+      this.#isAtPrompt = true;
     } else if (kind === 'marks' && rest.length === 2) {
+      this.#isAtPrompt = false;
       this.#promptEnd?.dispose();
       this.#forget(() => true);
       [this.#count, this.#isRunning, this.#folder] = [numberIn(rest[0]) ?? 0, rest[1] === '1', ''];

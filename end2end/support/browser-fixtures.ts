@@ -15,8 +15,8 @@ interface Fixtures {
   browserOf: (person: Person, options?: BrowserContextOptions) => Promise<Desktop>;
 }
 
-/** Chromium's own reports of requests and sockets that failed. */
-export const NETWORK_ERRORS = /^Failed to load resource|^WebSocket connection to .* failed/;
+/** Chromium's own reports of requests, sockets and a service worker that failed. */
+export const NETWORK_ERRORS = /^Failed to load resource|^WebSocket connection to .* failed|^An unknown error occurred when fetching the script/;
 
 async function signIn(context: BrowserContext, person: Person, url: string): Promise<void> {
   const { Cookie: cookie, ...headers } = person.headers;

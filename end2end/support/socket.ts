@@ -1,4 +1,5 @@
 // A client of the terminal socket.
+import { inflateRawSync } from 'node:zlib';
 import type { Person } from './api.ts';
 import { Connection, type Message, type Route } from './connection.ts';
 import { Emulator } from './emulator.ts';
@@ -6,12 +7,15 @@ import { until } from './wait.ts';
 
 const MAX_INPUT_FRAME = 64 * 1024;
 const HEADER_BYTES = 9;
+const DEFLATED = 0x80;
 const KINDS = ['output', 'snapshot_part', 'snapshot_end'] as const;
 
 export interface Frame {
   kind: (typeof KINDS)[number];
   sequence: number;
   bytes: Buffer;
+  /** What `bytes` took on the wire, if they came deflated. */
+  deflatedLength?: number;
 }
 
 export interface ViewerOptions extends Route {
@@ -19,6 +23,7 @@ export interface ViewerOptions extends Route {
   rows?: number;
   after?: number;
   clientId?: string;
+  compress?: boolean;
   /** `true` feeds a new emulator. To resume, pass the earlier viewer's. */
   emulator?: boolean | Emulator;
   /** A ticket to present, instead of asking for a new one. */
@@ -72,8 +77,8 @@ export class Viewer extends Connection {
   }
 
   hello(): void {
-    const { cols = 80, rows = 24, after, clientId } = this.options;
-    this.send({ type: 'hello', cols, rows, after, client_id: clientId });
+    const { cols = 80, rows = 24, after, clientId, compress } = this.options;
+    this.send({ type: 'hello', cols, rows, after, client_id: clientId, compress });
   }
 
   /** Sends input, in as many frames as it takes. */
@@ -127,10 +132,11 @@ export class Viewer extends Connection {
   }
 
   protected override receiveBinary(data: Buffer): void {
+    const bytes = data.subarray(HEADER_BYTES);
     const frame = {
-      kind: KINDS[data[0]],
+      kind: KINDS[data[0] & ~DEFLATED],
       sequence: Number(data.readBigUInt64BE(1)),
-      bytes: data.subarray(HEADER_BYTES),
+      ...(data[0] & DEFLATED ? { bytes: inflateRawSync(bytes), deflatedLength: bytes.length } : { bytes }),
     };
     this.sequence = frame.sequence;
     if (this.options.record !== false) this.frames.push(frame);

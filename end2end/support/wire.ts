@@ -226,7 +226,11 @@ drop_late_input: boolean, look: Look,
 /**
  * The client takes `copy_offer` and `open_offer` messages.
  */
-copy_offers: boolean, cols: number, rows: number, } | { "type": "ack", frames: number, } | { "type": "resize" } & GridSize | { "type": "theme", theme: Theme, look: Look, } | { "type": "lead" } | { "type": "keep_seat" } | { "type": "clear" } | { "type": "suggest", text: string, } | { "type": "reset" } | { "type": "watch_only", on: boolean, } | { "type": "reaction", emoji: string | null, gif_token: string | null, } | { "type": "voice_join" } | { "type": "voice_leave" } | { "type": "voice_mute", muted: boolean, } | { "type": "voice_signal", to: number, signal: VoiceSignal, } | { "type": "ping" } | { "type": "unknown" };
+copy_offers: boolean, 
+/**
+ * The client takes frames whose bytes are deflated.
+ */
+compress: boolean, cols: number, rows: number, } | { "type": "ack", frames: number, } | { "type": "resize" } & GridSize | { "type": "theme", theme: Theme, look: Look, } | { "type": "lead" } | { "type": "keep_seat" } | { "type": "clear" } | { "type": "suggest", text: string, } | { "type": "reset" } | { "type": "watch_only", on: boolean, } | { "type": "reaction", emoji: string | null, gif_token: string | null, } | { "type": "voice_join" } | { "type": "voice_leave" } | { "type": "voice_mute", muted: boolean, } | { "type": "voice_signal", to: number, signal: VoiceSignal, } | { "type": "ping" } | { "type": "unknown" };
 
 export type Context = { 
 /**

@@ -24,6 +24,7 @@ pub mod marks;
 pub mod naming;
 pub mod notices;
 pub mod palette;
+pub mod prediction;
 pub mod preferences;
 pub mod presses;
 pub mod reading_place;

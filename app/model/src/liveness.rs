@@ -39,9 +39,11 @@ impl Liveness {
         self.last_heard = now;
     }
 
-    /// Confirms the input that was sent before the ping.
-    pub fn pong(&mut self) {
-        self.unconfirmed -= self.ping.take().map_or(0, |(_, covered)| covered);
+    /// Confirms the input that was sent before the ping, and returns when that was.
+    pub fn pong(&mut self) -> Option<f64> {
+        let (sent, covered) = self.ping.take()?;
+        self.unconfirmed -= covered;
+        Some(sent)
     }
 
     /// The input counts as unconfirmed until a later ping is answered.

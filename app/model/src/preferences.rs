@@ -14,6 +14,7 @@ pub struct Preferences {
     /// On a Mac, Option makes chords and not accents.
     pub option_is_meta: bool,
     pub notifications: bool,
+    pub prediction: crate::prediction::Setting,
     /// 0 for none, then from light to dark.
     pub skin_tone: usize,
 }

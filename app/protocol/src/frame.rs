@@ -1,6 +1,8 @@
 //! The binary frames that carry terminal bytes to a client.
 
 const HEADER_BYTES: usize = 9;
+/// Added to the kind of a frame whose bytes are raw DEFLATE.
+const DEFLATED: u8 = 0x80;
 
 /// What a frame's bytes are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,21 @@ impl<'a> Frame<'a> {
         frame.extend_from_slice(&sequence.to_be_bytes());
         parts.iter().for_each(|part| frame.extend_from_slice(part));
         frame
+    }
+
+    /// What goes before this frame's bytes once they are deflated.
+    pub fn deflated_header(&self) -> Vec<u8> {
+        let mut header = Self::encode(self.kind, self.sequence, &[]);
+        header[0] |= DEFLATED;
+        header
+    }
+
+    /// If a frame's bytes are deflated, takes them, and leaves the plain header for them to follow.
+    pub fn take_deflated(frame: &mut Vec<u8>) -> Option<Vec<u8>> {
+        (frame.len() >= HEADER_BYTES && frame[0] & DEFLATED != 0).then(|| {
+            frame[0] ^= DEFLATED;
+            frame.split_off(HEADER_BYTES)
+        })
     }
 
     /// `None` for a frame that is too short or of an unknown kind.

@@ -60,6 +60,9 @@ pub enum ClientMessage {
         /// The client takes `copy_offer` and `open_offer` messages.
         #[serde(default)]
         copy_offers: bool,
+        /// The client takes frames whose bytes are deflated.
+        #[serde(default)]
+        compress: bool,
     },
     /// The count of binary frames parsed on this connection.
     Ack {

@@ -11,13 +11,11 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Notification, NotificationPermission};
 
 use crate::context::PageContext;
-use crate::net::promptly;
+use crate::net::{promptly, register_worker, workers};
 use crate::ui::js::{call, get, listener, object, set};
 use crate::ui::task::sleep;
 use api::push;
 
-/// Its address must outlast a release.
-const WORKER: &str = "/assets/current/service-worker.js";
 /// A browser that cannot reach its push service may never say so.
 const PATIENCE: Duration = Duration::from_secs(15);
 
@@ -99,10 +97,6 @@ pub fn is_permitted() -> bool {
     obstacle().is_none() && Notification::permission() == NotificationPermission::Granted
 }
 
-fn workers() -> JsValue {
-    get(&window().navigator(), &["serviceWorker"])
-}
-
 async fn registration() -> JsValue {
     call(&workers(), "getRegistration", &[])
         .await
@@ -118,13 +112,7 @@ async fn subscribe() -> Standing {
 }
 
 async fn try_to_subscribe() -> Result<(), String> {
-    let registered = call(
-        &workers(),
-        "register",
-        &[&WORKER.into(), &object(json!({ "scope": "/" }))],
-    )
-    .await;
-    registered.map_err(
+    register_worker().await.map_err(
         |_| "This browser runs no service worker here. It needs a certificate that it trusts.",
     )?;
     let ready = JsFuture::from(js_sys::Promise::resolve(&get(&workers(), &["ready"]))).await;

@@ -4,8 +4,7 @@ use leptos::prelude::*;
 use model::Rect;
 use model::window::{Presence, Snap, Window};
 
-use crate::alshival::AlshivalApp;
-use crate::channels::ChannelsApp;
+use super::later::Part;
 use crate::context::{App, PageContext, Surface};
 use crate::terminals::TerminalApp;
 use crate::ui::{Drag, keep_focus};
@@ -24,8 +23,8 @@ const EDGES: [(&str, (i8, i8)); 8] = [
 fn content(app: App) -> AnyView {
     match app {
         App::Terminal => view! { <TerminalApp /> }.into_any(),
-        App::TeamChat => view! { <ChannelsApp /> }.into_any(),
-        App::Alshival => view! { <AlshivalApp /> }.into_any(),
+        App::TeamChat => Part::TeamChat.view(),
+        App::Alshival => Part::Alshival.view(),
     }
 }
 

@@ -3,6 +3,7 @@
 mod appearance;
 mod dock;
 mod frames;
+mod later;
 mod offers;
 mod palette;
 mod settings;
@@ -11,10 +12,10 @@ mod signed_out;
 
 use std::time::Duration;
 
-use futures::future::select;
+use futures::future::{join, select};
 use leptos::prelude::*;
 use model::fonts;
-use protocol::SignedIn;
+use protocol::{SignedIn, TerminalList};
 use wasm_bindgen_futures::JsFuture;
 
 use crate::attention::Needs;
@@ -37,6 +38,9 @@ pub fn start() {
         let Ok(signed_in) = serde_json::from_str::<SignedIn>(&signed_in) else {
             return drop(loading.set_attribute("data-failed", ""));
         };
+        let first_list = loading.get_attribute("data-terminals").unwrap_or_default();
+        let first_list = serde_json::from_str(&first_list).ok();
+        let renderer = crate::terminals::await_renderer();
         // Cells that were measured in another font would give the shell a wrong size first.
         let family = fonts::family(&signed_in.appearance.font);
         let font = JsFuture::from(
@@ -44,19 +48,19 @@ pub fn start() {
                 .fonts()
                 .load(&format!("1em {family}, {}", fonts::family(""))),
         );
-        select(font, Box::pin(sleep(FONT_PATIENCE))).await;
+        join(select(font, Box::pin(sleep(FONT_PATIENCE))), renderer).await;
         loading.remove();
         let _ = window()
             .local_storage()
             .ok()
             .flatten()
             .map(|storage| storage.remove_item(crate::SIGN_IN_KEY));
-        mount_to_body(move || view! { <Root signed_in /> });
+        mount_to_body(move || view! { <Root signed_in first_list /> });
     });
 }
 
 #[component]
-fn Root(signed_in: SignedIn) -> impl IntoView {
+fn Root(signed_in: SignedIn, first_list: Option<TerminalList>) -> impl IntoView {
     crate::ui::ignore_second_presses();
     let page = PageContext::new(signed_in);
     let device = page.device;
@@ -64,6 +68,10 @@ fn Root(signed_in: SignedIn) -> impl IntoView {
     provide_context(Calls::new(page));
     let terminals = Terminals::new(page);
     provide_context(terminals);
+    first_list
+        .into_iter()
+        .for_each(|list| terminals.start_from(list));
+    later::load_after_prompt(terminals);
     provide_context(Needs::new(page, terminals));
     provide_context(sheets::Sheets::default());
     Effect::new(move || {

@@ -1,6 +1,7 @@
 //! Preferences, and signing out.
 
 use leptos::prelude::*;
+use model::prediction::Setting;
 use protocol::Theme;
 
 use super::appearance::AppearanceSettings;
@@ -13,6 +14,11 @@ pub const THEMES: [(&str, Option<Theme>); 3] = [
     ("System", None),
     ("Light", Some(Theme::Light)),
     ("Dark", Some(Theme::Dark)),
+];
+const PREDICTIONS: [(&str, Setting); 3] = [
+    ("Automatic", Setting::Automatic),
+    ("Always", Setting::Always),
+    ("Never", Setting::Never),
 ];
 
 /// xterm.js tells a Mac, or an iPad, by the same sign.
@@ -42,6 +48,15 @@ pub fn Settings() -> impl IntoView {
             </label>
         }
     };
+    let prediction = move |(name, setting): (&'static str, _)| {
+        view! { <option prop:selected=move || preferences.read().prediction == setting>{name}</option> }
+    };
+    let predict = move |event| {
+        let chosen = PREDICTIONS
+            .into_iter()
+            .find(|(name, _)| *name == event_target_value(&event));
+        preferences.write().prediction = chosen.unwrap_or_default().1;
+    };
     view! {
         <div class="setting">
             <span id="theme-label">"Theme"</span>
@@ -60,6 +75,10 @@ pub fn Settings() -> impl IntoView {
                 />
             </label>
         })}
+        <label class="setting">
+            <span>"Predict typing" <small>"Shows keys before a slow link has echoed them."</small></span>
+            <select on:change=predict>{PREDICTIONS.map(prediction)}</select>
+        </label>
         <label class="setting">
             <span>"Screen-reader mode" <small>"Exposes the terminal's lines and announces new output."</small></span>
             <input

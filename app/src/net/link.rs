@@ -1,6 +1,6 @@
 //! One WebSocket, with the heartbeat that browsers do not expose.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::marker::PhantomData;
 use std::time::Duration;
 
@@ -51,6 +51,7 @@ pub struct Link<Sent = ClientMessage> {
     /// `None` is a tick. Each event is taken in the task that brought it, so this stays short.
     events: Mutex<UnboundedReceiver<Option<Event>>>,
     liveness: RefCell<Liveness>,
+    on_pong: OnceCell<Box<dyn Fn(f64)>>,
     buffered: Cell<u32>,
     ticker: IntervalHandle,
     _listener: Closure<dyn Fn(Event)>,
@@ -63,10 +64,17 @@ impl<Sent: Request> Link<Sent> {
             .iter()
             .map(|name| JsValue::from_str(name))
             .collect();
-        let socket = WebSocket::new_with_str_sequence(&url, &subprotocols)?;
+        Self::over(WebSocket::new_with_str_sequence(&url, &subprotocols)?)
+    }
+
+    /// Takes a socket on which nothing has been said.
+    pub fn over(socket: WebSocket) -> Result<Self, JsValue> {
         socket.set_binary_type(BinaryType::Arraybuffer);
 
         let (sender, events) = unbounded();
+        if socket.ready_state() == WebSocket::OPEN {
+            let _ = sender.unbounded_send(Some(Event::new("open")?));
+        }
         let ticks = sender.clone();
         let ticker = set_interval_with_handle(move || _ = ticks.unbounded_send(None), TICK)?;
         let listener = Closure::new(move |event| _ = sender.unbounded_send(Some(event)));
@@ -77,6 +85,7 @@ impl<Sent: Request> Link<Sent> {
             socket,
             events: events.into(),
             liveness,
+            on_pong: OnceCell::new(),
             buffered: 0.into(),
             ticker,
             _listener: listener,
@@ -103,7 +112,9 @@ impl<Sent: Request> Link<Sent> {
             match data.as_string() {
                 None => return Received::Binary(Uint8Array::new(&data).to_vec()),
                 Some(text) if text == PONG => {
-                    self.liveness.borrow_mut().pong();
+                    let sent = self.liveness.borrow_mut().pong();
+                    sent.zip(self.on_pong.get())
+                        .inspect(|(sent, tell)| tell(*sent));
                     self.check();
                 }
                 Some(text) => {
@@ -114,6 +125,11 @@ impl<Sent: Request> Link<Sent> {
             }
         }
         Received::Closed(ABNORMAL)
+    }
+
+    /// `tell` is given the time at which each answered ping was sent.
+    pub fn on_pong(&self, tell: impl Fn(f64) + 'static) {
+        let _ = self.on_pong.set(Box::new(tell));
     }
 
     pub fn is_open(&self) -> bool {

@@ -8,11 +8,12 @@ mod trust;
 use leptos::prelude::*;
 use protocol::SignedIn;
 
+pub use desktop::HeadStart;
 pub use sign_in::Offer;
 
 /// Each document that the server can answer with, and what it shows.
 pub enum Page {
-    Desktop(SignedIn),
+    Desktop(Box<HeadStart>, SignedIn),
     SignIn(Offer),
     LinkRefused {
         signed_in_as: Option<String>,
@@ -59,13 +60,15 @@ pub fn render(page: Page, frame: Frame) -> String {
 #[component]
 fn Document(page: Page, frame: Frame) -> impl IntoView {
     let Frame { assets, nonce } = frame.clone();
-    let scripts = matches!(page, Page::Desktop(_))
-        .then(|| view! { <desktop::Scripts frame=frame.clone() /> });
+    let scripts = match &page {
+        Page::Desktop(head_start, _) => Some(desktop::scripts(head_start, frame.clone())),
+        _ => None,
+    };
     // A guest has no app to install.
     let manifest = (!matches!(page, Page::Guest { .. })).then(|| view! { <link rel="manifest" href="/assets/current/app.webmanifest" crossorigin="use-credentials" /> });
     let icon = format!("{assets}/icon.svg");
     let body = match page {
-        Page::Desktop(signed_in) => view! { <desktop::Loading signed_in /> }.into_any(),
+        Page::Desktop(head_start, signed_in) => view! { <desktop::Loading signed_in list=head_start.list /> }.into_any(),
         Page::SignIn(offer) => view! { <sign_in::Welcome offer nonce /> }.into_any(),
         Page::LinkRefused { signed_in_as, token } => view! { <sign_in::LinkRefused signed_in_as token nonce /> }.into_any(),
         Page::Trust { origin, certificate, fingerprint } => view! { <trust::Trust origin certificate fingerprint nonce /> }.into_any(),
@@ -91,8 +94,9 @@ Page::Disabled => view! { <sign_in::Disabled /> }.into_any(),
                 {manifest}
                 <meta name="theme-color" content="#151a23" media="(prefers-color-scheme: dark)" />
                 <meta name="theme-color" content="#eef0f4" media="(prefers-color-scheme: light)" />
-                <link rel="stylesheet" href=format!("{assets}/style.css") />
+                // Ahead of the stylesheet, for which a later script would wait.
                 {scripts}
+                <link rel="stylesheet" href=format!("{assets}/style.css") />
             </head>
             <body>{body}</body>
         </html>

@@ -98,7 +98,11 @@ impl Terminals {
     }
 
     /// Shows the new terminal, unless the person has turned to another by the time that it comes.
-    fn create_and_focus(self, source: Source, place: impl FnOnce(TerminalId) -> Edit + 'static) {
+    pub(super) fn create_and_focus(
+        self,
+        source: Source,
+        place: impl FnOnce(TerminalId) -> Edit + 'static,
+    ) {
         let opening = self.keyboard.await_new();
         let front = move || untrack(|| self.page.windows.front());
         let asked_from = front();

@@ -8,13 +8,12 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::Terminals;
-use super::files::FilesPanel;
-use super::phone::{Drawer, KeyOrderEditor, TouchInput};
+use super::later::Part;
+use super::phone::TouchInput;
 use super::search::SearchBox;
 use super::sharing::ShareSheet;
-use super::shortcuts::{ShortcutList, shortcut_of};
+use super::shortcuts::shortcut_of;
 use super::splits::Splits;
-use super::team_list::TeamList;
 use super::toolbar::Toolbar;
 use crate::context::{App, PageContext, TitleBar};
 use crate::ui::{Icon, Sheet, has_open_dialog};
@@ -108,15 +107,15 @@ pub fn TerminalApp() -> impl IntoView {
                 <Show when=move || is_ready.get() && !is_empty() fallback=move || view! { <NoPanes is_ready /> }>
                     <Splits is_narrow is_window_shown />
                 </Show>
-                <Show when=move || shows.files.read().is_some()><FilesPanel is_narrow /></Show>
+                <Show when=move || shows.files.read().is_some()>{Part::Files { is_narrow }.view()}</Show>
                 <Show when=move || shows.search.get() && !is_empty()><SearchBox open=shows.search is_narrow /></Show>
             </div>
             <Show when=move || device.is_touch.get() && !is_empty()><TouchInput /></Show>
-            <Sheet title="Keyboard shortcuts" open=shows.shortcuts><ShortcutList /></Sheet>
-            <ShareSheet />
-            <Sheet title="Team Terminals" open=shows.team><TeamList open=shows.team /></Sheet>
-            <Sheet title="Sessions" open=shows.drawer class="sheet drawer"><Drawer open=shows.drawer /></Sheet>
-            <Sheet title="Arrange keys" open=shows.key_order><KeyOrderEditor /></Sheet>
+            <Sheet title="Keyboard shortcuts" open=shows.shortcuts>{Part::Shortcuts.view()}</Sheet>
+            <ShareSheet>{Part::Sharing(shows.sharing).view()}</ShareSheet>
+            <Sheet title="Team Terminals" open=shows.team>{Part::Team(shows.team).view()}</Sheet>
+            <Sheet title="Sessions" open=shows.drawer class="sheet drawer">{Part::Drawer(shows.drawer).view()}</Sheet>
+            <Sheet title="Arrange keys" open=shows.key_order>{Part::KeyOrder.view()}</Sheet>
         </div>
     }
 }

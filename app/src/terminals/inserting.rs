@@ -12,7 +12,6 @@ use crate::ui::task::sleep;
 /// A pane whose window was closed has yet to connect.
 const LOOKS: usize = 100;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
-const WOULD_RUN: &str = "Nothing was inserted: this program would run each line at once. Use Copy.";
 
 impl Terminals {
     /// It never presses Enter.
@@ -29,20 +28,9 @@ impl Terminals {
                 (pane.id() == id && pane.connection.link().is_some()).then_some(pane)
             };
             for _ in 0..LOOKS {
-                // After a look that finds it, its first frame is parsed, which sets its modes.
-                let was_connected = connected().is_some();
-                sleep(BETWEEN_LOOKS).await;
-                match connected().filter(|_| was_connected) {
-                    Some(pane)
-                        if text.contains('\n') && !pane.emulator().modes().bracketed_paste() =>
-                    {
-                        return toasts.warn(WOULD_RUN);
-                    }
-                    Some(pane) => {
-                        pane.paste(&text).await;
-                        return;
-                    }
-                    None => {}
+                match connected() {
+                    Some(pane) => return pane.insert_and_focus(text),
+                    None => sleep(BETWEEN_LOOKS).await,
                 }
             }
             toasts.warn("Nothing was inserted: the terminal is not connected.");

@@ -10,6 +10,7 @@ mod files;
 mod inserting;
 mod keyboard;
 mod label;
+mod later;
 mod launches;
 mod layout;
 mod machine_choice;
@@ -29,8 +30,10 @@ mod uploads;
 mod xterm;
 
 pub use app::TerminalApp;
+pub use later::load_later_parts;
 pub use pane::PaneView;
 pub use shortcuts::shortcut_of;
 pub use state::Terminals;
 pub use status::{StatusBar, TextSizeControls};
 pub use team_list::TeamTerminalItem;
+pub use xterm::await_renderer;

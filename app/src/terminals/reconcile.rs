@@ -8,9 +8,21 @@ use protocol::{BootId, ErrorCode, TerminalId, TerminalList};
 use super::Terminals;
 use super::actions::Source;
 use crate::context::App;
+use crate::net::head_start;
 use api::{CallError, terminals};
 
 impl Terminals {
+    /// Takes the list that came with the page, unless another tab has since done more than it shows.
+    pub fn start_from(self, list: TerminalList) {
+        let panes = self.arrangement.read_untracked().panes();
+        if panes
+            .iter()
+            .all(|id| list.terminals.iter().any(|info| info.id == *id))
+        {
+            self.page.feed.terminals.set(Some(list));
+        }
+    }
+
     /// While the app is open. Returns whether the tabs have first been brought up to date.
     pub(super) fn keep_in_step(self) -> Signal<bool> {
         let is_ready = RwSignal::new(false);
@@ -106,7 +118,16 @@ impl Terminals {
         }
         match self.active_id.get() {
             Some(_) => self.focus_active(),
-            None => self.new_tab(),
+            None => {
+                let request_id = head_start::request_id();
+                self.create_and_focus(
+                    Source {
+                        request_id,
+                        ..Source::default()
+                    },
+                    Edit::Adopt,
+                );
+            }
         }
     }
 

@@ -81,6 +81,9 @@ test('a slash command is completed, and goes alone', async ({ desktop, agent }) 
   agent.manner.commands = ['compact', 'review'];
   const window = await ChatWindow.open(desktop);
   await desktop.page.keyboard.type('/rev');
+  await expect(window.note).toContainText('start it with Model and mode');
+  expect(agent.processes).toEqual([]);
+  await window.button('Model and mode').click();
   await expect(window.root.getByRole('option')).toHaveText(['/reviewRuns review']);
   await desktop.page.keyboard.press('Enter');
   await desktop.page.keyboard.type('main');

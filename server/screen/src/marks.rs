@@ -28,6 +28,8 @@ pub struct Marks {
     /// How many commands have started, and so the last one's number.
     pub count: u32,
     pub is_running: bool,
+    /// The last mark was the end of a prompt.
+    pub is_at_prompt: bool,
     /// Where the last prompt ended, as a count of rows scrolled and a row. A resize unsets it.
     pub prompt_end: Option<usize>,
     folder: Arc<str>,
@@ -122,8 +124,11 @@ impl Marks {
     }
 
     /// Comes after the rows.
-    pub fn write_present_folder(&self, painter: &mut Painter<'_>) {
+    pub fn write_present(&self, painter: &mut Painter<'_>) {
         write_folder(&self.folder, painter);
+        if self.is_at_prompt {
+            painter.raw("\x1b]7733;ready\x07");
+        }
     }
 }
 

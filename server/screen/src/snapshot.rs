@@ -52,7 +52,7 @@ pub fn take(emulator: &Emulator, unfinished: Unfinished, scrollback_bytes: usize
         }
     }
     buffer(&mut painter, &emulator.active, marks, scrollback_bytes);
-    marks.write_present_folder(&mut painter);
+    marks.write_present(&mut painter);
     settings(&mut painter, emulator);
     cursor(&mut painter, emulator);
 

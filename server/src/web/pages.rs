@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use app::pages::{Frame, Page, render};
+use api::Caller;
+use api::terminals::TerminalService;
+use app::pages::{Frame, HeadStart, Page, render};
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use protocol::{ApiError, ErrorCode, SignedIn};
 
@@ -54,7 +56,7 @@ pub fn problem(title: &'static str, error: ApiError) -> Response {
     )
 }
 
-pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Response {
+pub async fn desktop(State(app): State<Arc<App>>, uri: Uri, headers: HeaderMap) -> Response {
     let has_account = matches!(app.sign_in, SignIn::Accounts);
     let caller = match identity::identify(&app, &headers).await {
         Ok(caller) => caller,
@@ -69,14 +71,17 @@ pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Respons
     let appearance = app.roster.directory().appearance(&user.id);
     let page = respond(
         StatusCode::OK,
-        Page::Desktop(SignedIn {
-            user,
-            has_account,
-            appearance,
-            runs_as_person: app.machines.local.is_per_person(),
-            has_gifs: app.rooms.has_gifs(),
-            build: assets::BUILD.into(),
-        }),
+        Page::Desktop(
+            Box::new(head_start(&app, &caller, uri.path())),
+            SignedIn {
+                user,
+                has_account,
+                appearance,
+                runs_as_person: app.machines.local.is_per_person(),
+                has_gifs: app.rooms.has_gifs(),
+                build: assets::BUILD.into(),
+            },
+        ),
     );
     if caller.device_id.is_none() {
         return page;
@@ -87,6 +92,22 @@ pub async fn desktop(State(app): State<Arc<App>>, headers: HeaderMap) -> Respons
         page,
     )
         .into_response()
+}
+
+/// With a ticket for the terminal that the page is likeliest to show first.
+fn head_start(app: &App, caller: &Caller, path: &str) -> HeadStart {
+    let list = TerminalService::list(&*app.terminals, caller);
+    let linked = path.strip_prefix("/t/").map(Into::into);
+    let first_own = list.terminals.iter().find(|info| info.is_own());
+    let likeliest = linked
+        .or_else(|| list.last_used_id.clone())
+        .or_else(|| first_own.map(|info| info.id.clone()));
+    let ticket = |id| Some((app.terminals.ticket(caller, &id).ok()?.ticket, id));
+    HeadStart {
+        is_newcomer: likeliest.is_none(),
+        ticket: likeliest.and_then(ticket),
+        list,
+    }
 }
 
 fn signed_out(app: &App, headers: &HeaderMap) -> Page {

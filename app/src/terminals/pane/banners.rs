@@ -4,10 +4,7 @@ use icondata_lu::LuX;
 use leptos::prelude::*;
 
 use super::Pane;
-use super::copy_offer::CopyBanner;
-use super::opening::OpenBanner;
-use super::suggestions::SuggestionCard;
-use super::upload::UploadBanners;
+use super::later::Part;
 use crate::net::State;
 use crate::ui::IconButton;
 
@@ -77,10 +74,7 @@ pub fn Banners(pane: Pane) -> impl IntoView {
                 <div class="banner is-note"><p>"Earlier lines are missing, and will follow."</p></div>
             </Show>
             <For each=move || warnings.get() key=|(_, text)| text.clone() children=warning />
-            <UploadBanners pane />
-            <CopyBanner pane />
-            <OpenBanner pane />
-            <SuggestionCard pane />
+            {Part::Offers.view(pane)}
             <Show when=move || ending().is_some()>
                 <div class="banner">
                     <p>{ending}</p>

@@ -186,7 +186,10 @@ impl Pane {
             (Some(link), _) if !is_pausing => {
                 let outcome = self.type_ahead.write_value().check_tail(bytes, now());
                 self.note_use();
-                outcome.map(|()| link.send_input(bytes))
+                outcome.map(|()| {
+                    link.send_input(bytes);
+                    self.predict_echo(bytes);
+                })
             }
             (Some(_), _) | (None, State::Connecting) => {
                 self.expire_type_ahead_later();

@@ -10,10 +10,13 @@ mod fit;
 mod guest_chip;
 mod header;
 mod input;
+mod inserting;
+mod later;
 mod lead;
 mod line;
 mod marks;
 mod opening;
+mod predicting;
 mod stream;
 mod suggestions;
 mod touch;
@@ -35,6 +38,7 @@ use crate::rooms::Room;
 use crate::ui::Warnings;
 use crate::ui::task::Tasks;
 use api::terminals;
+pub use later::load_later_parts;
 use lead::Lead;
 pub use lead::was_led_here;
 use line::SentLine;
@@ -72,6 +76,7 @@ pub struct Pane {
     /// Keys typed before the first connection is ready, or while a pause is on its way.
     type_ahead: StoredValue<HeldKeys>,
     sent_line: SentLine,
+    predicting: predicting::Predicting,
     /// How many times Enter has been sent.
     lines_entered: StoredValue<u32>,
     /// The server holds scrollback that has not arrived yet.
@@ -124,6 +129,7 @@ impl Pane {
             is_magnified: RwSignal::new(false),
             has_block_cursor: RwSignal::new(false),
             sent_line: SentLine::default(),
+            predicting: Default::default(),
             follows_cursor: StoredValue::new(true),
             is_cursor_high: RwSignal::new(true),
             matches: RwSignal::default(),

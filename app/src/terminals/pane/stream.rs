@@ -13,7 +13,8 @@ use protocol::{
 };
 
 use super::Pane;
-use crate::net::{Link, Outcome, Received};
+use crate::net::{Link, Outcome, Received, State, can_inflate, head_start, inflated};
+use crate::ui::task::now;
 use api::{CallError, terminals};
 
 /// The last sequence that the emulator has. `None` for an empty one, or one that was cut off inside a snapshot.
@@ -41,21 +42,35 @@ impl Pane {
             });
     }
 
-    async fn attempt(self, after: &After) -> Outcome {
+    async fn open_link(self) -> Result<Link, Outcome> {
+        if let Some(socket) = head_start::socket(&self.id()) {
+            return Link::over(socket).map_err(|_| Outcome::Retry);
+        }
         let ticket = match terminals::ticket(self.id()).await {
             Ok(reply) => format!("{TICKET_SUBPROTOCOL_PREFIX}{}", reply.ticket),
             Err(CallError(error)) if error.code == ErrorCode::NotFound => {
                 // The event socket may still be waiting out its backoff.
                 self.page.device.wake.notify();
-                return self.stop("This terminal is no longer available.");
+                return Err(self.stop("This terminal is no longer available."));
             }
-            Err(_) => return Outcome::Retry,
+            Err(_) => return Err(Outcome::Retry),
         };
-        let Ok(link) = Link::open(SOCKET_PATH, &[SUBPROTOCOL, &ticket]) else {
-            return Outcome::Retry;
+        // On a first visit, the early one may have opened meanwhile.
+        let link = match head_start::socket(&self.id()) {
+            Some(socket) => Link::over(socket),
+            None => Link::open(SOCKET_PATH, &[SUBPROTOCOL, &ticket]),
+        };
+        link.map_err(|_| Outcome::Retry)
+    }
+
+    async fn attempt(self, after: &After) -> Outcome {
+        let link = match self.open_link().await {
+            Ok(link) => link,
+            Err(outcome) => return outcome,
         };
         let link = Rc::new(link);
         let code = self.converse(&link, after).await;
+        self.interrupt_prediction();
         if link.has_unconfirmed_input() {
             let doubt = "The connection dropped, and the last keys you typed may not have arrived.";
             self.warnings.raise(Topic::KeysInDoubt, doubt);
@@ -80,21 +95,30 @@ impl Pane {
         let resumes = after.get().is_some();
         let mut backfill = Backfill::default();
         let mut place = ReadingPlace::default();
+        let mut hello_sent = 0.0;
         loop {
             match link.receive().await {
-                Received::Opened => link.send(&ClientMessage::Hello {
-                    size: untrack(|| self.size_for_hello()),
-                    after: after.get().filter(|_| !self.lacks_lines.get_untracked()),
-                    backfill: true,
-                    drop_late_input: true,
-                    client_id: Some(self.lead.client_id.get_value()),
-                    theme: self.page.theme.get_untracked(),
-                    look: self.page.look.get_untracked(),
-                    copy_offers: true,
-                    watch_only: untrack(|| self.is_watching()),
-                }),
+                Received::Opened => {
+                    hello_sent = now();
+                    link.send(&ClientMessage::Hello {
+                        size: untrack(|| self.size_for_hello()),
+                        after: after.get().filter(|_| !self.lacks_lines.get_untracked()),
+                        backfill: true,
+                        drop_late_input: true,
+                        client_id: Some(self.lead.client_id.get_value()),
+                        theme: self.page.theme.get_untracked(),
+                        look: self.page.look.get_untracked(),
+                        copy_offers: true,
+                        compress: can_inflate(),
+                        watch_only: untrack(|| self.is_watching()),
+                    });
+                }
                 Received::Message(message) => self.handle(message, &mut backfill, &mut place),
                 Received::Binary(bytes) => {
+                    // Output must not be skipped, and a new connection resumes before it.
+                    let Ok(bytes) = inflated(bytes).await else {
+                        return 0;
+                    };
                     if frames == 0 && resumes {
                         self.emulator().marks.catch_up();
                     }
@@ -107,6 +131,8 @@ impl Pane {
                     frames += 1;
                     link.send(&ClientMessage::Ack { frames });
                     if frames == 1 {
+                        let is_first = self.connection.state.get_untracked() == State::Connecting;
+                        self.start_predicting(link, hello_sent, is_first);
                         self.connection.establish(link);
                         self.send_type_ahead();
                     }
@@ -132,6 +158,7 @@ impl Pane {
                 emulator.write(frame.bytes);
                 after.set(Some(frame.sequence));
                 self.track_cursor();
+                self.check_guesses();
             }
         }
     }
@@ -175,10 +202,14 @@ impl Pane {
             },
             // The list says that it has exited, in tabs that are not connected too.
             ServerMessage::Exit { .. } => {}
-            other => self
-                .room
-                .into_iter()
-                .for_each(|room| room.handle(other.clone())),
+            other => {
+                if matches!(other, ServerMessage::Typing { .. }) {
+                    self.interrupt_prediction();
+                }
+                self.room
+                    .into_iter()
+                    .for_each(|room| room.handle(other.clone()));
+            }
         }
     }
 

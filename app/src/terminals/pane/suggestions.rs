@@ -8,7 +8,7 @@ use protocol::{ClientMessage, Suggestion, SuggestionId};
 
 use super::Pane;
 use crate::net::promptly;
-use crate::ui::{Icon, IconButton, Question, Sheet, keep_focus};
+use crate::ui::{Icon, IconButton, Sheet, keep_focus};
 use api::sharing;
 
 /// What a watcher is writing. It stays until the server has taken it.
@@ -27,42 +27,6 @@ impl Pane {
 
     pub(super) fn is_suggesting(self) -> bool {
         self.suggesting.is_open.get_untracked()
-    }
-
-    /// Returns whether the line is on its way.
-    async fn insert(self, line: &str) -> bool {
-        // This also finds a stalled link, which would lose the text and then the card.
-        let Some(seen) = self
-            .page
-            .toasts
-            .report(promptly(api::terminals::inspect(self.id())).await)
-        else {
-            return false;
-        };
-        if seen.busy {
-            let question = Question {
-                title: "Insert it into a running program?".into(),
-                detail: "The shell is not at its prompt, so the program gets the text, and may act on it at once.".into(),
-                quote: self.info.get_untracked().and_then(|info| info.activity.command),
-                action: "Insert",
-                ..Question::default()
-            };
-            if !self.page.questions.confirm(question).await {
-                return false;
-            }
-        } else if seen.has_unfinished_line {
-            self.page
-                .toasts
-                .warn("There is text at the prompt. Finish or erase it first.");
-            return false;
-        }
-        let obstacle = match self.connection.link() {
-            None => "The terminal is disconnected, so nothing was inserted.",
-            Some(_) if untrack(|| self.is_watching()) => "Turn off Watch only to insert it.",
-            Some(_) => return self.paste(line).await,
-        };
-        self.page.toasts.warn(obstacle);
-        false
     }
 }
 

@@ -9,20 +9,13 @@ use web_sys::{DragEvent, Element, MouseEvent};
 
 use super::Pane;
 use super::banners::Banners;
-use super::command_menu::CommandMenuView;
 use super::dropping::is_droppable;
-use super::fit::FitButtons;
-use super::guest_chip::GuestChip;
 use super::header::Header;
-use super::marks::Marks;
-use super::opening::PortChips;
-use super::suggestions::SuggestButton;
+use super::later::Part;
 use crate::net::State;
-use crate::rooms::{Rail, Reactions, Typing, VoiceBar};
+use crate::rooms::{Rail, VoiceBar};
 use crate::terminals::Terminals;
-use crate::terminals::alshival::AtWork;
-use crate::terminals::phone::TextView;
-use crate::ui::{ActionItems, Popup, Sheet, has_open_dialog, position_at};
+use crate::ui::{has_open_dialog, position_at};
 
 /// Sharing gives a terminal a room, and decides how much of its past others get, so each change of
 /// those starts the pane afresh.
@@ -143,18 +136,14 @@ fn Mounted(
                     <Show when=move || pane.connection.state.get() == State::Connecting>
                         <p class="pane-loading">"Connecting…"</p>
                     </Show>
-                    <Marks pane />
-                    <PortChips pane />
+                    {Part::Marks.view(pane)}
                     <Banners pane />
-                    {pane.room.map(|room| view! { <Reactions room /> })}
-                    <div class="pane-corner"><AtWork info=pane.info />{pane.room.map(|room| view! { <Typing room /> })}<GuestChip pane /><SuggestButton pane /><FitButtons pane /></div>
+                    {Part::Corner.view(pane)}
                 </div>
                 {pane.room.map(|room| view! { <Rail room terminal_id=pane.id() connection=pane.connection is_view_only=Signal::derive(move || pane.is_view_only()) is_picking=terminals.is_picking on_picked=move || pane.refocus() /> })}
             </div>
             {pane.room.map(|room| view! { <VoiceBar voice=room.voice /> })}
-            <Popup label="Terminal" position=menu><ActionItems groups=untrack(|| pane.actions()) /></Popup>
-            <CommandMenuView pane />
-            <Sheet title="Select text" open=pane.shows_text class="sheet is-large"><TextView pane /></Sheet>
+            {Part::Dialogs(menu).view(pane)}
         </div>
     }
 }

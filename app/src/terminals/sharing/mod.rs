@@ -65,7 +65,7 @@ impl Terminals {
 }
 
 #[component]
-pub fn ShareSheet() -> impl IntoView {
+pub fn ShareSheet(children: ChildrenFn) -> impl IntoView {
     let terminals = expect_context::<Terminals>();
     let open = terminals.shows.sharing;
     // Sharing gives the pane a new emulator, so the dialog cannot return the focus itself.
@@ -74,11 +74,11 @@ pub fn ShareSheet() -> impl IntoView {
         move |is_open, _, _: Option<()>| _ = (!is_open).then(|| terminals.focus_active()),
         false,
     );
-    view! { <Sheet title="Share" open class="sheet sharing"><Sharing open /></Sheet> }
+    view! { <Sheet title="Share" open class="sheet sharing">{children()}</Sheet> }
 }
 
 #[component]
-fn Sharing(open: RwSignal<bool>) -> impl IntoView {
+pub fn Sharing(open: RwSignal<bool>) -> impl IntoView {
     let terminals = expect_context::<Terminals>();
     let id = terminals.shows.sharing_id.get_value();
     let first = untrack(|| terminals.info(&id))?;

@@ -82,6 +82,8 @@ extern "C" {
     pub fn bracketed_paste(this: &Modes) -> bool;
     #[wasm_bindgen(method, getter, js_name = mouseTrackingMode)]
     pub fn mouse_tracking(this: &Modes) -> String;
+    #[wasm_bindgen(method, getter, js_name = synchronizedOutputMode)]
+    pub fn holds_drawing(this: &Modes) -> bool;
     #[wasm_bindgen(method, getter, js_name = sendFocusMode)]
     pub fn reports_focus(this: &Modes) -> bool;
 
@@ -127,6 +129,8 @@ extern "C" {
     pub fn on_results(this: &Search, listener: &Function);
 
     pub type Webgl;
+    #[wasm_bindgen(method)]
+    pub fn dispose(this: &Webgl);
     #[wasm_bindgen(method, js_name = onContextLoss)]
     pub fn on_context_loss(this: &Webgl, listener: &Function);
 }

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod composition;
+mod guesses;
 mod links;
 mod look;
 mod options;
@@ -20,23 +21,24 @@ use serde_json::json;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 use xterm_js_rs::addons::search::SearchAddon;
-use xterm_js_rs::addons::webgl::WebglAddon;
 use xterm_js_rs::{Buffer, Terminal};
 
 use crate::ui::js::{function, get, listener, object, set};
-use bindings::{Current, Marks, Modes, Search, WriteBuffer};
+use bindings::{Current, Marks, Modes, Search, Webgl, WriteBuffer};
 pub use links::Route;
 
 pub use options::SCROLLBAR;
+pub use renderer::await_renderer;
 pub use search::{MOST_MATCHES, Matches, Seek};
 
 /// Disposes of the terminal when it is dropped.
 pub struct Emulator {
     pub terminal: Terminal,
     pub marks: Marks,
+    guesses: guesses::Guesses,
     search: Search,
     is_search_stale: Rc<Cell<bool>>,
-    webgl: Rc<Cell<Option<WebglAddon>>>,
+    webgl: Rc<Cell<Option<Webgl>>>,
     write_buffer: WriteBuffer,
     is_parsing: Rc<Cell<bool>>,
 }
@@ -51,8 +53,10 @@ impl Emulator {
         let webgl = Default::default();
         let is_parsing = Default::default();
         let is_search_stale = Default::default();
+        let marks = Marks::new(terminal.unchecked_ref());
         let emulator = Self {
-            marks: Marks::new(terminal.unchecked_ref()),
+            guesses: guesses::Guesses::new(terminal.unchecked_ref(), &marks),
+            marks,
             terminal,
             search,
             is_search_stale,

@@ -8,6 +8,9 @@ use crate::marks::Mark;
 impl Emulator {
     /// OSC 133.
     pub(super) fn report_mark(&mut self, fields: &[&[u8]]) {
+        if let [kind @ (b"A" | b"B" | b"C" | b"D"), ..] = *fields {
+            self.marks.is_at_prompt = kind == b"B";
+        }
         let event = match fields {
             [b"A", ..] => {
                 self.marks.finish(None);
@@ -57,6 +60,7 @@ impl Emulator {
     /// OSC 7733.
     pub(super) fn own_command(&mut self, fields: &[&[u8]]) {
         match *fields {
+            [b"ready"] => self.marks.is_at_prompt = true,
             [b"prompt"] if !self.is_alternate() => {
                 self.prompt_start = Some(self.active.scrolled + self.active.y)
             }

@@ -1,6 +1,7 @@
 //! A terminal's WebSocket: the handshake, then a viewer's frames out and its input in.
 
 mod admission;
+mod compression;
 mod lateness;
 mod ticket;
 
@@ -63,6 +64,7 @@ pub async fn upgrade(
                 handshake_done: CancellationToken::new(),
                 exit_sent: Notify::new(),
                 watch_only: AtomicBool::new(false),
+                compresses: AtomicBool::new(false),
                 keeps_seat: AtomicBool::new(false),
                 frames_sent: AtomicU64::new(0),
                 lateness: Mutex::default(),
@@ -87,6 +89,7 @@ struct TerminalSocket {
     handshake_done: CancellationToken,
     exit_sent: Notify,
     watch_only: AtomicBool,
+    compresses: AtomicBool,
     keeps_seat: AtomicBool,
     frames_sent: AtomicU64,
     lateness: Mutex<Lateness>,
@@ -165,12 +168,14 @@ impl TerminalSocket {
                     drop_late_input,
                     look,
                     copy_offers,
+                    compress,
                 }) => {
                     if drop_late_input {
                         self.lateness.lock().is_checked = true;
                         self.connection.date_input();
                     }
                     self.watch_only.store(watch_only, Relaxed);
+                    self.compresses.store(compress, Relaxed);
                     let admission::Terms {
                         vantage,
                         is_view_only,
@@ -210,7 +215,10 @@ impl TerminalSocket {
         let mut has_joined = false;
         loop {
             match viewer.next().await.map_err(|_| self.cut_off())? {
-                Seen::Frame(kind, frame) => {
+                Seen::Frame(kind, mut frame) => {
+                    if self.compresses.load(Relaxed) {
+                        frame = compression::compressed(frame);
+                    }
                     METRICS.sent_bytes.inc_by(frame.len() as u64);
                     METRICS
                         .skips
