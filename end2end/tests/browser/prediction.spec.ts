@@ -9,6 +9,7 @@ import { Gate } from './gate.ts';
 
 /** Its letters are in nothing else that these tests type or print. */
 const SECRET = 'QZJWVKQZ';
+const ANY_OF_SECRET = new RegExp(`[${SECRET}]`);
 const ROUND_TRIP_MS = 200;
 
 /** Puts a second, raw terminal in between, which is all that the server can see of ssh. */
@@ -121,17 +122,17 @@ test('no key flickers under highlighting and a suggestion', async ({ typist }) =
 test("it works in Vim's insert mode, and stops at Escape", async ({ typist }) => {
   await typist.desktop.run('vim --clean -c startinsert');
   await typist.desktop.pane.shows('INSERT');
-  await typist.typeEchoed('h', /^h$/m);
-  expect(await typist.guessesFor(['e', 'y', 'Escape', 'd'])).toEqual(['he|', 'hey|', 'hey|', 'hey|']);
+  await typist.typeEchoed('oh', /^oh$/m);
+  expect(await typist.guessesFor(['n', 'o', 'Escape', 'd'])).toEqual(['ohn|', 'ohno|', 'ohno|', 'ohno|']);
 });
 
 for (const [where, command] of Object.entries({ 'over ssh': AS_OVER_SSH, 'in tmux': IN_TMUX })) {
-  test(`it works ${where}, once a key has been echoed`, async ({ typist }) => {
+  test(`it works ${where}, once two keys have been echoed`, async ({ typist }) => {
     await typist.desktop.run(command);
     await typist.desktop.pane.shows(/^(far|tmux) ❯$/m);
-    expect(await typist.guessesFor(['e'])).toEqual([undefined]);
-    await typist.desktop.pane.shows(/^\w+ ❯ e$/m);
-    expect(await typist.guessesFor(['c', 'h'])).toEqual([expect.stringMatching(/❯ ec\|$/), expect.stringMatching(/❯ ech\|$/)]);
+    expect(await typist.guessesFor(['e', 'c'])).toEqual([undefined, undefined]);
+    await typist.desktop.pane.shows(/^\w+ ❯ ec$/m);
+    expect(await typist.guessesFor(['h', 'o'])).toEqual([expect.stringMatching(/❯ ech\|$/), expect.stringMatching(/❯ echo\|$/)]);
   });
 }
 
@@ -140,8 +141,8 @@ test("it works in an agent's input box", async ({ typist, server }) => {
   writeFileSync(program, INPUT_BOX);
   await typist.desktop.run(`${process.execPath} ${program}`);
   await typist.desktop.pane.shows('│ > ');
-  await typist.typeEchoed('f', '│ > f ');
-  expect((await typist.guessesFor(['i', 'x'])).at(-1)).toMatch(/^│ > fix\| {36}│$/);
+  await typist.typeEchoed('fi', '│ > fi ');
+  expect((await typist.guessesFor(['x'])).at(-1)).toMatch(/^│ > fix\| {36}│$/);
 });
 
 test('it is off on a fast link and where the setting says so, and Always turns it on', async ({ typist, link }) => {
@@ -186,10 +187,20 @@ for (const [name, command] of Object.entries(PROMPTS)) {
       await desktop.pane.shows(/^Secret:$/m);
       await typist.typeSecret();
       await desktop.pane.shows(`took ${SECRET.length}`);
-      expect(await typist.drawn()).not.toMatch(new RegExp(`[${SECRET}]`));
+      expect(await typist.drawn()).not.toMatch(ANY_OF_SECRET);
     });
   }
 }
+
+test('a secret is never drawn: right after a one-key answer', async ({ typist }) => {
+  const { desktop } = typist;
+  await desktop.run(`bash -c 'read -n1 -p "Go on? " a; read -s s; echo " took \${#s}"'`);
+  await desktop.pane.shows(/^Go on\?$/m);
+  await typist.typeEchoed('y', /^Go on\? y$/m);
+  await typist.typeSecret();
+  await desktop.pane.shows(`took ${SECRET.length}`);
+  expect(await typist.drawn()).not.toMatch(ANY_OF_SECRET);
+});
 
 test('a secret is never drawn: typed ahead of its prompt', async ({ typist, link, server }) => {
   const [{ desktop }, gate] = [typist, new Gate(server)];
@@ -203,7 +214,7 @@ test('a secret is never drawn: typed ahead of its prompt', async ({ typist, link
   await typist.typeSecret();
   await gate.open();
   await desktop.pane.shows(/took \d+$/m);
-  expect(await typist.drawn()).not.toMatch(new RegExp(`[${SECRET}]`));
+  expect(await typist.drawn()).not.toMatch(ANY_OF_SECRET);
 });
 
 test("a secret is never drawn: asked for by what someone else typed", async ({ typist, alice }) => {
@@ -214,5 +225,5 @@ test("a secret is never drawn: asked for by what someone else typed", async ({ t
   await desktop.pane.shows(/^Secret:$/m);
   await typist.typeSecret();
   await desktop.pane.shows(`took ${SECRET.length}`);
-  expect(await typist.drawn()).not.toMatch(new RegExp(`[${SECRET}]`));
+  expect(await typist.drawn()).not.toMatch(ANY_OF_SECRET);
 });

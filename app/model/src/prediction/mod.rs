@@ -1,7 +1,7 @@
 //! Guessing a key's echo, for the page to draw until the real one comes.
 //!
 //! An *epoch* is a stretch of typing that one line editor is known to echo. It opens at the shell's
-//! own prompt, or when a key of it has been echoed, and nothing is guessed outside one. Enter, a
+//! own prompt, or when two keys of it have been echoed, and nothing is drawn outside one. Enter, a
 //! control key, someone else's typing, unexpected output and a missing echo each end it.
 
 mod delay;
@@ -61,6 +61,8 @@ struct Epoch {
     /// The real line, without the keys that wait.
     line: Line,
     floor: usize,
+    /// One echo is not enough: it may be the `y` after which a script reads a password.
+    is_proven: bool,
     /// Since when the screen has fitted no guess.
     unsettled_since: Option<f64>,
 }
@@ -108,14 +110,11 @@ impl Predictor {
         }
         let is_trusted = self.trust.holds(line);
         if !self.is_waiting() {
-            let floor = self
-                .epoch
-                .take()
-                .filter(|epoch| epoch.line.agrees_with(line))
-                .map(|epoch| epoch.floor);
-            self.epoch = floor
-                .or(is_trusted.then_some(line.cursor))
-                .map(|floor| Epoch::new(line, floor));
+            let earlier = self.epoch.take();
+            self.epoch = match earlier.filter(|epoch| epoch.line.agrees_with(line)) {
+                Some(epoch) => Some(Epoch::new(line, epoch.floor, epoch.is_proven || is_trusted)),
+                None => is_trusted.then(|| Epoch::new(line, line.cursor, true)),
+            };
             self.seen.clone_from(line);
         }
         self.trust.note_key(key);
@@ -144,7 +143,7 @@ impl Predictor {
             }
             return;
         };
-        *epoch = Epoch::new(line, epoch.floor);
+        *epoch = Epoch::new(line, epoch.floor, epoch.is_proven || echoed > 0);
         self.note_echoed(echoed, now);
     }
 
@@ -167,7 +166,7 @@ impl Predictor {
         if setting == Setting::Never || setting == Setting::Automatic && !self.delay.is_felt {
             return None;
         }
-        let real = &self.epoch.as_ref()?.line;
+        let real = &self.epoch.as_ref().filter(|epoch| epoch.is_proven)?.line;
         let guess = self.guesses().pop().filter(|guess| guess != real)?;
         let changed =
             (0..real.cells.len()).filter(|column| real.cells[*column] != guess.cells[*column]);
@@ -210,7 +209,8 @@ impl Predictor {
             Some((end, (written..=run.len()).rfind(fits)?))
         };
         let places: Vec<_> = (1..=self.waiting.len()).filter_map(fit).collect();
-        let is_bare = before.is_bare_from(before.cursor) || self.is_still_bare(before);
+        let is_bare = !self.trust.is_editing(&self.seen)
+            && (before.is_bare_from(before.cursor) || self.is_still_bare(before));
         if !places.is_empty() {
             self.bare_line = is_bare.then(|| self.seen.clone());
         }
@@ -228,7 +228,7 @@ impl Predictor {
         let floor = self.seen.cursor - shown;
         // The echo of one key must not vouch for a secret that has the same letter.
         let is_certain = places.len() == 1 && !is_bare && self.seen.has_written_since(before);
-        self.epoch = is_certain.then(|| Epoch::new(&self.seen, floor));
+        self.epoch = is_certain.then(|| Epoch::new(&self.seen, floor, shown > 1));
         self.note_echoed(end, now);
     }
 
@@ -282,10 +282,11 @@ impl Predictor {
 }
 
 impl Epoch {
-    fn new(line: &Line, floor: usize) -> Self {
+    fn new(line: &Line, floor: usize, is_proven: bool) -> Self {
         Self {
             line: line.clone(),
             floor: line.prompt.and_then(|prompt| prompt.end).unwrap_or(floor),
+            is_proven,
             unsettled_since: None,
         }
     }

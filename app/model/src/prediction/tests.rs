@@ -278,15 +278,38 @@ proptest! {
 }
 
 #[test]
-fn without_marks_guesses_start_with_the_first_echo_and_end_with_enter() {
+fn without_marks_guesses_start_with_the_second_echo_and_end_with_enter() {
     let mut world = World::new(shell(false), 150);
     world.write("ec", 100);
     assert_eq!(world.shown(), "$ |");
-    world.write("ho", 100);
+    world.write("h", 100);
+    assert_eq!(world.shown(), "$ e|");
+    world.write("o", 100);
     assert_eq!(world.shown(), "$ echo|");
     world.press(Key::Enter);
     world.write("no", 20);
     assert_eq!(world.shown(), "$ echo|");
+}
+
+#[test]
+fn a_one_key_answer_does_not_vouch_for_the_secret_after_it() {
+    for pause_ms in [310, 3000] {
+        let mut world = World::new(shell(false), 150);
+        world.write("y", 155);
+        world.reader = Reader::Secret(None);
+        world.wait(pause_ms);
+        world.write("SECRET", 50);
+        assert_eq!(world.drawn, "");
+    }
+}
+
+#[test]
+fn guessing_goes_on_after_the_command_line_wraps() {
+    let mut world = World::new(shell(true), 150);
+    world.write("abc", 60);
+    world.start_line("");
+    world.write("defghijklmnopqrstuvw", 60);
+    assert!(world.shown().ends_with("uvw|"), "{}", world.shown());
 }
 
 #[test]

@@ -37,6 +37,12 @@ impl Trust {
         holds
     }
 
+    /// Whether this is a row of the command line that is being typed, such as one that it has wrapped to.
+    pub fn is_editing(self, line: &Line) -> bool {
+        line.prompt
+            .is_some_and(|prompt| self == Self::Idle(prompt.commands))
+    }
+
     pub fn note_echo(&mut self, line: &Line) {
         if let Some(prompt) = line.prompt {
             *self = Self::Idle(prompt.commands);

@@ -49,6 +49,13 @@ impl Pane {
         self.predict(Predictor::interrupt);
     }
 
+    /// For a resize, after which they would be drawn in the wrong place.
+    pub(super) fn abandon_guesses(self) {
+        if self.predicting.predictor.read_value().is_waiting() {
+            self.interrupt_prediction();
+        }
+    }
+
     /// For input that has been sent.
     pub(super) fn predict_echo(self, bytes: &[u8]) {
         let has_agent = self

@@ -172,6 +172,7 @@ impl Pane {
             ServerMessage::Layout(size) => {
                 backfill.abandon();
                 self.apply_layout(size);
+                self.abandon_guesses();
                 *place = ReadingPlace::Resized(self.emulator().lines_from_end());
             }
             ServerMessage::Scrollback { complete } => {
