@@ -108,7 +108,7 @@ pub fn Pickers(are_labelled: bool) -> impl IntoView {
         match are_labelled {
             true => view! { <label class="field">{name}{picker(app, option)}</label> }.into_any(),
             // The list lies unseen over smaller text: iOS zooms the page for a small one.
-            false => view! { <span class="picker"><span aria-hidden="true">{move || option.read().value_name().to_owned()}</span><Icon icon=LuChevronDown />{picker(app, option)}</span> }.into_any(),
+            false => view! { <span class="chat-option"><span aria-hidden="true">{move || option.read().value_name().to_owned()}</span><Icon icon=LuChevronDown />{picker(app, option)}</span> }.into_any(),
         }
     };
     view! { <For each=move || options.get() key=|option| option.id.clone() children=item /> }

@@ -25,6 +25,7 @@ pub fn Conversation(id: ChatId) -> impl IntoView {
     // The scroller is reversed, so 0 is its end.
     Effect::new(move || {
         app.sent.track();
+        live.last_answered.track();
         scroller
             .get()
             .inspect(|scroller| scroller.set_scroll_top(0));

@@ -21,7 +21,7 @@ pub struct Live {
     /// The rows of the conversation, each with the channel message that it follows.
     pub shown: Memo<Vec<(RowId, Option<u32>)>>,
     pub queued: Memo<Vec<RowId>>,
-    last_answered: StoredValue<f64>,
+    pub(super) last_answered: RwSignal<f64>,
 }
 
 fn is_queued(row: &&Row) -> bool {
@@ -45,7 +45,7 @@ impl Live {
         Self {
             page,
             chat,
-            last_answered: StoredValue::new(f64::MIN),
+            last_answered: RwSignal::new(f64::MIN),
             shown: Memo::new(move |_| {
                 chat.rows
                     .read()
@@ -136,12 +136,12 @@ impl Live {
     }
 
     pub(super) fn has_just_answered(self) -> bool {
-        now() - self.last_answered.get_value() < 2.0 * SETTLING.as_millis() as f64
+        now() - self.last_answered.get_untracked() < 2.0 * SETTLING.as_millis() as f64
     }
 
     /// Answers a permission request. `is_underway` stays true unless that fails.
     pub(super) fn answer(self, row_id: RowId, option_id: String, is_underway: RwSignal<bool>) {
-        self.last_answered.set_value(now());
+        self.last_answered.set(now());
         is_underway.set(true);
         self.act(|chat_id| async move {
             let answered = promptly(chats::answer(chat_id, row_id, option_id)).await;

@@ -97,7 +97,7 @@ test('Connect an agent makes a token that works, shows it once and revokes it', 
   const [url, token] = (await settingsFor('Another agent')).split('\nAuthorization: Bearer ');
   const headers = { Authorization: `Bearer ${token}` };
   expect(url).toBe(`${server.origin}/mcp`);
-  expect(await settingsFor('Claude Code')).toBe(`claude mcp add --transport http neural-terminal ${url} --header "Authorization: Bearer ${token}"`);
+  expect(await settingsFor('Claude Code')).toBe(`claude mcp add --scope user --transport http neural-terminal ${url} --header "Authorization: Bearer ${token}"`);
   expect(await settingsFor('Codex')).toContain(`url = "${url}"\nhttp_headers = { Authorization = "Bearer ${token}" }`);
   expect(JSON.parse(await settingsFor('opencode'))).toMatchObject({ mcp: { 'neural-terminal': { type: 'remote', url, headers } } });
   await settingsFor('Gemini CLI');

@@ -52,6 +52,9 @@ test('one list has all that needs a person, and looking on one device clears it 
   await expect(small.page.getByText('Delete them').first()).toBeVisible();
   await choose(laptop, 'sleep finished');
   await expect(laptop.paneNamed('Build').input).toBeFocused();
+  // A request needs an answer, and not only a look.
+  await expect(laptop.page).toHaveTitle('(1) Neural Terminal');
+  await small.button('Allow once').click();
   for (const { page } of [laptop, small]) await expect(page).toHaveTitle('Neural Terminal');
   await expect(dock(small, 'Terminal').getByRole('img', { name: 'Working' })).toBeVisible();
 });
