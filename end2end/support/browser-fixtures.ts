@@ -16,7 +16,7 @@ interface Fixtures {
 }
 
 /** Chromium's own reports of requests, sockets and a service worker that failed. */
-export const NETWORK_ERRORS = /^Failed to load resource|^WebSocket connection to .* failed|^An unknown error occurred when fetching the script/;
+export const NETWORK_ERRORS = /^Failed to load resource|^WebSocket connection to .* failed|occurred when fetching the script/;
 
 async function signIn(context: BrowserContext, person: Person, url: string): Promise<void> {
   const { Cookie: cookie, ...headers } = person.headers;
@@ -49,10 +49,12 @@ export const test = base.extend<Fixtures>({
     await context.close();
     expect(server.stderr).not.toContain('panicked at');
   },
-  desktop: async ({ page, context, server, alice }, use) => {
+  desktop: async ({ page, context, server, alice, behindLink }, use) => {
     await signIn(context, alice, server.origin);
     const desktop = new Desktop(page);
     await desktop.open(server.origin);
+    // The test may slow the link, and a debug build's second wasm is many times a release's size.
+    if (behindLink) await page.waitForFunction(() => performance.getEntriesByType('resource').some(({ name }) => name.includes('split_later')));
     await use(desktop);
   },
   browserOf: async ({ browser, watch, server }, use) => {

@@ -7,6 +7,7 @@ use leptos::task::spawn_local;
 
 use super::Slot;
 use crate::ui::has_open_dialog;
+use crate::ui::later::is_awaited;
 use crate::ui::task::sleep;
 
 const RECHECK: Duration = Duration::from_millis(500);
@@ -27,9 +28,11 @@ pub struct Upgrade {
 
 impl Upgrade {
     /// What a dialog holds is stored nowhere, and the old page works with the new server meanwhile.
+    /// But code that has not come by now never will.
     fn must_wait(self) -> bool {
-        self.is_in_call.get_value() || has_open_dialog()
+        self.is_in_call.get_value() || has_open_dialog() && !is_awaited()
     }
+
     /// Holds its caller up if the page reloads now, so that what the restart did is told by the
     /// new page and not lost with this one.
     pub(super) async fn follow(self, own: &str, served: String) {

@@ -8,6 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::Terminals;
+use super::files::FilesPanel;
 use super::later::Part;
 use super::phone::TouchInput;
 use super::search::SearchBox;
@@ -107,7 +108,7 @@ pub fn TerminalApp() -> impl IntoView {
                 <Show when=move || is_ready.get() && !is_empty() fallback=move || view! { <NoPanes is_ready /> }>
                     <Splits is_narrow is_window_shown />
                 </Show>
-                <Show when=move || shows.files.read().is_some()>{Part::Files { is_narrow }.view()}</Show>
+                <Show when=move || shows.files.read().is_some()><FilesPanel is_narrow /></Show>
                 <Show when=move || shows.search.get() && !is_empty()><SearchBox open=shows.search is_narrow /></Show>
             </div>
             <Show when=move || device.is_touch.get() && !is_empty()><TouchInput /></Show>

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 
-use super::files::FilesPanel;
 use super::phone::{Drawer, KeyOrderEditor};
 use super::sharing::Sharing;
 use super::shortcuts::ShortcutList;
@@ -11,7 +10,6 @@ use crate::ui::later::later;
 
 #[derive(Clone, Copy)]
 pub enum Part {
-    Files { is_narrow: Signal<bool> },
     Shortcuts,
     Sharing(RwSignal<bool>),
     Team(RwSignal<bool>),
@@ -34,7 +32,6 @@ impl Part {
 
 fn build(part: Part) -> AnyView {
     match part {
-        Part::Files { is_narrow } => view! { <FilesPanel is_narrow /> }.into_any(),
         Part::Shortcuts => view! { <ShortcutList /> }.into_any(),
         Part::Sharing(open) => view! { <Sharing open /> }.into_any(),
         Part::Team(open) => view! { <TeamList open /> }.into_any(),

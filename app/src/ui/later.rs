@@ -94,6 +94,11 @@ impl<Part: Copy + Send + Sync> Later<Part> {
     }
 }
 
+/// Whether something that a person has opened still waits for its code.
+pub fn is_awaited() -> bool {
+    matches!(document().query_selector(".is-awaited"), Ok(Some(_)))
+}
+
 /// In the front window it takes the focus, so that keys meant for it reach no terminal.
 fn waiting() -> AnyView {
     let note = NodeRef::<html::P>::new();
@@ -103,6 +108,6 @@ fn waiting() -> AnyView {
         };
         let _ = note.get().filter(is_in_front).map(|note| note.focus());
     });
-    view! { <p class="pane-loading" role="status" tabindex="-1" node_ref=note>"Loading…"</p> }
+    view! { <p class="pane-loading is-awaited" role="status" tabindex="-1" node_ref=note>"Loading…"</p> }
         .into_any()
 }

@@ -93,6 +93,17 @@ test('it waits for a dialog to close, and tries only once for a build', async ({
   expect(upgrade.loads).toBe(2);
 });
 
+test('it does not wait for a dialog whose code went with the old build', async ({ server, admin, browserOf }) => {
+  const desktop = await browserOf(admin);
+  await desktop.page.route(/split_later/, (route) => route.fulfill({ status: 404 }));
+  const upgrade = await Upgrade.awaitedBy(desktop.page, server);
+  await desktop.pane.prompt();
+  await desktop.button('Settings').click();
+  await expect(desktop.dialog('Settings')).toContainText('Loading…');
+  await upgrade.install();
+  await expect.poll(() => upgrade.loads).toBe(2);
+});
+
 test('a phone keeps its Compose line', async ({ server, admin, browserOf }) => {
   const { page } = await browserOf(admin, PHONES['390x844']);
   const [upgrade, phone] = [await Upgrade.awaitedBy(page, server), await Phone.of(page)];

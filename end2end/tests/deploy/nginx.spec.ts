@@ -21,6 +21,8 @@ interface Fixtures {
 const test = base.extend<Fixtures>({
   serverOptions: { auth: 'proxy' },
   ignoreHTTPSErrors: true,
+  // Ignoring is not trusting, which a service worker needs.
+  expectedErrors: /^An SSL certificate error occurred when fetching the script/,
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   nginx: async ({}, use) => {
     const nginx = await Nginx.prepare();

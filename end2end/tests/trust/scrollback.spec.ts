@@ -1,4 +1,5 @@
 // All the scrollback that the server holds reaches the page, and until then the page says that it has not.
+import { hash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, NETWORK_ERRORS, test } from '../../support/browser-fixtures.ts';
@@ -18,7 +19,9 @@ const steps = (text: string) => Array.from(text.matchAll(/^step (\d+) /gm), ([, 
 
 /** Writes numbered lines of a build's log, and gives the command that prints them. */
 function log(server: Server, first: number, last: number, errorAt?: number): string {
-  const line = (number: number) => `\x1b[32mstep ${number}\x1b[0m ${(number === errorAt ? ERROR : 'compiling').padEnd(95, '.')}\n`;
+  // Digests, since a log that compressed well would not outrun the link.
+  const text = (number: number) => (number === errorAt ? ERROR : 'compiling').concat(' ').padEnd(95, hash('sha512', String(number), 'base64'));
+  const line = (number: number) => `\x1b[32mstep ${number}\x1b[0m ${text(number)}\n`;
   const path = join(server.root, `log-${first}`);
   writeFileSync(path, range(first, last).map(line).join(''));
   return `cat ${path}`;

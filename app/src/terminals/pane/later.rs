@@ -15,7 +15,6 @@ use crate::rooms::{Reactions, Typing};
 use crate::terminals::alshival::AtWork;
 use crate::terminals::phone::TextView;
 use crate::ui::later::later;
-use crate::ui::{ActionItems, Popup, Sheet};
 
 #[derive(Clone, Copy)]
 pub enum Part {
@@ -24,8 +23,8 @@ pub enum Part {
     Offers,
     /// Over the banners.
     Corner,
-    /// With the position of its menu.
-    Dialogs(RwSignal<Option<String>>),
+    CommandMenu,
+    Text,
 }
 
 later!(pane_parts, (Pane, Part), build);
@@ -36,7 +35,10 @@ pub fn load_later_parts() {
 
 impl Part {
     pub fn view(self, pane: Pane) -> AnyView {
-        pane_parts().once_loaded((pane, self))
+        match self {
+            Self::Text => pane_parts().on_use((pane, self)),
+            _ => pane_parts().once_loaded((pane, self)),
+        }
     }
 }
 
@@ -61,11 +63,7 @@ fn build((pane, part): (Pane, Part)) -> AnyView {
             </div>
         }
         .into_any(),
-        Part::Dialogs(menu) => view! {
-            <Popup label="Terminal" position=menu><ActionItems groups=untrack(|| pane.actions()) /></Popup>
-            <CommandMenuView pane />
-            <Sheet title="Select text" open=pane.shows_text class="sheet is-large"><TextView pane /></Sheet>
-        }
-        .into_any(),
+        Part::CommandMenu => view! { <CommandMenuView pane /> }.into_any(),
+        Part::Text => view! { <TextView pane /> }.into_any(),
     }
 }

@@ -15,7 +15,7 @@ use super::later::Part;
 use crate::net::State;
 use crate::rooms::{Rail, VoiceBar};
 use crate::terminals::Terminals;
-use crate::ui::{has_open_dialog, position_at};
+use crate::ui::{ActionItems, Popup, Sheet, has_open_dialog, position_at};
 
 /// Sharing gives a terminal a room, and decides how much of its past others get, so each change of
 /// those starts the pane afresh.
@@ -143,7 +143,9 @@ fn Mounted(
                 {pane.room.map(|room| view! { <Rail room terminal_id=pane.id() connection=pane.connection is_view_only=Signal::derive(move || pane.is_view_only()) is_picking=terminals.is_picking on_picked=move || pane.refocus() /> })}
             </div>
             {pane.room.map(|room| view! { <VoiceBar voice=room.voice /> })}
-            {Part::Dialogs(menu).view(pane)}
+            <Popup label="Terminal" position=menu><ActionItems groups=untrack(|| pane.actions()) /></Popup>
+            {Part::CommandMenu.view(pane)}
+            <Sheet title="Select text" open=pane.shows_text class="sheet is-large">{Part::Text.view(pane)}</Sheet>
         </div>
     }
 }
