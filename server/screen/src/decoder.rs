@@ -37,6 +37,9 @@ impl Decoder {
         if bytes.is_ascii() && memchr::memchr2(CAN, SUB, bytes).is_none() {
             return self.advance(emulator, bytes);
         }
+        if let Ok(text) = str::from_utf8(bytes) {
+            return self.feed_text(emulator, text);
+        }
         // xterm.js drops invalid UTF-8, where vte would print U+FFFD.
         let mut chunks = bytes.utf8_chunks().peekable();
         while let Some(chunk) = chunks.next() {

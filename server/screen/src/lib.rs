@@ -20,6 +20,7 @@ mod reflow;
 mod row;
 mod runs;
 mod scrollback;
+mod sgr;
 mod simple_lines;
 mod snapshot;
 mod style;

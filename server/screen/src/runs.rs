@@ -1,15 +1,23 @@
-//! Feeds vte the sequences, and the emulator plain text directly: vte hands text over one
+//! Feeds vte the sequences, and the emulator plain text and colours directly: vte takes those one
 //! character at a time, which is several times slower.
 
 use vte::Perform;
 
 use crate::decoder::{ESC, Parser};
 use crate::emulator::Emulator;
+use crate::sgr::PlainSgr;
 
 pub fn advance(parser: &mut Parser, emulator: &mut Emulator, bytes: &[u8]) {
     let mut start = 0;
     for escape in memchr::memchr_iter(ESC, bytes) {
         between_escapes(parser, emulator, &bytes[start..escape]);
+        if !emulator.inside_sequence
+            && let Some(sgr) = PlainSgr::at_start_of(&bytes[escape..])
+        {
+            emulator.apply_sgr(sgr.parameters());
+            start = escape + sgr.length;
+            continue;
+        }
         parser.advance(emulator, &[ESC]);
         // vte keeps its state private, but every sequence starts here and ends in a dispatch.
         emulator.inside_sequence = true;

@@ -1,4 +1,4 @@
-//! A shortcut for floods of log lines. One that is only ASCII and colours, fits on a row and leaves
+//! A shortcut for floods of log lines. One that is only text and colours, fits on a row and leaves
 //! the pen plain already is the bytes that paint it, so it can go to the scrollback without ever
 //! being cells.
 
@@ -6,7 +6,9 @@ use crate::cell::Cell;
 use crate::decoder::ESC;
 use crate::emulator::Emulator;
 use crate::scrollback::PackedRow;
+use crate::sgr::PlainSgr;
 use crate::style::Style;
+use crate::width::width;
 
 /// A line with more colour changes than this allows is better packed from its cells.
 const BYTES_PER_COLUMN: usize = 3;
@@ -73,24 +75,31 @@ impl<'a> SimpleLines<'a> {
 
 fn first_line(bytes: &[u8], cols: usize) -> Option<(&[u8], usize)> {
     let end = memchr::memchr(b'\r', &bytes[..bytes.len().min(cols * BYTES_PER_COLUMN)])?;
+    bytes[end..].starts_with(LINE_END).then_some(())?;
     let line = &bytes[..end];
+    let mut width = width_with_escapes(line)?;
+    let mut leaves_pen_plain = true;
+    for escape in memchr::memchr_iter(ESC, line) {
+        let sgr = PlainSgr::at_start_of(&line[escape..])?;
+        leaves_pen_plain = sgr.is_reset();
+        width -= sgr.length;
+    }
+    (leaves_pen_plain && width <= cols).then_some((line, width))
+}
+
+/// Counts each byte of a sequence as a column. `None` if a character is not simply put in cells of its own.
+fn width_with_escapes(line: &[u8]) -> Option<usize> {
     // Without an early exit, this compiles to vector instructions.
     let is_ascii = line.iter().fold(true, |all, byte| {
         all & (matches!(byte, b' '..=b'~') | (*byte == ESC))
     });
-    if !is_ascii || !bytes[end..].starts_with(LINE_END) {
-        return None;
+    if is_ascii {
+        return Some(line.len());
     }
-    let mut width = line.len();
-    let mut leaves_pen_plain = true;
-    for escape in memchr::memchr_iter(ESC, line) {
-        let rest = line[escape + 1..].strip_prefix(b"[")?;
-        let length = rest
-            .iter()
-            .position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?;
-        (rest[length] == b'm').then_some(())?;
-        leaves_pen_plain = matches!(&rest[..length], b"" | b"0" | b"00");
-        width -= length + b"\x1b[m".len();
-    }
-    (leaves_pen_plain && width <= cols).then_some((line, width))
+    let columns = |character| match character {
+        '\x1b' | ' '..='~' => Some(1),
+        ..'\u{a0}' | '\u{ad}' | '\u{feff}' => None,
+        _ => Some(usize::from(width(character))).filter(|width| *width > 0),
+    };
+    str::from_utf8(line).ok()?.chars().map(columns).sum()
 }

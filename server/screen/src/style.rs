@@ -1,7 +1,5 @@
 //! Colours and attributes, read from and written as SGR sequences.
 
-use vte::{Params, ParamsIter};
-
 /// The default colour, an index or an RGB value, packed so that styles compare quickly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Color(u32);
@@ -29,7 +27,7 @@ impl Color {
     }
 
     /// Reads what follows 38, 48 or 58, in the colon or the semicolon form.
-    fn read(parts: &[u16], rest: &mut ParamsIter<'_>) -> Option<Self> {
+    fn read<'a>(parts: &[u16], rest: &mut impl Iterator<Item = &'a [u16]>) -> Option<Self> {
         let mut colon_parts = parts[1..].iter().copied();
         let has_colons = parts.len() > 1;
         let mut next = || {
@@ -160,8 +158,7 @@ impl Style {
         };
     }
 
-    pub fn apply_sgr(&mut self, params: &Params) {
-        let mut params = params.iter();
+    pub fn apply_sgr<'a>(&mut self, mut params: impl Iterator<Item = &'a [u16]>) {
         while let Some(parts) = params.next() {
             match parts[0] {
                 0 => *self = Self::PLAIN,

@@ -73,8 +73,9 @@ fn step() -> impl Strategy<Value = Step> {
 /// Mostly lines that `feed_some` can scroll past, and some that only look like them.
 fn log_line() -> impl Strategy<Value = String> {
     let piece = prop_oneof![
-        30 => one_of("a bc ^[32mx^[0m ^[1;44m_^[m ^[4;58;5;9mu^[00m"),
-        1 => one_of("^[41m ^[38;5;0m ^[K ^[ é wider-than-most-of-the-grids"),
+        30 => one_of("a bc é 漢 😀 ^[32mx^[0m ^[1;44m_^[m ^[4;58;5;9mu^[00m"),
+        1 => one_of("^[41m ^[38;5;0m ^[K ^[ ^[3é wider-than-most-of-the-grids"),
+        1 => one_of("\u{301} \u{ad} \u{feff} \u{7f} \u{84} \u{9b}2J"),
     ];
     let end = prop_oneof![30 => Just("\r\n"), 1 => Just("\n"), 1 => Just("\r")];
     (vec(piece, 0..3), end).prop_map(|(pieces, end)| pieces.concat().replace('_', " ") + end)
@@ -156,6 +157,18 @@ proptest! {
             let screen = &terminal.screen;
             prop_assert_eq!(screen.lines().len(), usize::from(screen.size().rows()));
         }
+    }
+
+    /// A whole one is read without vte, and one that comes a byte at a time by vte.
+    #[test]
+    fn colours_read_the_same_whole_and_in_pieces(
+        size in size(),
+        parameters in vec(one_of("_ 0 00 1 2 4 5 21 31 38 48 58 97 255 65537 99999999999 4:3"), 0..40),
+    ) {
+        let sequence = format!("\x1b[7m\x1b[{}mx", parameters.join(";").replace('_', ""));
+        let steps = [Step::Text(sequence)];
+        let [whole, chunked] = [WHOLE, 1].map(|chunk| Terminal::after(size, &steps, chunk));
+        prop_assert_eq!(whole.state(), chunked.state());
     }
 
     #[test]

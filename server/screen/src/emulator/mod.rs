@@ -168,6 +168,11 @@ impl Emulator {
         }
     }
 
+    pub fn apply_sgr<'a>(&mut self, parameters: impl Iterator<Item = &'a [u16]>) {
+        self.pen.style.apply_sgr(parameters);
+        self.end_sequence();
+    }
+
     fn end_sequence(&mut self) {
         self.inside_sequence = false;
         self.printed_width = 0;
@@ -202,11 +207,6 @@ impl vte::Perform for Emulator {
     }
 
     fn csi_dispatch(&mut self, params: &Params, intermediates: &[u8], _: bool, action: char) {
-        if let (b"", 'm') = (intermediates, action) {
-            // By far the most common, so it skips what the others need.
-            self.pen.style.apply_sgr(params);
-            return self.end_sequence();
-        }
         let nth = |index| params.iter().nth(index).map_or(0, |parts| parts[0]);
         let first = nth(0);
         let count = usize::from(first.max(1));
@@ -214,6 +214,7 @@ impl vte::Perform for Emulator {
             self.repeat_debt += count;
         }
         match (intermediates, action) {
+            (b"", 'm') => self.apply_sgr(params.iter()),
             (b"", 'H' | 'f') => self.move_to(usize::from(nth(1).max(1)) - 1, count - 1),
             (b"", 'A') => self.move_up(count),
             (b"", 'B') => self.move_down(count),
