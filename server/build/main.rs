@@ -3,6 +3,7 @@
 mod embed;
 mod emoji;
 mod npm;
+mod relocations;
 #[cfg(feature = "embed")]
 mod wasm;
 
@@ -16,6 +17,7 @@ use anyhow::{Context, Result};
 type Files = BTreeMap<String, Vec<u8>>;
 
 fn main() {
+    relocations::pack_if_loadable();
     // Cargo shows this as one line, without the script's other output or a backtrace.
     if let Err(error) = gather() {
         println!("cargo::error={error:#}");
