@@ -131,9 +131,36 @@ pub enum PageEvent {
         launch_ids: Vec<LaunchId>,
     },
     /// News of a chat that the page follows.
+    #[cfg_attr(target_arch = "wasm32", serde(skip_deserializing))]
     Chat(Update),
     Pong,
     Error(ApiError),
     #[serde(other)]
     Unknown,
+}
+
+impl PageEvent {
+    /// The page reads a chat's event apart, as an [`Update`], with code that it loads late.
+    pub fn is_chat(json: &str) -> bool {
+        json.starts_with(r#"{"type":"chat","#)
+    }
+}
+
+#[test]
+fn only_a_chats_event_is_read_apart() {
+    let update = Update {
+        chat_id: ChatId::default(),
+        is_whole: true,
+        turn: Default::default(),
+        changes: Vec::new(),
+        are_offers_new: false,
+        offers: None,
+        usage: None,
+    };
+    let json = serde_json::to_string(&PageEvent::Chat(update.clone())).unwrap();
+    assert!(PageEvent::is_chat(&json));
+    assert_eq!(serde_json::from_str::<Update>(&json).unwrap(), update);
+
+    let list = serde_json::to_string(&PageEvent::Chats { chats: Vec::new() }).unwrap();
+    assert!(!PageEvent::is_chat(&list));
 }

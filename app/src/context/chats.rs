@@ -10,7 +10,11 @@ use crate::net::Connection;
 
 /// The chats on screen.
 #[derive(Clone, Copy)]
-pub struct Followed(RwSignal<Vec<FollowedChat>>);
+pub struct Followed {
+    chats: RwSignal<Vec<FollowedChat>>,
+    /// Set by `follow`, which keeps the large code that reads chats out of the first wasm.
+    read: StoredValue<fn(Self, &str)>,
+}
 
 #[derive(Clone, Copy)]
 pub struct FollowedChat {
@@ -33,7 +37,10 @@ impl Followed {
             let chat_ids = chats.read().iter().map(|chat| chat.id()).collect();
             connection.send(&PageRequest::FollowChats { chat_ids });
         });
-        Self(chats)
+        Self {
+            chats,
+            read: StoredValue::new(|_, _| {}),
+        }
     }
 
     /// For as long as the current component lasts.
@@ -47,18 +54,27 @@ impl Followed {
             usage: RwSignal::default(),
             is_loaded: RwSignal::new(false),
         };
-        self.0.write().push(chat);
+        self.read.set_value(Self::apply);
+        self.chats.write().push(chat);
         on_cleanup(move || {
             _ = self
-                .0
+                .chats
                 .try_update(|all| all.retain(|other| other.rows != chat.rows))
         });
         chat
     }
 
-    pub(super) fn apply(self, update: ChatUpdate) {
+    /// Takes the JSON of a chat's event.
+    pub(super) fn take(self, event: &str) {
+        self.read.get_value()(self, event);
+    }
+
+    fn apply(self, event: &str) {
+        let Ok(update) = serde_json::from_str::<ChatUpdate>(event) else {
+            return;
+        };
         let chat = self
-            .0
+            .chats
             .read_untracked()
             .iter()
             .find(|chat| chat.id() == update.chat_id)

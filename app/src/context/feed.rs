@@ -165,15 +165,17 @@ impl Feed {
                         wake.notify();
                     }
                 }
-                Received::Message(PageEvent::Terminals(list))
-                    if list.user_id != signed_in.user.id =>
-                {
-                    return None;
-                }
-                Received::Message(PageEvent::Build { build }) => {
-                    self.upgrade.follow(&signed_in.build, build).await
-                }
-                Received::Message(event) => self.apply(event),
+                Received::Text(text) if PageEvent::is_chat(&text) => self.followed.take(&text),
+                Received::Text(text) => match serde_json::from_str(&text) {
+                    Ok(PageEvent::Terminals(list)) if list.user_id != signed_in.user.id => {
+                        return None;
+                    }
+                    Ok(PageEvent::Build { build }) => {
+                        self.upgrade.follow(&signed_in.build, build).await
+                    }
+                    Ok(event) => self.apply(event),
+                    Err(_) => {}
+                },
                 Received::Binary(_) => {}
                 Received::Closed(code) => return Some(code),
             }
@@ -220,8 +222,7 @@ impl Feed {
                 self.reach.set(reach);
                 self.is_current.set(true);
             }
-            Chat(update) => self.followed.apply(update),
-            Build { .. } | Pong | Error(_) | Unknown => {}
+            Build { .. } | Chat(_) | Pong | Error(_) | Unknown => {}
         }
     }
 

@@ -13,7 +13,6 @@ use model::liveness::{Liveness, Verdict};
 use protocol::limits::FRAME_BYTES;
 use protocol::{ClientMessage, PageRequest};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{BinaryType, CloseEvent, Event, MessageEvent, WebSocket};
 
@@ -24,9 +23,9 @@ const PONG: &str = r#"{"type":"pong"}"#;
 /// What browsers report for a connection that ended without a close frame.
 const ABNORMAL: u16 = 1006;
 
-pub enum Received<Message> {
+pub enum Received {
     Opened,
-    Message(Message),
+    Text(String),
     Binary(Vec<u8>),
     Closed(u16),
 }
@@ -92,7 +91,7 @@ impl<Sent: Request> Link<Sent> {
         })
     }
 
-    pub async fn receive<Message: DeserializeOwned>(&self) -> Received<Message> {
+    pub async fn receive(&self) -> Received {
         let mut events = self.events.lock().await;
         while let Some(event) = events.next().await {
             let Some(event) = event else {
@@ -117,11 +116,7 @@ impl<Sent: Request> Link<Sent> {
                         .inspect(|(sent, tell)| tell(*sent));
                     self.check();
                 }
-                Some(text) => {
-                    if let Ok(message) = serde_json::from_str(&text) {
-                        return Received::Message(message);
-                    }
-                }
+                Some(text) => return Received::Text(text),
             }
         }
         Received::Closed(ABNORMAL)

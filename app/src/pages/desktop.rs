@@ -39,11 +39,13 @@ pub fn scripts(head_start: &HeadStart, frame: Frame) -> impl IntoView + use<> {
         .map(|(name, file)| (name.to_string(), url(file).into()))
         .collect();
     let import_map = serde_json::json!({ "imports": imports }).to_string();
+    // The wasm compiles as it arrives, without waiting for the modules.
     let start = format!(
-        "import('{}').then(frontend => frontend.default({{ module_or_path: '{}' }})).catch(error => {{\
+        "Promise.all([WebAssembly.compileStreaming(fetch('{}')), import('{}')])\
+         .then(([wasm, frontend]) => frontend.default({{ module_or_path: wasm }})).catch(error => {{\
          document.getElementById('loading').dataset.failed = ''; throw error; }});",
-        url("frontend.js"),
         url("frontend.wasm"),
+        url("frontend.js"),
     );
     let preloads =
         MODULES

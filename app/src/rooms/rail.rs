@@ -94,6 +94,11 @@ pub fn Rail(
     }
 }
 
+/// As wide as the rail, and empty.
+pub fn room_for_rail() -> AnyView {
+    view! { <div class="rail"><span class="rail-button"></span></div> }.into_any()
+}
+
 #[component]
 fn RailButton(icon: IconData, text: &'static str) -> impl IntoView {
     view! { <button type="button" class="icon-button rail-button" on:mousedown=keep_focus><Icon icon />{text}</button> }

@@ -76,15 +76,15 @@ impl<Part: Copy + Send + Sync> Later<Part> {
     /// For what a person has opened: it is fetched now.
     pub fn on_use(&'static self, part: Part) -> AnyView {
         self.load();
-        self.view(part, waiting)
+        self.in_place_of(waiting, part)
     }
 
     /// For what nobody misses for a moment.
     pub fn once_loaded(&'static self, part: Part) -> AnyView {
-        self.view(part, || ().into_any())
+        self.in_place_of(|| ().into_any(), part)
     }
 
-    fn view(&self, part: Part, meanwhile: fn() -> AnyView) -> AnyView {
+    pub fn in_place_of(&self, meanwhile: fn() -> AnyView, part: Part) -> AnyView {
         let build = self.build.clone();
         let view = move || match build.get() {
             Some(build) => untrack(|| build(part)),

@@ -42,6 +42,19 @@ test('the prompt works without the other apps, which come once their code does',
   await expect(desktop.page.getByLabel('Predict typing')).toBeVisible();
 });
 
+test("a Team Terminal's rail comes late, and resizes nothing", async ({ alice, browserOf, server }) => {
+  const { id } = await alice.createTerminal({ scope: 'team' });
+  const desktop = await browserOf(alice);
+  const release = await hold(desktop.page, LATER_CODE);
+  await desktop.open(`${server.origin}/t/${id}`);
+  const rail = desktop.page.locator('.rail');
+  await expect(rail).toHaveText('');
+  const room = await rail.boundingBox();
+  release();
+  await expect(desktop.button('Join voice')).toBeVisible();
+  expect(await rail.boundingBox()).toEqual(room);
+});
+
 test("the service worker keeps this build's files alone, and never the page", async ({ desktop, page }) => {
   const kept = () =>
     page.evaluate(async () => {

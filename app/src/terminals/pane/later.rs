@@ -1,4 +1,5 @@
-//! The parts of a pane that its prompt does not wait for. They float, so that their coming resizes no shell.
+//! The parts of a pane that its prompt does not wait for. They float or have their room kept, so
+//! that their coming resizes no shell.
 
 use leptos::prelude::*;
 
@@ -11,7 +12,7 @@ use super::marks::Marks;
 use super::opening::{OpenBanner, PortChips};
 use super::suggestions::{SuggestButton, SuggestionCard};
 use super::upload::UploadBanners;
-use crate::rooms::{Reactions, Typing};
+use crate::rooms::{Rail, Reactions, Room, Typing, VoiceBar, room_for_rail};
 use crate::terminals::alshival::AtWork;
 use crate::terminals::phone::TextView;
 use crate::ui::later::later;
@@ -23,6 +24,8 @@ pub enum Part {
     Offers,
     /// Over the banners.
     Corner,
+    Rail(Room),
+    VoiceBar(Room),
     CommandMenu,
     Text,
 }
@@ -37,6 +40,7 @@ impl Part {
     pub fn view(self, pane: Pane) -> AnyView {
         match self {
             Self::Text => pane_parts().on_use((pane, self)),
+            Self::Rail(_) => pane_parts().in_place_of(room_for_rail, (pane, self)),
             _ => pane_parts().once_loaded((pane, self)),
         }
     }
@@ -63,6 +67,18 @@ fn build((pane, part): (Pane, Part)) -> AnyView {
             </div>
         }
         .into_any(),
+        Part::Rail(room) => view! {
+            <Rail
+                room
+                terminal_id=pane.id()
+                connection=pane.connection
+                is_view_only=Signal::derive(move || pane.is_view_only())
+                is_picking=pane.terminals.is_picking
+                on_picked=move || pane.refocus()
+            />
+        }
+        .into_any(),
+        Part::VoiceBar(room) => view! { <VoiceBar voice=room.voice /> }.into_any(),
         Part::CommandMenu => view! { <CommandMenuView pane /> }.into_any(),
         Part::Text => view! { <TextView pane /> }.into_any(),
     }

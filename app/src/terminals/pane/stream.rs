@@ -113,7 +113,11 @@ impl Pane {
                         watch_only: untrack(|| self.is_watching()),
                     });
                 }
-                Received::Message(message) => self.handle(message, &mut backfill, &mut place),
+                Received::Text(text) => {
+                    if let Ok(message) = serde_json::from_str(&text) {
+                        self.handle(message, &mut backfill, &mut place);
+                    }
+                }
                 Received::Binary(bytes) => {
                     // Output must not be skipped, and a new connection resumes before it.
                     let Ok(bytes) = inflated(bytes).await else {

@@ -13,7 +13,6 @@ use super::dropping::is_droppable;
 use super::header::Header;
 use super::later::Part;
 use crate::net::State;
-use crate::rooms::{Rail, VoiceBar};
 use crate::terminals::Terminals;
 use crate::ui::{ActionItems, Popup, Sheet, has_open_dialog, position_at};
 
@@ -140,9 +139,9 @@ fn Mounted(
                     <Banners pane />
                     {Part::Corner.view(pane)}
                 </div>
-                {pane.room.map(|room| view! { <Rail room terminal_id=pane.id() connection=pane.connection is_view_only=Signal::derive(move || pane.is_view_only()) is_picking=terminals.is_picking on_picked=move || pane.refocus() /> })}
+                {pane.room.map(|room| Part::Rail(room).view(pane))}
             </div>
-            {pane.room.map(|room| view! { <VoiceBar voice=room.voice /> })}
+            {pane.room.map(|room| Part::VoiceBar(room).view(pane))}
             <Popup label="Terminal" position=menu><ActionItems groups=untrack(|| pane.actions()) /></Popup>
             {Part::CommandMenu.view(pane)}
             <Sheet title="Select text" open=pane.shows_text class="sheet is-large">{Part::Text.view(pane)}</Sheet>
