@@ -1,9 +1,9 @@
-//! Packs the binary's relocations, which every start reads whole: 2.5 MB become a fiftieth of that.
+//! Packs the binary's relocations, which every start reads whole: 2.5 MB become 30 KB.
 
 use std::env;
 use std::process::Command;
 
-/// An older one would crash on them.
+/// An older one refuses to load the binary.
 const FIRST_GLIBC: (u32, u32) = (2, 36);
 
 pub fn pack_if_loadable() {

@@ -41,7 +41,7 @@ pub fn scripts(head_start: &HeadStart, frame: Frame) -> impl IntoView + use<> {
     let import_map = serde_json::json!({ "imports": imports }).to_string();
     // The wasm compiles as it arrives, without waiting for the modules.
     let start = format!(
-        "Promise.all([WebAssembly.compileStreaming(fetch('{}')), import('{}')])\
+        "Promise.all([fetch('{}').then(reply => WebAssembly.compileStreaming(reply)), import('{}')])\
          .then(([wasm, frontend]) => frontend.default({{ module_or_path: wasm }})).catch(error => {{\
          document.getElementById('loading').dataset.failed = ''; throw error; }});",
         url("frontend.wasm"),

@@ -15,7 +15,7 @@ use protocol::{ClientMessage, Participant, Reaction, ServerMessage, TerminalId, 
 use crate::net::Connection;
 use crate::ui::Warnings;
 pub use overlays::{Reactions, Typing};
-pub use rail::{Rail, room_for_rail};
+pub use rail::{BareRail, Rail};
 use voice::Voice;
 pub use voice::{Calls, OpenMicrophone, VoiceBar};
 

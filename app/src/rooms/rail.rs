@@ -77,16 +77,7 @@ pub fn Rail(
         <div class="rail" role="group" aria-label="Team controls">
             <RailButton icon=LuSmile text="Emoji" attr:aria-haspopup="dialog" on:click=move |event| open(Picker::Emoji, event) />
             <RailButton icon=LuImagePlay text="GIF" attr:aria-haspopup="dialog" on:click=move |event| open(Picker::Gif, event) />
-            <RailButton
-                icon=LuEye
-                text="Watch"
-                attr:aria-label="Watch only"
-                attr:title="Watch only: your keys are not sent"
-                attr:role="switch"
-                attr:hidden=is_view_only
-                attr:aria-checked=move || room.watch_only.get().to_string()
-                on:click=move |_| *room.watch_only.write() ^= true
-            />
+            <WatchButton room is_view_only />
             <VoiceControls voice=room.voice />
             <Presence room />
         </div>
@@ -94,9 +85,32 @@ pub fn Rail(
     }
 }
 
-/// As wide as the rail, and empty.
-pub fn room_for_rail() -> AnyView {
-    view! { <div class="rail"><span class="rail-button"></span></div> }.into_any()
+/// Keeps the rail's room until its code comes. A watcher needs the one switch to type again.
+#[component]
+pub fn BareRail(room: Room, is_view_only: Signal<bool>) -> impl IntoView {
+    view! {
+        <div class="rail">
+            <span class="rail-button"></span>
+            <span class="rail-button"></span>
+            <WatchButton room is_view_only />
+        </div>
+    }
+}
+
+#[component]
+fn WatchButton(room: Room, is_view_only: Signal<bool>) -> impl IntoView {
+    view! {
+        <RailButton
+            icon=LuEye
+            text="Watch"
+            attr:aria-label="Watch only"
+            attr:title="Watch only: your keys are not sent"
+            attr:role="switch"
+            attr:hidden=is_view_only
+            attr:aria-checked=move || room.watch_only.get().to_string()
+            on:click=move |_| *room.watch_only.write() ^= true
+        />
+    }
 }
 
 #[component]

@@ -76,19 +76,15 @@ impl<Part: Copy + Send + Sync> Later<Part> {
     /// For what a person has opened: it is fetched now.
     pub fn on_use(&'static self, part: Part) -> AnyView {
         self.load();
-        self.in_place_of(waiting, part)
+        self.in_place_of(|_| waiting(), part)
     }
 
     /// For what nobody misses for a moment.
-    pub fn once_loaded(&'static self, part: Part) -> AnyView {
-        self.in_place_of(|| ().into_any(), part)
-    }
-
-    pub fn in_place_of(&self, meanwhile: fn() -> AnyView, part: Part) -> AnyView {
+    pub fn in_place_of(&self, meanwhile: Build<Part>, part: Part) -> AnyView {
         let build = self.build.clone();
-        let view = move || match build.get() {
-            Some(build) => untrack(|| build(part)),
-            None => meanwhile(),
+        let view = move || {
+            let build = build.get().unwrap_or(meanwhile);
+            untrack(|| build(part))
         };
         view.into_any()
     }

@@ -42,17 +42,21 @@ test('the prompt works without the other apps, which come once their code does',
   await expect(desktop.page.getByLabel('Predict typing')).toBeVisible();
 });
 
-test("a Team Terminal's rail comes late, and resizes nothing", async ({ alice, browserOf, server }) => {
+test("a Team Terminal's rail comes late and resizes nothing, and its switch for watching works meanwhile", async ({ alice, browserOf, server }) => {
   const { id } = await alice.createTerminal({ scope: 'team' });
   const desktop = await browserOf(alice);
   const release = await hold(desktop.page, LATER_CODE);
   await desktop.open(`${server.origin}/t/${id}`);
   const rail = desktop.page.locator('.rail');
-  await expect(rail).toHaveText('');
-  const room = await rail.boundingBox();
+  await expect(rail).toHaveText('Watch');
+  const watch = rail.getByRole('switch', { name: 'Watch only' });
+  const places = () => Promise.all([rail.boundingBox(), watch.boundingBox()]);
+  const before = await places();
+  await watch.click();
   release();
   await expect(desktop.button('Join voice')).toBeVisible();
-  expect(await rail.boundingBox()).toEqual(room);
+  await expect(watch).toBeChecked();
+  expect(await places()).toEqual(before);
 });
 
 test("the service worker keeps this build's files alone, and never the page", async ({ desktop, page }) => {

@@ -77,4 +77,14 @@ test.describe('when requests fail', () => {
     await (await request).abort();
     await expect(page.getByRole('alert')).toContainText('The page did not load');
   });
+
+  test('a browser with WebAssembly turned off is told that the page did not load', async ({ alice, browserOf, server }) => {
+    const { page } = await browserOf(alice);
+    await page.addInitScript(() => {
+      addEventListener('unhandledrejection', (event) => event.preventDefault());
+      Reflect.deleteProperty(window, 'WebAssembly');
+    });
+    await page.goto(server.origin);
+    await expect(page.getByRole('alert')).toContainText('The page did not load');
+  });
 });

@@ -12,7 +12,7 @@ use super::marks::Marks;
 use super::opening::{OpenBanner, PortChips};
 use super::suggestions::{SuggestButton, SuggestionCard};
 use super::upload::UploadBanners;
-use crate::rooms::{Rail, Reactions, Room, Typing, VoiceBar, room_for_rail};
+use crate::rooms::{BareRail, Rail, Reactions, Room, Typing, VoiceBar};
 use crate::terminals::alshival::AtWork;
 use crate::terminals::phone::TextView;
 use crate::ui::later::later;
@@ -40,9 +40,18 @@ impl Part {
     pub fn view(self, pane: Pane) -> AnyView {
         match self {
             Self::Text => pane_parts().on_use((pane, self)),
-            Self::Rail(_) => pane_parts().in_place_of(room_for_rail, (pane, self)),
-            _ => pane_parts().once_loaded((pane, self)),
+            _ => pane_parts().in_place_of(stand_in, (pane, self)),
         }
+    }
+}
+
+fn stand_in((pane, part): (Pane, Part)) -> AnyView {
+    match part {
+        Part::Rail(room) => {
+            let is_view_only = Signal::derive(move || pane.is_view_only());
+            view! { <BareRail room is_view_only /> }.into_any()
+        }
+        _ => ().into_any(),
     }
 }
 
