@@ -120,8 +120,10 @@ test('no key flickers under highlighting and a suggestion', async ({ typist }) =
 });
 
 test("it works in Vim's insert mode, and stops at Escape", async ({ typist }) => {
-  await typist.desktop.run('vim --clean -c startinsert');
-  await typist.desktop.pane.shows('INSERT');
+  // With `startinsert`, Vim may not show its mode while it reads the answers to its queries.
+  await typist.desktop.run('vim --clean');
+  await typist.desktop.pane.shows('Vi IMproved');
+  await typist.typeEchoed('i', 'INSERT');
   await typist.typeEchoed('oh', /^oh$/m);
   expect(await typist.guessesFor(['n', 'o', 'Escape', 'd'])).toEqual(['ohn|', 'ohno|', 'ohno|', 'ohno|']);
 });
