@@ -107,13 +107,15 @@ async fn tell(
             },
         };
         is_replaced = matches!(part, Part::Message(Sight::Replaced));
-        if summary.has_changed().unwrap_or(false) {
-            let latest = summary.borrow_and_update().clone();
-            sender.message(&Sight::Summary(latest.into())).await?;
-        }
-        let sent = sender.part(&part).await;
-        // Input that came before the viewer left is still to be read, and `listen` finds the end.
-        if sent.is_err() {
+        let sent = async {
+            if summary.has_changed().unwrap_or(false) {
+                let latest = summary.borrow_and_update().clone();
+                sender.message(&Sight::Summary(latest.into())).await?;
+            }
+            sender.part(&part).await
+        };
+        // Only `listen` can tell a lost link from a viewer that left, and it may have input to read yet.
+        if sent.await.is_err() {
             std::future::pending::<()>().await;
         }
     }
