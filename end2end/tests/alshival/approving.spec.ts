@@ -5,6 +5,7 @@ import type * as acp from '@agentclientprotocol/sdk';
 import { ChatWindow } from '../../support/alshival/chat-window.ts';
 import { Chat } from '../../support/alshival/chat.ts';
 import { expect, test } from '../../support/alshival/fixtures.ts';
+import { PHONES } from '../../support/phone.ts';
 import { openChat } from '../../support/team.ts';
 import { expectError } from '../server/refusals.ts';
 
@@ -86,6 +87,41 @@ test('a double click does not approve the next request', async ({ desktop, agent
   await isDisabled;
   await window.rows('permission').last().getByRole('button', { name: 'Reject' }).click();
   expect(await second).toBe('reject');
+});
+
+test.describe('on a small, slow phone', () => {
+  test.use(PHONES['320x568']);
+
+  test('a diff that folds by itself leaves the next question in view, and comes into view when opened', async ({ server, desktop, agent }) => {
+    const window = await ChatWindow.open(desktop);
+    await window.send('Tidy up');
+    const turn = await agent.nextTurn();
+    const content = [{ type: 'diff', path: join(server.workspace, 'a.txt'), oldText: 'old\n', newText: 'new\n' } as const];
+    await turn.update({ sessionUpdate: 'tool_call', toolCallId: 'edit', title: 'Edit a.txt', content });
+    const answer = turn.askAbout({ toolCallId: 'edit' });
+    const card = window.rows('permission');
+    await expect(card.locator('ins')).toBeVisible();
+
+    const drawLateFrame = await desktop.page.evaluateHandle(() => {
+      const [request, due] = [requestAnimationFrame, new Set<FrameRequestCallback>()];
+      globalThis.requestAnimationFrame = (callback) => due.add(callback).size;
+      return () => {
+        globalThis.requestAnimationFrame = request;
+        due.forEach((callback) => callback(performance.now()));
+      };
+    });
+    await window.button('Allow once').click();
+    await answer;
+    await expect(card).toContainText('Answered');
+    void turn.question('Which?', Object.fromEntries([...'abcdefgh'].map((title) => [title, { type: 'string', title }])));
+    await expect(window.rows('question')).toBeVisible();
+    await drawLateFrame.evaluate((draw) => draw());
+    await expect(window.button('Send answer')).toBeInViewport();
+
+    await card.locator('summary').press('Enter');
+    await expect(card.locator('ins')).toBeInViewport();
+    await expect(card.locator('summary')).toBeInViewport();
+  });
 });
 
 test('a command shows its output as it comes, and then its exit code', async ({ desktop, agent }) => {

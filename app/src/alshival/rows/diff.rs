@@ -53,15 +53,9 @@ fn file(diff: FileDiff, is_open: bool) -> impl IntoView {
         .map(|name| view! { {name.to_owned()}<wbr /> })
         .collect_view();
     let was_opened = RwSignal::new(is_open);
-    let toggle = move |event| {
-        if !was_opened.get() {
-            was_opened.set(true);
-            super::keep_in_view(&event);
-        }
-    };
     view! {
-        <details class="file-diff" open=is_open on:toggle=toggle>
-            <summary>
+        <details class="file-diff" open=is_open>
+            <summary on:click=super::on_unfold(was_opened)>
                 <Icon icon=LuChevronRight />
                 <code>{path}</code>
                 {label.map(|(class, text)| view! { <strong class=class>{text}</strong> })}

@@ -58,7 +58,7 @@ pub fn view(live: Live, id: RowId, ask: Memo<Permission>) -> impl IntoView {
             {move || diff::files(diffs.get(), is_open.get())}
             <Show when=move || !input.read().is_empty()><pre class="output" tabindex="0">{input}</pre></Show>
             <Show when=move || is_open.get() && input.read().is_empty() && !ask.read().input.is_empty()>
-                <details class="file-diff"><summary><Icon icon=LuChevronRight /><span>"All that it sent"</span></summary><pre class="output" tabindex="0">{move || ask.read().input.clone()}</pre></details>
+                <details class="file-diff"><summary on:click=|event| super::keep_in_view(&event)><Icon icon=LuChevronRight /><span>"All that it sent"</span></summary><pre class="output" tabindex="0">{move || ask.read().input.clone()}</pre></details>
             </Show>
             <div class="card-footer">
                 <Show when=move || is_open.get() && live.is_my_turn() fallback=move || view! { <span>{outcome}</span> }>{buttons()}</Show>

@@ -9,13 +9,9 @@ use crate::ui::Icon;
 
 pub fn thought(thought: Memo<Reply>) -> impl IntoView {
     let was_opened = RwSignal::new(false);
-    let toggle = move |event| {
-        was_opened.set(true);
-        super::keep_in_view(&event);
-    };
     view! {
-        <details on:toggle=toggle>
-            <summary><span class="tool-mark"><Icon icon=LuBrain /></span><span>"Thoughts"</span><Icon icon=LuChevronRight /></summary>
+        <details>
+            <summary on:click=super::on_unfold(was_opened)><span class="tool-mark"><Icon icon=LuBrain /></span><span>"Thoughts"</span><Icon icon=LuChevronRight /></summary>
             <Show when=move || was_opened.get()><Answer html=Signal::derive(move || thought.read().html.clone()) /></Show>
         </details>
     }

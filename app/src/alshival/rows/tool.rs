@@ -56,13 +56,9 @@ pub fn view(call: Memo<ToolCall>) -> impl IntoView {
         )
     };
     let was_opened = RwSignal::new(false);
-    let open = move |event: web_sys::MouseEvent| {
-        was_opened.set(true);
-        super::keep_in_view(&event);
-    };
     view! {
         <details open=is_live>
-            <summary on:click=open>
+            <summary on:click=super::on_unfold(was_opened)>
                 {mark}
                 <span class:is-command=is_command>{move || call.read().title.clone()}</span>
                 {move || diff::counts(&diffs.read())}
