@@ -8,7 +8,7 @@ use crate::emulator::Emulator;
 use crate::scrollback::PackedRow;
 use crate::sgr::PlainSgr;
 use crate::style::Style;
-use crate::width::width;
+use crate::width::{is_dropped, width};
 
 /// A line with more colour changes than this allows is better packed from its cells.
 const BYTES_PER_COLUMN: usize = 3;
@@ -98,7 +98,7 @@ fn width_with_escapes(line: &[u8]) -> Option<usize> {
     }
     let columns = |character| match character {
         '\x1b' | ' '..='~' => Some(1),
-        ..'\u{a0}' | '\u{ad}' | '\u{feff}' => None,
+        _ if character.is_control() || is_dropped(character) => None,
         _ => Some(usize::from(width(character))).filter(|width| *width > 0),
     };
     str::from_utf8(line).ok()?.chars().map(columns).sum()

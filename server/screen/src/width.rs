@@ -21,6 +21,12 @@ const fn fill(widths: &mut [u8], mut ranges: &[(u32, u32)], width: u8) {
     }
 }
 
+/// xterm.js shows nothing for DEL, a soft hyphen or a byte order mark.
+#[inline]
+pub fn is_dropped(character: char) -> bool {
+    matches!(character, '\x7f' | '\u{ad}' | '\u{feff}')
+}
+
 #[inline]
 pub fn width(character: char) -> u8 {
     let known = FIRST_PLANE.get(character as usize).copied();

@@ -214,7 +214,7 @@ impl vte::Perform for Emulator {
             self.repeat_debt += count;
         }
         match (intermediates, action) {
-            (b"", 'm') => self.apply_sgr(params.iter()),
+            (b"", 'm') => self.pen.style.apply_sgr(params.iter()),
             (b"", 'H' | 'f') => self.move_to(usize::from(nth(1).max(1)) - 1, count - 1),
             (b"", 'A') => self.move_up(count),
             (b"", 'B') => self.move_down(count),

@@ -3,7 +3,7 @@
 use super::{Emulator, REPEAT_LIMIT};
 use crate::cell::Cell;
 use crate::modes::Modes;
-use crate::width::width;
+use crate::width::{is_dropped, width};
 
 impl Emulator {
     /// Printable ASCII, a row's worth at a time: only the ends of a run can split a wide character.
@@ -32,8 +32,7 @@ impl Emulator {
     }
 
     pub(super) fn print_character(&mut self, character: char) {
-        // xterm.js shows nothing for DEL, a soft hyphen or a byte order mark.
-        if matches!(character, '\x7f' | '\u{ad}' | '\u{feff}') {
+        if is_dropped(character) {
             return;
         }
         let character = self.charsets.translate(character);
