@@ -55,7 +55,7 @@ fn file(diff: FileDiff, is_open: bool) -> impl IntoView {
     let was_opened = RwSignal::new(is_open);
     view! {
         <details class="file-diff" open=is_open>
-            <summary on:click=super::on_unfold(was_opened)>
+            <summary on:click=super::on_fold_click(was_opened)>
                 <Icon icon=LuChevronRight />
                 <code>{path}</code>
                 {label.map(|(class, text)| view! { <strong class=class>{text}</strong> })}

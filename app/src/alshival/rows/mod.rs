@@ -119,8 +119,8 @@ fn tail(text: Memo<String>, name: &'static str) -> impl IntoView {
     view! { <div class="output is-tail" data-stream=name role="group" aria-label=name tabindex="0" hidden=move || text.read().is_empty()><pre node_ref=pre></pre></div> }
 }
 
-/// For a click on a fold's summary. `toggle` would not do, as it also comes when the page folds it.
-fn on_unfold(was_opened: RwSignal<bool>) -> impl Fn(web_sys::MouseEvent) {
+/// For a fold's summary. `toggle` would not do, as it also comes when the page folds it.
+fn on_fold_click(was_opened: RwSignal<bool>) -> impl Fn(web_sys::MouseEvent) {
     move |event| {
         if !was_opened.get() {
             was_opened.set(true);

@@ -11,7 +11,7 @@ pub fn thought(thought: Memo<Reply>) -> impl IntoView {
     let was_opened = RwSignal::new(false);
     view! {
         <details>
-            <summary on:click=super::on_unfold(was_opened)><span class="tool-mark"><Icon icon=LuBrain /></span><span>"Thoughts"</span><Icon icon=LuChevronRight /></summary>
+            <summary on:click=super::on_fold_click(was_opened)><span class="tool-mark"><Icon icon=LuBrain /></span><span>"Thoughts"</span><Icon icon=LuChevronRight /></summary>
             <Show when=move || was_opened.get()><Answer html=Signal::derive(move || thought.read().html.clone()) /></Show>
         </details>
     }

@@ -58,7 +58,7 @@ pub fn view(call: Memo<ToolCall>) -> impl IntoView {
     let was_opened = RwSignal::new(false);
     view! {
         <details open=is_live>
-            <summary on:click=super::on_unfold(was_opened)>
+            <summary on:click=super::on_fold_click(was_opened)>
                 {mark}
                 <span class:is-command=is_command>{move || call.read().title.clone()}</span>
                 {move || diff::counts(&diffs.read())}
